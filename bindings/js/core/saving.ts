@@ -1,7 +1,7 @@
 // The saved format: JSON that holds typed arrays and infinities exactly, under a checksum.
 import { CoversetError, refuse, show } from "./error.js";
 
-const VERSION = 1;
+const VERSION = 2;
 const DEEPEST = 32;
 const ARRAYS = { u8: Uint8Array, i32: Int32Array, f32: Float32Array, f64: Float64Array };
 
@@ -14,10 +14,13 @@ export interface Saved {
   checksum: number;
 }
 
-/** @internal A class that `restore` can bring back. `fromState` must check all that it reads. */
+/**
+ * @internal A class that `restore` can bring back. `fromState` must check all that it reads, and
+ * understand the state of every format version.
+ */
 export interface SavedKind<Restored = object> {
   readonly kind: string;
-  fromState(state: Record<string, unknown>): Restored;
+  fromState(state: Record<string, unknown>, version: number): Restored;
 }
 
 function toBase64(bytes: Uint8Array): string {
@@ -91,10 +94,11 @@ export function open<Restored>(input: unknown, kinds: readonly SavedKind<Restore
   try {
     const saved: Partial<Saved> | null = typeof input === "string" ? JSON.parse(input) : input;
     if (saved?.format !== "coverset") refuse("format", 'must be "coverset"', saved?.format);
-    if (saved.version !== VERSION) {
+    const { version = NaN } = saved;
+    if (!Number.isInteger(version) || version < 1 || version > VERSION) {
       throw new CoversetError(
         "unsupported-version",
-        `This release reads format version ${VERSION}, got version ${show(saved.version)}.`,
+        `This release reads format versions 1 to ${VERSION}, got version ${show(saved.version)}.`,
       );
     }
     const kind = kinds.find((candidate) => candidate.kind === saved.kind);
@@ -102,7 +106,7 @@ export function open<Restored>(input: unknown, kinds: readonly SavedKind<Restore
     if (saved.checksum !== checksum([saved.kind, saved.state])) {
       throw new Error("its state was changed after it was saved, so the checksum differs");
     }
-    return kind.fromState(decode(saved.state) as Record<string, unknown>);
+    return kind.fromState(decode(saved.state) as Record<string, unknown>, version);
   } catch (cause) {
     const code = cause instanceof CoversetError && cause.code;
     if (code === "unsupported-version" || code === "out-of-memory") throw cause;
