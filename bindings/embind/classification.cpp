@@ -53,6 +53,8 @@ EMSCRIPTEN_BINDINGS(classification) {
   expose<&sets<float>>("classSets32");
   expose<&sets<double>>("classSets64");
   expose<&publish>("publishClassScores");
+  expose<&secondOfTwo>("secondOfTwo");
+  expose<&withRemainder>("withRemainder");
   expose<&widenHalves>("widenHalves");
   expose<&requireCandidateScores>("checkCandidateScores");
   expose<&candidateSets>("candidateSets");

@@ -1,11 +1,12 @@
 #include <emscripten/em_js.h>
 
+#include "coverset/calibration/clusters.h"
 #include "coverset/common/error.h"
 #include "coverset/models/jackknife_ridge.h"
 #include "coverset/models/quantile_regression.h"
 #include "coverset/models/ridge.h"
+#include "coverset/models/row_router.h"
 #include "coverset/models/softmax_regression.h"
-#include "coverset/models/split_size.h"
 #include "coverset/models/table_classifier.h"
 #include "coverset/models/table_regressor.h"
 #include "expose.h"
@@ -39,14 +40,20 @@ void shuffle(std::int64_t seed, std::span<std::int32_t> out) {
   std::ranges::copy(shuffledRows(out.size(), seed), out.data());
 }
 
-double heldOutRows(std::size_t rows, double alpha, double delta) {
-  return calibrationRowCount(rows, {alpha, delta});
-}
-
 TableRegressor fitRegressor(Rows raw, Indices categories, Values y, RegressorOptions::Model model,
                             RegressorOptions::Use use, double alpha, std::int64_t seed,
-                            std::uint32_t degree, std::size_t trees, std::size_t leafSize) {
-  const RegressorOptions options{model, use, alpha, std::uint64_t(seed), degree, trees, leafSize};
+                            std::uint32_t degree, std::size_t trees, std::size_t leafSize,
+                            Indices clusters, double like) {
+  const RegressorOptions options{
+      model,
+      use,
+      alpha,
+      std::uint64_t(seed),
+      degree,
+      trees,
+      leafSize,
+      clusters,
+      like == 0 ? nullptr : &Argument<const TableRegressor&>{like}.get()};
   return TableRegressor::fit(Table(raw), categories, y, options, {&listener});
 }
 
@@ -65,8 +72,9 @@ void regressorChoice(const TableRegressor& model, std::span<std::int32_t> out) {
 TableClassifier fitClassifier(Rows raw, Indices categories, Values labels,
                               ClassifierOptions::Model model, std::size_t classes,
                               std::int64_t seed, std::uint32_t degree, std::size_t trees,
-                              std::size_t leafSize) {
-  const ClassifierOptions options{model, classes, std::uint64_t(seed), degree, trees, leafSize};
+                              std::size_t leafSize, Indices clusters) {
+  const ClassifierOptions options{model,    classes, std::uint64_t(seed), degree, trees,
+                                  leafSize, clusters};
   return TableClassifier::fit(Table(raw), categories, labels, options, {&listener});
 }
 
@@ -85,7 +93,7 @@ JackknifeRidge tuneJackknife(Rows raw, Indices categories, Values y, std::uint32
   return JackknifeRidge::tune(Table(raw), categories, y, degree);
 }
 
-double jackknifeSize(const JackknifeRidge& model) { return model.residualCount(); }
+void jackknifeResiduals(const JackknifeRidge& model, Column& out) { out = model.residuals(); }
 
 void jackknifeCenters(const JackknifeRidge& model, Rows raw, Output out) {
   std::ranges::copy(model.centers(Table(raw)), out.data());
@@ -139,7 +147,6 @@ void predictLinear(Linear kind, Rows coefficients, Values intercepts, std::uint3
 EMSCRIPTEN_BINDINGS(models) {
   expose<&checkTargets>("checkTargets");
   expose<&shuffle>("shuffleRows");
-  expose<&heldOutRows>("heldOutRows");
   expose<&fitRegressor>("fitRegressor");
   expose<&predictRegressor>("predictRegressor");
   expose<&regressorChoice>("regressorChoice");
@@ -152,11 +159,13 @@ EMSCRIPTEN_BINDINGS(models) {
   expose<&load<TableClassifier>>("loadClassifier");
   expose<&fitJackknife>("fitJackknife");
   expose<&tuneJackknife>("tuneJackknife");
-  expose<&jackknifeSize>("jackknifeSize");
+  expose<&jackknifeResiduals>("jackknifeResiduals");
   expose<&jackknifeCenters>("jackknifeCenters");
   expose<&jackknifeIntervals>("jackknifeIntervals");
   expose<&save<JackknifeRidge>>("saveJackknife");
   expose<&load<JackknifeRidge>>("loadJackknife");
+  expose<&save<RowRouter>>("saveRouter");
+  expose<&load<RowRouter>>("loadRouter");
   expose<&fitLinear>("fitLinear");
   expose<&predictLinear>("predictLinear");
 }

@@ -6,9 +6,10 @@
 namespace coverset::embind {
 namespace {
 
-void crossIntervals(Values sorted, Indices starts, Matrix<const double> predictions, double alpha,
-                    double min, double max, Output lower, Output upper, Flags empty) {
-  crossConformalIntervals({sorted, starts, {}, 1}, predictions, alpha, {min, max},
+void crossIntervals(Values sorted, Indices starts, Values tailWeights, double unit,
+                    Matrix<const double> predictions, double alpha, double min, double max,
+                    Output lower, Output upper, Flags empty) {
+  crossConformalIntervals({sorted, starts, tailWeights, unit}, predictions, alpha, {min, max},
                           {lower, upper, empty});
 }
 
@@ -25,9 +26,11 @@ EMSCRIPTEN_BINDINGS(tables) {
   expose<&addLosses>("addLosses");
   expose<&firstControlled>("firstControlled");
   expose<&trueLabelScores>("trueLabelScores");
+  expose<&shareAmongClusters>("shareAmongClusters");
   expose<&multiLabelSets>("multiLabelSets");
   expose<&falseNegativeRates>("falseNegativeRates");
   expose<&effectiveSampleSize>("effectiveSampleSize");
+  expose<&overlappingSampleSize>("overlappingSampleSize");
   expose<&trimProbabilities>("trimProbabilities");
   expose<&shiftWeights>("shiftWeights");
   expose<&armWeights>("armWeights");

@@ -1,7 +1,9 @@
 #include "coverset/calibration/cross_conformal.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "coverset/calibration/cell.h"
 #include "coverset/calibration/order.h"
 #include "coverset/common/error.h"
 
@@ -12,8 +14,14 @@ namespace {
 struct Run {
   const double* first;
   std::size_t size;
+  // The weight of the residuals before each, or null if each weighs 1.
+  const double* before;
   double shift;
   std::size_t below;
+
+  [[nodiscard]] double weightOf(std::size_t count) const {
+    return before == nullptr ? double(count) : before[count] - before[0];
+  }
 
   // Sums are compared, not residuals with a difference, so that rounding cannot change the order.
   [[nodiscard]] std::size_t countUnder(double limit, bool orEqual) const {
@@ -30,33 +38,49 @@ struct Run {
 // Quickselect over sorted runs: a pivot is ranked by a binary search in each.
 class ShiftedSelection {
  public:
-  explicit ShiftedSelection(const RankedScores& residuals) : residuals_(residuals) {}
+  explicit ShiftedSelection(const RankedScores& residuals) : residuals_(residuals) {
+    if (residuals.tailWeights.empty()) return;
+    before_.push_back(0);
+    for (std::size_t fold = 0; fold + 1 < residuals.starts.size(); ++fold) {
+      const Cell cell(residuals, fold, 1);
+      for (std::size_t i = 0; i < cell.scores().size(); ++i)
+        before_.push_back(before_.back() + cell.weightFrom(i) - cell.weightFrom(i + 1));
+    }
+  }
 
-  // The k-th smallest of sign * predictions[fold] + residual.
-  double operator()(Values predictions, double sign, std::size_t k) {
+  [[nodiscard]] double total() const {
+    return before_.empty() ? double(residuals_.scores.size()) : before_.back();
+  }
+
+  // The least of sign * predictions[fold] + residual that has a weight of k at or below it.
+  double operator()(Values predictions, double sign, double k) {
     const Indices starts = residuals_.starts;
-    std::size_t left = residuals_.scores.size();
-    if (left <= kShortRun * predictions.size()) {
-      sums_.resize(left);
+    if (residuals_.scores.size() <= kShortRun * predictions.size()) {
+      sums_.resize(residuals_.scores.size());
       for (std::size_t fold = 0; fold < predictions.size(); ++fold) {
         for (auto i = starts[fold]; i < starts[fold + 1]; ++i)
           sums_[i] = residuals_.scores[i] + sign * predictions[fold];
       }
-      return kthSmallest(sums_, k);
+      return amongSums(k);
     }
     runs_.resize(predictions.size());
     for (std::size_t fold = 0; fold < predictions.size(); ++fold) {
-      runs_[fold] = {residuals_.scores.data() + starts[fold],
-                     std::size_t(starts[fold + 1] - starts[fold]), sign * predictions[fold], 0};
+      runs_[fold] = {
+          residuals_.scores.data() + starts[fold], std::size_t(starts[fold + 1] - starts[fold]),
+          before_.empty() ? nullptr : &before_[starts[fold]], sign * predictions[fold], 0};
     }
-    for (;;) {
+    for (double left = total();;) {
       std::erase_if(runs_, [](const Run& run) { return run.size == 0; });
       const Run& longest = *std::ranges::max_element(runs_, {}, &Run::size);
       // Aiming a little toward the middle puts the answer on the short side of the pivot.
-      const double place = 0.02 + 0.96 * (double(k) - 0.5) / double(left);
+      const double place = 0.02 + 0.96 * (k - 0.5) / left;
       const double pivot = longest.first[std::size_t(place * double(longest.size))] + longest.shift;
-      if (const std::size_t atMost = countAtMost(pivot); atMost < k) {
-        for (Run& run : runs_) run = {run.first + run.below, run.size - run.below, run.shift, 0};
+      if (const double atMost = weightAtMost(pivot); atMost < k) {
+        for (Run& run : runs_) {
+          run.first += run.below;
+          run.size -= run.below;
+          if (run.before != nullptr) run.before += run.below;
+        }
         k -= atMost;
         left -= atMost;
         continue;
@@ -66,7 +90,7 @@ class ShiftedSelection {
         run.size = run.below;
         if (run.size > 0 && run.first[run.size - 1] + run.shift == pivot)
           run.size = run.countUnder(pivot, false);
-        left += run.size;
+        left += run.weightOf(run.size);
       }
       if (left < k) return pivot;
     }
@@ -76,13 +100,25 @@ class ShiftedSelection {
   // Searching runs this short is slower than selecting among all their sums.
   static constexpr std::size_t kShortRun = 8;
 
-  std::size_t countAtMost(double pivot) {
-    std::size_t total = 0;
-    for (Run& run : runs_) total += run.below = run.countUnder(pivot, true);
-    return total;
+  [[nodiscard]] double amongSums(double k) const {
+    if (before_.empty()) return kthSmallest(sums_, std::size_t(k));
+    for (const std::int32_t i : ascendingOrder(sums_)) {
+      if ((k -= before_[i + 1] - before_[i]) <= 0) return sums_[i];
+    }
+    return kInfinity;
+  }
+
+  double weightAtMost(double pivot) {
+    double weight = 0;
+    for (Run& run : runs_) {
+      run.below = run.countUnder(pivot, true);
+      weight += run.weightOf(run.below);
+    }
+    return weight;
   }
 
   const RankedScores& residuals_;
+  std::vector<double> before_;
   std::vector<Run> runs_;
   std::vector<double> sums_;
 };
@@ -93,10 +129,14 @@ void crossConformalIntervals(const RankedScores& residuals, Matrix<const double>
                              double alpha, Range range, const IntervalsOut& out) {
   requireLevel({alpha});
   requireFinite("predictions", predictions);
-  const std::size_t k = conformalRank(residuals.scores.size(), {alpha});
   ShiftedSelection select(residuals);
+  // Weights are whole numbers, so this is the conformal rank among that many points.
+  const double withTest = select.total() + 1 / residuals.unit;
+  double spare = std::floor(withTest * alpha) + 1;
+  while (spare / withTest > alpha) --spare;
+  const double k = withTest - spare;
   for (std::size_t i = 0; i < predictions.rows; ++i) {
-    if (k > residuals.scores.size()) {
+    if (k > select.total()) {
       out.set(i, -kInfinity, kInfinity, range);
     } else {
       out.set(i, 0 - select(predictions.row(i), -1, k), select(predictions.row(i), 1, k), range);

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "coverset/calibration/cell.h"
+#include "coverset/calibration/clusters.h"
 #include "coverset/calibration/order.h"
 #include "coverset/common/error.h"
 
@@ -36,6 +37,25 @@ std::size_t firstCell(Indices groups, std::size_t row, std::size_t columns) {
   return groups.empty() ? 0 : groups[row] * columns;
 }
 
+void clusterThresholds(Values scores, Indices cells, Indices clusters, Level level,
+                       Output thresholds) {
+  if (level.delta > 0) {
+    std::vector<double> own;
+    std::vector<std::int32_t> ownCells;
+    for (const std::int32_t row : oneRowOfEach(cells, clusters)) {
+      own.push_back(scores[row]);
+      if (!cells.empty()) ownCells.push_back(cells[row]);
+    }
+    return cellThresholds(own, ownCells, level, thresholds);
+  }
+  std::vector<double> sorted(scores.size());
+  std::vector<double> tails(scores.size());
+  std::vector<std::int32_t> starts(thresholds.size() + 1);
+  const double unit = rankScores(scores, cells, {}, sorted, starts, tails, clusters);
+  weightedThresholds({sorted, starts, tails, unit}, level.alpha, {}, {},
+                     {thresholds.data(), 1, thresholds.size()});
+}
+
 }  // namespace
 
 double threshold(Values scores, Level level) {
@@ -44,13 +64,21 @@ double threshold(Values scores, Level level) {
   return rank > scores.size() ? kInfinity : kthSmallest(scores, rank);
 }
 
-void countCells(Indices cells, std::span<std::int32_t> counts) {
+void countCells(Indices cells, std::span<std::int32_t> counts, Indices clusters) {
   requireIndices("groups", cells, counts.size());
   std::ranges::fill(counts, 0);
-  for (const std::int32_t cell : cells) ++counts[cell];
+  if (clusters.empty()) {
+    for (const std::int32_t cell : cells) ++counts[cell];
+    return;
+  }
+  for (const std::int32_t row : oneRowOfEach(cells, clusters)) {
+    ++counts[cells.empty() ? 0 : cells[row]];
+  }
 }
 
-void cellThresholds(Values scores, Indices cells, Level level, Output thresholds) {
+void cellThresholds(Values scores, Indices cells, Level level, Output thresholds,
+                    Indices clusters) {
+  if (!clusters.empty()) return clusterThresholds(scores, cells, clusters, level, thresholds);
   if (cells.empty()) {
     std::ranges::fill(thresholds, kInfinity);
     thresholds[0] = threshold(scores, level);
@@ -83,9 +111,9 @@ void requireWeights(Values weights) {
 }
 
 double rankScores(Values scores, Indices cells, Values weights, Output sorted,
-                  std::span<std::int32_t> starts, Output tailWeights) {
+                  std::span<std::int32_t> starts, Output tailWeights, Indices clusters) {
   findStarts(scores.size(), cells, starts);
-  if (weights.empty()) {
+  if (weights.empty() && clusters.empty()) {
     arrangeByCell(scores, cells, starts, sorted.data());
     for (std::size_t cell = 0; cell + 1 < starts.size(); ++cell) {
       sortValues(sorted.subspan(starts[cell], starts[cell + 1] - starts[cell]));
@@ -93,19 +121,22 @@ double rankScores(Values scores, Indices cells, Values weights, Output sorted,
     return 1;
   }
   requireWeights(weights);
-  const double unit = weightUnit(weights);
+  const double unit = weights.empty() ? 1 : weightUnit(weights);
+  const std::vector<double> shares = clusterShares(cells, clusters);
   std::vector<std::int32_t> next(starts.begin(), starts.end());
   for (const std::int32_t row : ascendingOrder(scores)) {
     const std::size_t at = next[cells.empty() ? 0 : cells[row]]++;
     sorted[at] = scores[row];
-    tailWeights[at] = weights[row] / unit;
+    tailWeights[at] =
+        (weights.empty() ? 1 : weights[row] / unit) * (shares.empty() ? 1 : shares[row]);
   }
   for (std::size_t cell = 0; cell + 1 < starts.size(); ++cell) {
     for (std::int32_t at = starts[cell + 1] - 1; at > starts[cell]; --at) {
       tailWeights[at - 1] += tailWeights[at];
     }
   }
-  return unit;
+  static_assert(1 / (1 / kClusterWeight) == kClusterWeight, "a test point must weigh one cluster");
+  return clusters.empty() ? unit : unit / kClusterWeight;
 }
 
 void weightedThresholds(const RankedScores& ranked, double alpha, Indices groups, Values weights,
@@ -116,7 +147,8 @@ void weightedThresholds(const RankedScores& ranked, double alpha, Indices groups
   std::size_t guess = 0;
   for (std::size_t row = 0; row < out.rows; ++row) {
     for (std::size_t column = 0; column < out.columns; ++column) {
-      const Cell cell(ranked, firstCell(groups, row, out.columns) + column, weights[row]);
+      const Cell cell(ranked, firstCell(groups, row, out.columns) + column,
+                      weights.empty() ? 1 : weights[row]);
       const std::size_t size = cell.scores().size();
       const auto inSet = [&](std::size_t below) {
         return below <= size && cell.pValue(below) > alpha;

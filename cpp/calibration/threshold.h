@@ -15,11 +15,13 @@ namespace coverset {
 // The score at the conformal rank, or infinity if there are too few. Of 1..99 at 0.1 it is 90.
 double threshold(Values scores, Level level);
 
-// How many rows each cell has.
-void countCells(Indices cells, std::span<std::int32_t> counts);
+// How many rows each cell has, or with `clusters` how many of those.
+void countCells(Indices cells, std::span<std::int32_t> counts, Indices clusters = {});
 
-// The threshold of each cell.
-void cellThresholds(Values scores, Indices cells, Level level, Output thresholds);
+// The threshold of each cell. With `clusters` and a delta, one row stands for each cluster, because
+// the Beta law needs exchangeable scores.
+void cellThresholds(Values scores, Indices cells, Level level, Output thresholds,
+                    Indices clusters = {});
 
 // Each row's entry of a table with `out.columns` values a group.
 void gatherRows(Values table, Indices groups, Matrix<double> out);
@@ -30,19 +32,20 @@ struct RankedScores {
   Values scores;
   // Cell c is [starts[c], starts[c + 1]).
   Indices starts;
-  // The weight of each score and those after it in its cell, in `unit`s. Empty without weights.
+  // The weight of each score and those after it in its cell, in `unit`s. Empty without weights
+  // or clusters.
   Values tailWeights;
   double unit = 1;
 };
 
 // Fills the arrays of a RankedScores, and returns its unit.
 double rankScores(Values scores, Indices cells, Values weights, Output sorted,
-                  std::span<std::int32_t> starts, Output tailWeights);
+                  std::span<std::int32_t> starts, Output tailWeights, Indices clusters = {});
 
 void requireWeights(Values weights);
 
 // In both functions, row i uses the cells from groups[i] * columns on, one a column, and
-// weights[i] is the test point's own weight.
+// weights[i] is the test point's own weight, or 1 without them.
 
 // The least score at which the weight at or below it reaches 1 - alpha of the total, the test
 // point's own weight included.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "coverset/calibration/clusters.h"
 #include "coverset/calibration/order.h"
 #include "coverset/common/error.h"
 #include "coverset/common/random.h"

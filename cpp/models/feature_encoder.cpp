@@ -2,14 +2,37 @@
 
 #include <cmath>
 
+#include "coverset/calibration/order.h"
+
 namespace coverset {
 namespace {
 
 constexpr std::size_t kMaxIndicators = 32;
-// A mean over fewer rows would mostly repeat those rows' own targets.
-constexpr double kRowsForMean = 5;
+// A value this many times further from the middle than most is no measurement like the others.
+constexpr double kFarReach = 100;
+constexpr std::size_t kRowsForReach = 4096;
 // Keeps sums and squares finite when a new row lies far outside the training range.
 constexpr double kMaxStandardized = 1e9;
+
+// The least and greatest of the values that are not far out. Each distinct value counts once,
+// because a no-data value may fill most of a column.
+Range usualValues(Values present) {
+  Column distinct(present.begin(), present.begin() + std::min(present.size(), kRowsForReach));
+  sortValues(distinct);
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+  const std::size_t count = distinct.size();
+  if (count < 3) return {};
+  const double middle = distinct[count / 2];
+  for (double& value : distinct) value = std::abs(value / 2 - middle / 2);
+  const double reach =
+      kFarReach * kthSmallest(distinct, std::clamp<std::size_t>(count - 2, 2, count * 9 / 10));
+  Range usual{middle, middle};
+  for (const double value : present) {
+    if (std::abs(value / 2 - middle / 2) <= reach)
+      usual = {std::min(usual.min, value), std::max(usual.max, value)};
+  }
+  return usual;
+}
 
 }  // namespace
 
@@ -20,76 +43,99 @@ FeatureEncoder FeatureEncoder::identity(std::size_t columns) {
   return encoder;
 }
 
-FeatureEncoder FeatureEncoder::fit(const Table& raw, Indices categories, Values target) {
+FeatureEncoder FeatureEncoder::fit(const Table& raw, Indices categories,
+                                   const Supervision& supervision, Table& encoded) {
   FeatureEncoder encoder;
   encoder.inputs_ = std::uint32_t(raw.columns);
-  const Column shrunk = TargetScale::fit(target).shrink(target);
-  Column present;
+  std::vector<Column> targets;
+  std::vector<Column> crossFitted;
   for (std::uint32_t j = 0; j < raw.columns; ++j) {
-    present.clear();
-    for (std::size_t i = 0; i < raw.rows; ++i) {
-      if (!std::isnan(raw.at(i, j))) present.push_back(raw.at(i, j));
-    }
+    const Column column = raw.column(j);
+    Column present = column;
+    std::erase_if(present, [](double value) { return std::isnan(value); });
     if (present.empty()) continue;
     if (present.size() < raw.rows) encoder.terms_.push_back({kIsMissing, j});
     if (categories[j] == 0) {
-      encoder.addNumber(j, present);
-    } else {
-      encoder.addCategories(raw, j, categories[j], shrunk);
+      encoder.addNumber(j, std::move(present));
+    } else if (encoder.addIndicators(j, present, categories[j], raw.rows)) {
+      if (targets.empty()) targets = encodingTargets(raw, categories, supervision);
+      for (const Column& target : targets) {
+        encoder.addLookup({kCategoryMean, j}, categoryMeans(column, categories[j], target));
+        crossFitted.push_back(
+            crossFittedMeans(column, categories[j], target, supervision.clusters));
+      }
     }
+  }
+  encoded = encoder.apply(raw);
+  for (std::size_t j = 0, next = 0; j < encoded.columns; ++j) {
+    if (encoder.terms_[j].kind != kCategoryMean) continue;
+    for (std::size_t i = 0; i < raw.rows; ++i) encoded.at(i, j) = crossFitted[next][i];
+    ++next;
   }
   return encoder;
 }
 
-void FeatureEncoder::addNumber(std::uint32_t column, const Column& present) {
+void FeatureEncoder::addLookup(Term term, Values values) {
+  term.first = std::uint32_t(lookups_.size());
+  term.count = std::uint32_t(values.size());
+  terms_.push_back(term);
+  lookups_.insert(lookups_.end(), values.begin(), values.end());
+}
+
+void FeatureEncoder::addNumber(std::uint32_t column, Column present) {
+  const Range usual = usualValues(present);
+  const auto [least, most] = std::ranges::minmax(present);
+  double ends[] = {-kInfinity, kInfinity};
+  if (least < usual.min) terms_.push_back({kIsBelow, column, ends[0] = usual.min});
+  if (most > usual.max) terms_.push_back({kIsAbove, column, ends[1] = usual.max});
+  for (double& value : present) value = std::clamp(value, ends[0], ends[1]);
+
   const TargetScale unit = TargetScale::fit(present);
   Column shrunk = unit.shrink(present);
   const double mean = meanOf(shrunk);
   for (double& value : shrunk) value -= mean;
   const double deviation = std::sqrt(meanSquare(shrunk)) * unit.scale;
-  if (deviation > 0) terms_.push_back({kStandardize, column, unit.restore(mean), deviation});
+  if (!(deviation > 0)) return;
+  if (least < usual.min || most > usual.max) {
+    addLookup({kPullIn, column, unit.restore(mean), deviation}, ends);
+  } else {
+    terms_.push_back({kStandardize, column, unit.restore(mean), deviation});
+  }
 }
 
-void FeatureEncoder::addCategories(const Table& raw, std::uint32_t column, std::uint32_t count,
-                                   Values target) {
-  const double overall = meanOf(target);
-  Column rows(count);
-  Column sums(count);
-  for (std::size_t i = 0; i < raw.rows; ++i) {
-    const double code = raw.at(i, column);
-    if (!(code >= 0 && code < count)) continue;
-    rows[std::size_t(code)] += 1;
-    sums[std::size_t(code)] += target[i] - overall;
+bool FeatureEncoder::addIndicators(std::uint32_t column, Values present, std::size_t count,
+                                   std::size_t rows) {
+  Column unused(count);
+  for (const double code : present) {
+    if (code >= 0 && code < double(count)) unused[std::size_t(code)] += 1;
   }
-
-  Column unused = rows;
   for (std::size_t taken = 0; taken < kMaxIndicators; ++taken) {
     const auto commonest = std::max_element(unused.begin(), unused.end());
-    if (*commonest < 2 || *commonest == double(raw.rows)) return;
+    if (*commonest < 2 || *commonest == double(rows)) return false;
     terms_.push_back({kIsCategory, column, double(commonest - unused.begin())});
     *commonest = 0;
   }
-
-  const double deviation = std::sqrt(std::max(0.0, meanSquare(target) - overall * overall));
-  if (deviation == 0) return;
-  terms_.push_back({kCategoryMean, column, 0, 1, std::uint32_t(categoryMeans_.size()), count});
-  for (std::size_t code = 0; code < count; ++code) {
-    const double shrunkMean = sums[code] / (rows[code] + kRowsForMean);
-    categoryMeans_.push_back(rows[code] < kRowsForMean ? 0 : shrunkMean / deviation);
-  }
+  return true;
 }
 
 double FeatureEncoder::evaluate(const Term& term, double value) const {
   switch (term.kind) {
+    case kPullIn:
+      value = std::min(std::max(value, lookups_[term.first]), lookups_[term.first + 1]);
+      [[fallthrough]];
     case kStandardize:
       if (std::isnan(value)) return 0;
       return std::clamp((value - term.center) / term.scale, -kMaxStandardized, kMaxStandardized);
     case kIsMissing:
       return std::isnan(value) ? 1 : 0;
+    case kIsBelow:
+      return value < term.center ? 1 : 0;
+    case kIsAbove:
+      return value > term.center ? 1 : 0;
     case kIsCategory:
       return value == term.center ? 1 : 0;
     case kCategoryMean:
-      return value >= 0 && value < term.count ? categoryMeans_[term.first + std::size_t(value)] : 0;
+      return value >= 0 && value < term.count ? lookups_[term.first + std::size_t(value)] : 0;
     default:
       return value;
   }
@@ -107,10 +153,10 @@ Table FeatureEncoder::apply(const Table& raw) const {
 }
 
 void FeatureEncoder::archive(ModelArchive& archive) {
-  archive(inputs_, terms_, categoryMeans_);
+  archive(inputs_, terms_, lookups_);
   for (const Term& term : terms_) {
-    ModelArchive::check(term.column < inputs_ &&
-                        std::uint64_t(term.first) + term.count <= categoryMeans_.size());
+    ModelArchive::check(term.column < inputs_ && (term.kind != kPullIn || term.count == 2) &&
+                        std::uint64_t(term.first) + term.count <= lookups_.size());
   }
 }
 

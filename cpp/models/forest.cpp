@@ -27,7 +27,8 @@ RowIndices growingOrder(Values y, std::size_t classes) {
 }  // namespace
 
 bool Forest::leavesOut(std::size_t tree, std::size_t row) const {
-  const std::uint64_t bits = mixBits(seed_ + (std::uint64_t(tree / kRound) << 32) + row);
+  const std::size_t unit = clusters_.empty() ? row : clusters_[row];
+  const std::uint64_t bits = mixBits(seed_ + (std::uint64_t(tree / kRound) << 32) + unit);
   return ((bits >> 32) * kRound) >> 32 == tree % kRound;
 }
 
@@ -62,6 +63,7 @@ Forest Forest::fit(const Table& features, Values y, const ForestOptions& options
                    Progress progress) {
   Forest forest;
   forest.seed_ = mixBits(options.seed);
+  forest.clusters_.assign(options.clusters.begin(), options.clusters.end());
   forest.bins_ = FeatureBins::fit(features);
   const BinnedTable binned = forest.bins_.apply(features);
   const TreeTargets targets = forest.learnTargets(y, options);

@@ -25,6 +25,8 @@ struct ForestOptions {
   std::size_t trees = 120;
   std::size_t leafSize = 1;
   std::uint64_t seed = 0;
+  // A code for each row, or empty. A bag holds all rows of a cluster or none.
+  Indices clusters = {};
 };
 
 // Set when the rows to predict are training rows: the index of the first. Each then uses only
@@ -79,6 +81,8 @@ class Forest {
   Column outcomes_;
   std::vector<Tree> trees_;
   std::uint64_t seed_ = 0;
+  // Of the training rows, for out-of-bag predictions. Not saved.
+  RowIndices clusters_;
 };
 
 }  // namespace coverset

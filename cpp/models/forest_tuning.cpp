@@ -37,14 +37,16 @@ double largeForestError(const Table& features, Values y, ForestOptions options) 
 
 }  // namespace
 
-Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t seed) {
+Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t seed,
+                    Indices clusters) {
   // The pilot learns ranks, on which outliers have no pull.
   Column sorted(y.begin(), y.end());
   sortValues(sorted);
   Column ranks(y.size());
   countBelow(sorted, y, ranks);
   const Forest pilot = Forest::fit(
-      features, ranks, {ForestOptions::Target::kDistribution, 0, kPilotTrees, kPilotLeaf, ~seed});
+      features, ranks,
+      {ForestOptions::Target::kDistribution, 0, kPilotTrees, kPilotLeaf, ~seed, clusters});
   Table quantiles(features.rows, 3);
   Column distances(features.rows);
   const double levels[] = {0.25, 0.5, 0.75};

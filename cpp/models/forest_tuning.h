@@ -12,7 +12,8 @@ struct TunedForest {
 
 // The targets, with any that lie far beyond the reach of a 1 - alpha set pulled in. A few such rows
 // can decide a squared-error fit. Empty if they matter little.
-Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t seed);
+Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t seed,
+                    Indices clusters);
 
 // More trees for small tables, where they are cheap.
 std::size_t defaultTreeCount(std::size_t rows);

@@ -5,6 +5,7 @@
 
 #include "coverset/calibration/threshold.h"
 #include "coverset/common/error.h"
+#include "coverset/models/table.h"
 
 namespace coverset {
 
@@ -20,6 +21,11 @@ double effectiveSampleSize(Values weights) {
     squares += (weight / heaviest) * (weight / heaviest);
   }
   return sum * sum / squares;
+}
+
+double overlappingSampleSize(Values weights) {
+  const double overlap = std::min(meanOf(weights), 1.0);
+  return effectiveSampleSize(weights) * overlap * overlap;
 }
 
 void trimProbabilities(Output probabilities, double margin) {

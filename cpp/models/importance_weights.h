@@ -9,6 +9,10 @@ namespace coverset {
 // (sum w)^2 / sum w^2: how many unweighted rows are as informative. Weights 1, 1, 2 give 8 / 3.
 double effectiveSampleSize(Values weights);
 
+// The same for estimated density ratios of the source rows. Those have mean 1 only if the source
+// has rows like all of the target's, and the rest of the target is left with none.
+double overlappingSampleSize(Values weights);
+
 // Keeps fitted probabilities within [margin, 1 - margin], where a forest may say 0 or 1.
 void trimProbabilities(Output probabilities, double margin);
 

@@ -31,18 +31,19 @@ JackknifeRidge JackknifeRidge::tune(const Table& raw, Indices categories, Values
   const Table tuning = raw.slice(leftOut, raw.rows);
   const Values tuningY = y.subspan(leftOut);
   JackknifeRidge result;
-  result.encoder_ = FeatureEncoder::fit(tuning, categories, tuningY);
-  const RidgeProblem problem(result.encoder_.apply(tuning),
-                             TargetScale::fit(tuningY).shrink(tuningY), degree);
-  result.solve(raw, y, problem.tune().penalty, degree, leftOut);
+  Table tuningX;
+  result.encoder_ = FeatureEncoder::fit(tuning, categories, {tuningY}, tuningX);
+  const RidgeProblem problem(tuningX, TargetScale::fit(tuningY).shrink(tuningY), degree);
+  Table x = result.encoder_.apply(raw);
+  std::ranges::copy(tuningX.values, x.row(leftOut).data());
+  result.solve(x, y, problem.tune().penalty, degree, leftOut);
   return result;
 }
 
-void JackknifeRidge::solve(const Table& raw, Values y, double penalty, std::uint32_t degree,
+void JackknifeRidge::solve(const Table& x, Values y, double penalty, std::uint32_t degree,
                            std::size_t leftOut) {
   unit_ = TargetScale::fit(y);
-  RidgeFit fit =
-      RidgeProblem(encoder_.apply(raw), unit_.shrink(y), degree).solve(penalty, leftOut, true);
+  RidgeFit fit = RidgeProblem(x, unit_.shrink(y), degree).solve(penalty, leftOut, true);
   model_ = std::move(fit.model);
   changes_ = fit.leftOutChanges.transposed();
   residuals_ = std::move(fit.leftOutResiduals);
@@ -52,6 +53,12 @@ void JackknifeRidge::solve(const Table& raw, Values y, double penalty, std::uint
 Column JackknifeRidge::centers(const Table& raw) const {
   Column result = model_.predict(encoder_.apply(raw)).values;
   for (double& center : result) center = unit_.restore(center);
+  return result;
+}
+
+Column JackknifeRidge::residuals() const {
+  Column result = residuals_;
+  for (double& residual : result) residual *= unit_.scale;
   return result;
 }
 

@@ -16,14 +16,15 @@ class JackknifeRidge {
   // in every model and give no residual, because a row must not shape the model that omits it.
   static JackknifeRidge tune(const Table& raw, Indices categories, Values y, std::uint32_t degree);
 
-  std::size_t residualCount() const { return residuals_.size(); }
+  // The absolute error of each row that was left out.
+  Column residuals() const;
   // The predictions of the model that has every row.
   Column centers(const Table& raw) const;
   void intervals(const Table& raw, double alpha, Range range, const IntervalsOut& out) const;
   void archive(ModelArchive& archive);
 
  private:
-  void solve(const Table& raw, Values y, double penalty, std::uint32_t degree, std::size_t leftOut);
+  void solve(const Table& x, Values y, double penalty, std::uint32_t degree, std::size_t leftOut);
 
   FeatureEncoder encoder_;
   TargetScale unit_;

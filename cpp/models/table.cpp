@@ -1,11 +1,9 @@
 #include "coverset/models/table.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "coverset/calibration/order.h"
 #include "coverset/common/error.h"
-#include "coverset/common/random.h"
 
 namespace coverset {
 
@@ -19,6 +17,12 @@ Table::Table(Matrix<const double> matrix)
     : rows(matrix.rows),
       columns(matrix.columns),
       values(matrix.data, matrix.data + rows * columns) {}
+
+Column Table::column(std::size_t j) const {
+  Column result(rows);
+  for (std::size_t i = 0; i < rows; ++i) result[i] = at(i, j);
+  return result;
+}
 
 Table Table::slice(std::size_t first, std::size_t count) const {
   Table result(std::min(count, rows - first), columns);
@@ -78,13 +82,6 @@ double meanSquare(Values values) {
   double sum = 0;
   for (const double value : values) sum += value * value;
   return sum / double(values.size());
-}
-
-RowIndices shuffledRows(std::size_t count, std::uint64_t seed) {
-  RowIndices rows(count);
-  std::iota(rows.begin(), rows.end(), 0U);
-  Random(seed).shuffle(std::span(rows));
-  return rows;
 }
 
 TargetScale TargetScale::fit(Values values) {

@@ -28,6 +28,7 @@ struct Table {
   double& at(std::size_t i, std::size_t j) { return values[i * columns + j]; }
   double at(std::size_t i, std::size_t j) const { return values[i * columns + j]; }
 
+  Column column(std::size_t j) const;
   // Up to `count` rows from `first` on.
   Table slice(std::size_t first, std::size_t count) const;
   Table select(Indices indices) const;
@@ -41,9 +42,6 @@ Column select(Values values, Indices indices);
 Column difference(Values a, Values b);
 double meanOf(Values values);
 double meanSquare(Values values);
-
-// 0, 1, ..., count - 1 in an order that depends on `seed` alone.
-RowIndices shuffledRows(std::size_t count, std::uint64_t seed);
 
 // Brings targets to order 1, so that floats and squares hold them. The center is one of the values
 // and the scale a power of two, so whole numbers come back whole.

@@ -33,14 +33,16 @@ struct SoftmaxTrial {
   Column misses;
 };
 
-SoftmaxTrial trySoftmax(const Table& x, Values labels, std::size_t classes, std::uint32_t degree,
+SoftmaxTrial trySoftmax(const Table& x, const Supervision& supervision, std::uint32_t degree,
                         Progress progress) {
+  const auto [labels, classes, clusters] = supervision;
   SoftmaxTrial best;
   for (const double penalty : {100.0, 10.0, 1.0, 0.1}) {
     Table probabilities(x.rows, classes);
     for (std::size_t fold = 0; fold < kFolds; ++fold) {
       RowIndices rows[2];
-      for (std::size_t i = 0; i < x.rows; ++i) rows[i % kFolds == fold ? 1 : 0].push_back(i);
+      for (std::size_t i = 0; i < x.rows; ++i)
+        rows[(clusters.empty() ? i : clusters[i]) % kFolds == fold ? 1 : 0].push_back(i);
       if (rows[0].empty()) continue;
       const LinearModel model = fitSoftmaxRegression(x.select(rows[0]), select(labels, rows[0]),
                                                      classes, {penalty, degree, kLooseTolerance});
@@ -73,15 +75,18 @@ TableClassifier TableClassifier::fit(const Table& raw, Indices categories, Value
     refuse("y", "must have at most 1,000 classes (for a number, use fitRegression)", classes);
   TableClassifier model;
   model.classes_ = classes;
-  Column isLikeFirst(labels.size());
-  for (std::size_t i = 0; i < labels.size(); ++i) isLikeFirst[i] = labels[i] == labels[0] ? 1 : 0;
-  model.encoder_ = FeatureEncoder::fit(raw, categories, isLikeFirst);
-  const Table x = model.encoder_.apply(raw);
+  const Supervision supervision{labels, classes, options.clusters};
+  Table x;
+  model.encoder_ = FeatureEncoder::fit(raw, categories, supervision, x);
 
   if (options.model != Model::kSoftmax) {
     const std::size_t trees = options.trees > 0 ? options.trees : defaultTreeCount(x.rows);
-    ForestOptions forest{ForestOptions::Target::kClasses, classes, trees,
-                         std::max<std::size_t>(options.leafSize, 1), options.seed};
+    ForestOptions forest{ForestOptions::Target::kClasses,
+                         classes,
+                         trees,
+                         std::max<std::size_t>(options.leafSize, 1),
+                         options.seed,
+                         options.clusters};
     if (options.leafSize == 0)
       forest = tuneForest(x, labels, forest, false, progress.part(0, 0.2)).options;
     model.forest_ = Forest::fit(x, labels, forest, progress.part(0.2, 0.7));
@@ -95,11 +100,11 @@ TableClassifier TableClassifier::fit(const Table& raw, Indices categories, Value
 
   const Table sample = x.slice(
       0, std::size_t(std::clamp(kTrialBudget / rowCost, 300.0, double(Forest::kChunkRows))));
-  SoftmaxTrial trial = trySoftmax(sample, labels, classes, degree, progress.part(0.7, 0.8));
+  SoftmaxTrial trial = trySoftmax(sample, supervision, degree, progress.part(0.7, 0.8));
   const double quadraticCost = (polynomialTermCount(x.columns, 2) + 10) * double(classes);
   if (options.model == Model::kAuto && options.degree == 0 &&
       quadraticCost <= std::min(kMaxQuadraticCost, kFinalBudget / x.rows)) {
-    SoftmaxTrial quadratic = trySoftmax(sample, labels, classes, 2, progress.part(0.8, 0.85));
+    SoftmaxTrial quadratic = trySoftmax(sample, supervision, 2, progress.part(0.8, 0.85));
     if (meanSquare(quadratic.misses) < meanSquare(trial.misses)) trial = std::move(quadratic);
   }
   if (options.model == Model::kAuto) {

@@ -17,6 +17,8 @@ struct ClassifierOptions {
   std::uint32_t degree = 0;
   std::size_t trees = 0;
   std::size_t leafSize = 0;
+  // A code for each row, or empty. Bags and folds keep a cluster whole.
+  Indices clusters = {};
 };
 
 // A forest, softmax regression, or the blend of the two with the best Brier score.

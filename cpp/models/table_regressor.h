@@ -8,6 +8,8 @@
 
 namespace coverset {
 
+class TableRegressor;
+
 struct RegressorOptions {
   // kOneForest is the forest of the targets alone, for Use::kDensity.
   enum class Model { kAuto, kForest, kRidge, kLinearQuantile, kOneForest };
@@ -22,6 +24,10 @@ struct RegressorOptions {
   std::uint32_t degree = 0;
   std::size_t trees = 0;
   std::size_t leafSize = 0;
+  // A code for each row, or empty. Bags keep a cluster whole.
+  Indices clusters = {};
+  // A model whose kind of center, unit and band to take over, so that the two give like scores.
+  const TableRegressor* like = nullptr;
 };
 
 // The center is ridge or a forest, and a second forest may correct it. A third describes its
@@ -48,7 +54,7 @@ class TableRegressor {
 
   // `raw` and `categories` are as FeatureEncoder takes them.
   static TableRegressor fit(const Table& raw, Indices categories, Values y,
-                            const RegressorOptions& options, Progress progress = {});
+                            RegressorOptions options, Progress progress = {});
 
   // All but kBands need a model that was fitted for Use::kDensity.
   Table predict(const Table& raw, Predict what, Values arguments = {}) const;

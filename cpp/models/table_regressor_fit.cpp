@@ -65,7 +65,9 @@ double margin(TargetScale unit, Values centers, Values y, double alpha) {
 ForestOptions forestOptions(const Table& x, Target target, std::size_t leastLeaf,
                             std::uint64_t stage, const RegressorOptions& options) {
   const std::size_t trees = options.trees > 0 ? options.trees : defaultTreeCount(x.rows);
-  return {target, 0, trees, std::max(leastLeaf, options.leafSize), options.seed * 4 + stage};
+  return {
+      target,          0, trees, std::max(leastLeaf, options.leafSize), options.seed * 4 + stage,
+      options.clusters};
 }
 
 TunedForest planForest(const Table& x, Values y, Target target, std::size_t leastLeaf,
@@ -93,7 +95,8 @@ Column TableRegressor::fitCenter(const Table& x, Values y, const RegressorOption
   std::size_t start = 0;
   std::optional<ForestOptions> correction;
   double leastError = kInfinity;
-  for (std::size_t k = 0; k < (ridge.model.empty() ? 1 : 2); ++k) {
+  const bool keepsRidge = options.like != nullptr && !ridge.model.empty();
+  for (std::size_t k = keepsRidge ? 1 : 0; k < (ridge.model.empty() ? 1 : 2); ++k) {
     const double plain = k == 0 ? plan.error : meanSquare(starts[k]);
     const TunedForest corrected = planForest(x, starts[k], Target::kMean, 2, 1, options,
                                              progress.part(0.5 + 0.1 * k, 0.6 + 0.1 * k));
@@ -189,18 +192,30 @@ void TableRegressor::fitRule(const Table& x, Values y, Column centers,
   const std::uint32_t first = options.use == Use::kAnyBand  ? BandRule::kCenter
                               : options.use == Use::kSpread ? BandRule::kSpread
                                                             : BandRule::kQuantiles;
-  bandRule_ = chooseBandRule(sample, y, options.alpha, first,
-                             options.use == Use::kSpread ? first : BandRule::kShortest);
+  bandRule_ = options.like != nullptr
+                  ? options.like->bandRule_
+                  : chooseBandRule(sample, y, options.alpha, first,
+                                   options.use == Use::kSpread ? first : BandRule::kShortest);
   if (bandRule_.source != Forecast::kErrors) errors_ = {};
 }
 
 TableRegressor TableRegressor::fit(const Table& raw, Indices categories, Values y,
-                                   const RegressorOptions& options, Progress progress) {
+                                   RegressorOptions options, Progress progress) {
   requireLevel({options.alpha});
+  const TableRegressor* like = options.like;
+  if (like != nullptr) {
+    options.degree = like->choice().degree;
+    if (options.degree == 0) options.model = Model::kForest;
+    if (options.use != Use::kDensity && like->bandRule_.shape == BandRule::kCenter)
+      options.use = Use::kCenter;
+  }
+  const auto unitFor = [&](Values values) {
+    return like != nullptr ? like->unit_ : TargetScale::fit(values);
+  };
   TableRegressor model;
-  model.encoder_ = FeatureEncoder::fit(raw, categories, y);
-  model.unit_ = TargetScale::fit(y);
-  const Table x = model.encoder_.apply(raw);
+  Table x;
+  model.encoder_ = FeatureEncoder::fit(raw, categories, {y, 0, options.clusters}, x);
+  model.unit_ = unitFor(y);
   Column target = model.unit_.shrink(y);
   if (options.model == Model::kLinearQuantile) {
     const double levels[] = {0.5, options.alpha / 2, 1 - options.alpha / 2};
@@ -214,14 +229,15 @@ TableRegressor TableRegressor::fit(const Table& raw, Indices categories, Values 
     return model;
   }
   const bool needsRule = options.use != Use::kCenter;
-  const Column tamed =
-      options.model == Model::kRidge ? Column() : tameOutliers(x, y, options.alpha, options.seed);
+  const Column tamed = options.model == Model::kRidge
+                           ? Column()
+                           : tameOutliers(x, y, options.alpha, options.seed, options.clusters);
   const Progress centering = progress.part(0, needsRule ? 0.65 : 1);
   Column centers = model.fitCenter(x, target, options, centering.part(0, tamed.empty() ? 1 : 0.5));
   if (!tamed.empty()) {
     // Extreme targets may be noise or may be signal, so the fit is tried both ways.
     TableRegressor robust;
-    robust.unit_ = TargetScale::fit(tamed);
+    robust.unit_ = unitFor(tamed);
     Column robustTarget = robust.unit_.shrink(tamed);
     Column robustCenters = robust.fitCenter(x, robustTarget, options, centering.part(0.5, 1));
     if (margin(robust.unit_, robustCenters, y, options.alpha) <

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "coverset/calibration/clusters.h"
 #include "coverset/common/error.h"
 #include "coverset/simd/members.h"
 #include "coverset/simd/scan.h"
@@ -31,7 +32,7 @@ double countTrueLabels(Matrix<const double> truth, std::size_t row) {
 
 }  // namespace
 
-void addLosses(Matrix<const double> losses, double bound, Output totals) {
+void addLosses(Matrix<const double> losses, double bound, Output totals, Values shares) {
   const double slack = kLossRounding * bound;
   for (std::size_t i = 0; i < losses.rows; ++i) {
     const Values row = losses.row(i);
@@ -43,7 +44,8 @@ void addLosses(Matrix<const double> losses, double bound, Output totals) {
         refuse("losses", "must not rise from one lambda to the next (put the safest lambda last)",
                row[j], i, j);
     }
-    for (std::size_t j = 0; j < row.size(); ++j) totals[j] += row[j];
+    const double weight = shares.empty() ? 1 : shares[i] / kClusterWeight;
+    for (std::size_t j = 0; j < row.size(); ++j) totals[j] += weight * row[j];
   }
 }
 
@@ -72,6 +74,20 @@ std::size_t trueLabelScores(Matrix<const double> probabilities, Matrix<const dou
     }
   }
   return positiveRows;
+}
+
+void shareAmongClusters(Indices rows, Indices cells, Indices clusters, Output weights) {
+  std::vector<std::int32_t> positive(rows.begin(), rows.end());
+  positive.erase(std::unique(positive.begin(), positive.end()), positive.end());
+  std::vector<std::int32_t> ownCells;
+  if (!cells.empty()) {
+    for (const std::int32_t row : positive) ownCells.push_back(cells[row]);
+  }
+  const std::vector<double> shares = clusterShares(ownCells, clustersOfRows(clusters, positive));
+  for (std::size_t i = 0, at = 0; i < rows.size(); ++i) {
+    at += rows[i] != positive[at] ? 1 : 0;
+    weights[i] *= shares[at] / kClusterWeight;
+  }
 }
 
 std::size_t multiLabelSets(Matrix<const double> probabilities, PerRow thresholds, Flags bits,

@@ -9,8 +9,9 @@
 
 namespace coverset {
 
-// Adds rows of losses, one column for each lambda in increasing order, to `totals`.
-void addLosses(Matrix<const double> losses, double bound, Output totals);
+// Adds rows of losses, one column for each lambda in increasing order, to `totals`. With
+// clusters, `shares` are the rows' clusterShares, and n below counts clusters.
+void addLosses(Matrix<const double> losses, double bound, Output totals, Values shares = {});
 
 // The first column whose risk is controlled, or the number of columns if none is. With n = 9,
 // bound 1 and totals 3, 1, 0, it is 1 at alpha 0.2.
@@ -23,6 +24,10 @@ std::size_t firstControlled(Values totals, double n, double bound, double alpha)
 std::size_t trueLabelScores(Matrix<const double> probabilities, Matrix<const double> truth,
                             std::vector<double>& scores, std::vector<double>& weights,
                             std::vector<std::int32_t>& rows);
+
+// Divides those weights again, so that each cluster's rows with a true label weigh 1 together.
+// `cells` and `clusters` are of all rows.
+void shareAmongClusters(Indices rows, Indices cells, Indices clusters, Output weights);
 
 // Keeps the labels whose score is at most their row's threshold. Writes them as simd::MemberWriter
 // does, and returns the number of members. Here and above, probabilities are rounded to floats, so

@@ -64,4 +64,25 @@ template void requireProbabilities(Matrix<const double>);
 template void softmaxRows(Matrix<float>);
 template void softmaxRows(Matrix<double>);
 
+void secondOfTwo(Values values, bool logits, Matrix<double> out) {
+  if (logits) requireNumbers("logits", values);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double value = values[i];
+    if (!logits && !(value >= 0 && value <= 1))
+      refuse("probabilities", "must be between 0 and 1 (or pass them as logits)", value, i);
+    // Only the gap between two logits counts, and this way neither is +Infinity.
+    out.row(i)[0] = logits ? std::min(-value, 0.0) : 1 - value;
+    out.row(i)[1] = logits ? std::min(value, 0.0) : value;
+  }
+}
+
+void withRemainder(Matrix<const double> probabilities, Matrix<double> out) {
+  for (std::size_t i = 0; i < probabilities.rows; ++i) {
+    double total = 0;
+    for (std::size_t k = 0; k < probabilities.columns; ++k)
+      total += out.row(i)[k] = probabilities.row(i)[k];
+    out.row(i).back() = std::max(1 - total, 0.0);
+  }
+}
+
 }  // namespace coverset

@@ -17,4 +17,10 @@ void softmaxRows(Matrix<T> logits);
 // Decodes IEEE half-precision bits.
 void widenHalves(std::span<const std::uint8_t> bytes, std::span<float> out);
 
+// Two columns from the probability, or the logit, of the second of two classes.
+void secondOfTwo(Values values, bool logits, Matrix<double> out);
+
+// The rows with one more column: what each lacks of 1.
+void withRemainder(Matrix<const double> probabilities, Matrix<double> out);
+
 }  // namespace coverset

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "coverset/calibration/clusters.h"
 #include "coverset/common/random.h"
 #include "coverset/models/linear_algebra.h"
 #include "coverset/models/quantile_regression.h"

@@ -62,7 +62,7 @@ function forEachPart(specimen, check) {
 }
 
 // In a table, a missing or text cell is ordinary; a label may be any string.
-const TAKES_TEXT_OR_GAPS = /features|groups?\b|classes|treat|folds/;
+const TAKES_TEXT_OR_GAPS = /features|groups?\b|classes|treat|folds|clusters/;
 
 describe.each(specimens)("$name", (specimen) => {
   test("gives a result without NaN or a CoversetError, and is left unharmed", () => {

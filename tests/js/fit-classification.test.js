@@ -1,7 +1,7 @@
 import { evaluate, fitClassification } from "coverset";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { expectRefusal, reopened } from "../support/expect.js";
-import { softmax, sum, times } from "../support/random.js";
+import { mean, softmax, sum, times } from "../support/random.js";
 import { simulate } from "../support/tables.js";
 
 const NAMES = ["cat", "dog", "eel"];
@@ -61,7 +61,7 @@ test.each(["auto", "forest", "softmax"])("%s copes with one class, and with two 
   ).toEqual(["only"]);
   const tiny = fitClassification({ features: features.slice(0, 2), y: [10, 2] }, { model });
   expect(tiny.classes).toEqual([2, 10]);
-  expect(tiny.predict({ features }).sizes[0]).toBe(2);
+  expect(new Set(tiny.predict({ features }).at(0))).toEqual(new Set([2, 10, null]));
   expect(tiny.warnings.map((warning) => warning.code)).toContain("too-few-points");
 });
 
@@ -71,13 +71,58 @@ test("a listed class that has no rows is in every set with byClass", () => {
   expect([...model.predict(data)].every((set) => set.includes("yak"))).toBe(true);
 });
 
-test("many classes seen once draw a warning", () => {
-  const { features, y } = simulate(100, 1, linear);
-  const model = fitClassification(
-    { features, y: y.map((label, i) => (i < 20 ? `rare ${i}` : label)) },
-    { trees: 9 },
+describe("labels that the table never had", () => {
+  const make = (random) => {
+    const x = random.uniform();
+    const isNew = x > 0.9 && random.uniform() < 0.5;
+    return [[x], isNew ? `rare ${random.below(1e9)}` : NAMES[Math.floor(3 * x)]];
+  };
+  const data = simulate(1500, 1, make);
+  const model = fitClassification(data, { alpha: 0.01, trees: 30 });
+
+  test("are covered by null, which only the rows that need it get", () => {
+    const { coverage, meanSize } = judge(model, make);
+    expect(coverage).toBeGreaterThan(0.975);
+    expect(meanSize).toBeLessThan(1.4);
+    const edge = { features: times(50, (i) => [0.901 + i / 520]) };
+    expect(mean([...model.predict(edge).other])).toBeGreaterThan(0.7);
+    const unsure = edge.features[model.predict(edge).other.indexOf(1)];
+    const sets = reopened(model).predict({ features: [[0.15], unsure] });
+    expect(sets.at(0)).toEqual(["cat"]);
+    expect(sets.at(1)).toContain(null);
+    expect([...sets.other]).toEqual([0, 1]);
+    expect([...sets.contains(["yak", "yak"])]).toEqual([0, 1]);
+    expect([...sets.contains(["dog", "dog"])]).toEqual([0, 0]);
+  });
+
+  test("leave the calibration in step with the probabilities", () => {
+    const sets = model.calibration.predict({ probabilities: model.probabilities(data) });
+    expect([...sets]).toEqual([...model.predict(data)]);
+  });
+
+  test("are misses where the classes are listed, or no label is rare", () => {
+    const closed = fitClassification(data, { classes: [...new Set(data.y)], trees: 9 });
+    for (const one of [
+      closed,
+      fitClassification(simulate(300, 1, (r) => [[r.normal()], r.below(2)])),
+    ]) {
+      const sets = one.predict({ features: [[0.95]] }, { alpha: 0.001 });
+      expect([sets.other[0], sets.contains(["yak"])[0]]).toEqual([0, 0]);
+    }
+  });
+});
+
+test("300 products that decide 10 classes give sets of one", () => {
+  const make = (random) => {
+    const product = random.below(300);
+    return [{ product: `p${product}` }, (product * product * 7 + (product >> 2)) % 10];
+  };
+  const { coverage, meanSize } = judge(
+    fitClassification(simulate(6000, 1, make), { trees: 30 }),
+    make,
   );
-  expect(model.warnings.map((warning) => warning.code)).toEqual(["rare-classes"]);
+  expect(coverage).toBeGreaterThan(0.87);
+  expect(meanSize).toBeLessThanOrEqual(1);
 });
 
 test("bad input is named before any fit", () => {

@@ -5,6 +5,7 @@ import { checkSameUse, readChoice, readNumber, readOptions } from "../inputs/fie
 import { readLabel } from "../inputs/labels.js";
 import type { Label } from "../inputs/types.js";
 import type { Calibration } from "./calibration.js";
+import { calibrationCore } from "./core.js";
 import { Query } from "./query.js";
 import type { ThresholdOptions } from "./types.js";
 
@@ -77,6 +78,15 @@ export abstract class Calibrated {
       thresholds = chunk.read(query.thresholds(chunk, sideIndex));
     });
     return this.publish(thresholds)[column];
+  }
+
+  /** @internal Whether there are too few rows of this group, or of all, for a threshold at alpha. */
+  lacksRows(alpha: number, group: Label | undefined): boolean {
+    const { strata, counts } = this.calibration;
+    const code = group === undefined ? 0 : (strata.groups?.find(group) ?? 0);
+    const own = counts.subarray(code * strata.width, (code + 1) * strata.width);
+    const needed = calibrationCore().pointsNeeded(...this.calibration.sideLevel(alpha));
+    return code < 0 || own.reduce((total, count) => total + count, 0) < needed;
   }
 
   /** What `JSON.stringify` saves and `restore` brings back. */

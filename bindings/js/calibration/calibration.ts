@@ -4,11 +4,12 @@ import { savedArray } from "../core/saving.js";
 import { type Fields, readShare } from "../inputs/fields.js";
 import type { Classes } from "../inputs/labels.js";
 import { calibrationCore, type Ranked } from "./core.js";
+import { loadRanked, type RankedArrays, rankScores } from "./ranked.js";
 import { Strata } from "./strata.js";
 import { unboundedCells } from "./warnings.js";
 
 export const LEVEL_OPTIONS = ["alpha", "delta"];
-export const CONDITIONS = ["groups", "weights"];
+export const CONDITIONS = ["groups", "weights", "clusters"];
 
 export interface Level {
   readonly alpha: number;
@@ -26,13 +27,6 @@ interface Table {
   readonly thresholds: Float64Array[];
   unbounded?: ReadonlySet<number>;
   warnings?: readonly Warning[];
-}
-
-interface RankedArrays {
-  sorted: Float64Array;
-  starts: Int32Array;
-  tails: Float64Array;
-  unit: number;
 }
 
 const CACHED_LEVELS = 128;
@@ -81,7 +75,7 @@ export class Calibration {
     return this.sides[0].length;
   }
 
-  /** The number of rows in each cell. */
+  /** The number of rows in each cell, or of clusters if there are any. */
   get counts(): Int32Array {
     this.#counts ??= this.strata.counts(this.size);
     return this.#counts;
@@ -98,7 +92,14 @@ export class Calibration {
     known[side] ??= call((frame) => {
       const out = new Float64Array(this.strata.cellCount);
       const [scores, cells] = [frame.all(this.sides[side]), frame.all(this.strata.cells)];
-      calibrationCore().cellThresholds(scores, cells, ...this.sideLevel(alpha), frame.out(out));
+      const clusters = frame.all(this.strata.clusters);
+      calibrationCore().cellThresholds(
+        scores,
+        cells,
+        ...this.sideLevel(alpha),
+        frame.out(out),
+        clusters,
+      );
       return out;
     });
     return known[side];
@@ -136,26 +137,11 @@ export class Calibration {
 
   /** One side's scores in order, as the arguments that C++ takes. */
   ranked(frame: Frame, side = 0): Ranked {
-    const { sorted, starts, tails, unit } = this.#rank(side);
-    return [frame.pinned(sorted), frame.pinned(starts), frame.pinned(tails), unit];
+    return loadRanked(frame, this.#rank(side));
   }
 
   #rank(side: number): RankedArrays {
-    this.#ranked[side] ??= call((frame) => {
-      const { cells, cellCount, weights } = this.strata;
-      const sorted = new Float64Array(this.size);
-      const starts = new Int32Array(cellCount + 1);
-      const tails = new Float64Array(weights ? this.size : 0);
-      const unit = calibrationCore().rankScores(
-        frame.all(this.sides[side]),
-        frame.all(cells),
-        frame.all(weights),
-        frame.out(sorted),
-        frame.out(starts),
-        frame.out(tails),
-      );
-      return { sorted, starts, tails, unit };
-    });
+    this.#ranked[side] ??= rankScores(this.sides[side], this.strata);
     return this.#ranked[side];
   }
 }

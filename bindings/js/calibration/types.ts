@@ -23,8 +23,16 @@ export interface ThresholdOptions extends PredictOptions {
   side?: "lower" | "upper";
 }
 
-/** Each goes in both `calibrate` and `predict`, or in neither. */
-export interface Conditions {
+export interface Clustered {
+  /**
+   * The patient, customer or document that each row belongs to. The promise is then for a row of a
+   * new one. `predict` does not need it.
+   */
+  clusters?: Labels;
+}
+
+/** `groups` and `weights` each go in both `calibrate` and `predict`, or in neither. */
+export interface Conditions extends Clustered {
   /** A group for each row. The promise then holds within each group. */
   groups?: Labels;
   /** Each row's likelihood ratio of test to calibration inputs, for covariate shift. */

@@ -9,7 +9,11 @@ function nameCells({ strata, counts }: Calibration, cells: readonly number[]): s
   const { groups, classes, width } = strata;
   const names = cells.slice(0, 5).map((cell) => {
     const group = groups && `group ${show(groups.labels[Math.floor(cell / width)])}`;
-    const label = classes && `class ${show(classes.label(cell % width))}`;
+    const label =
+      classes &&
+      (cell % width === classes.other
+        ? "any other class"
+        : `class ${show(classes.label(cell % width))}`);
     return `${[group, label].filter(Boolean).join(", ") || "the calibration"} has ${counts[cell]}`;
   });
   return names.join("; ") + (cells.length > 5 ? `; and so for ${cells.length - 5} more` : "");
@@ -23,6 +27,7 @@ export function unboundedCells(
   if (cells.length === 0) return [];
   const needed = calibrationCore().pointsNeeded(...calibration.sideLevel(alpha));
   const small = cells.filter((cell) => calibration.counts[cell] < needed);
+  const points = calibration.strata.clusters ? "clusters" : "points";
   const warnings: Warning[] = [];
   if (small.length > 0) {
     const effect = calibration.strata.classes
@@ -30,7 +35,7 @@ export function unboundedCells(
       : "Sets there are the whole space";
     warnings.push({
       code: "too-few-points",
-      message: `alpha ${alpha} needs at least ${needed} calibration points, but ${nameCells(calibration, small)}. ${effect}. Add points or raise alpha.`,
+      message: `alpha ${alpha} needs at least ${needed} calibration ${points}, but ${nameCells(calibration, small)}. ${effect}. Add ${points} or raise alpha.`,
     });
   }
   if (small.length < cells.length) {

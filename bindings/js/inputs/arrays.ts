@@ -1,8 +1,9 @@
 // Vectors and matrices as users pass them. Shapes are checked here, element types during the copy
 // to WebAssembly, and values in C++.
-import { CoversetError, place, refuse } from "../core/error.js";
+import { CoversetError, place, refuse, show } from "../core/error.js";
 import { type Block, forEachChunk, type RowSource, type Typed } from "../core/frame.js";
 import { core } from "../core/module.js";
+import { cellsOfVector, type Frame, isArrowVector, readFrame } from "./frames.js";
 import { checkLimit } from "./limits.js";
 import type { NumericArray, Tensor } from "./types.js";
 
@@ -19,7 +20,11 @@ export function isTensor(value: unknown): value is Tensor {
 
 /** A list of at most the row limit, whose buffer has not been transferred away. */
 export function readList(value: unknown, field: string, expected: string): List {
-  if (!isList(value)) refuse(field, `must be ${expected}`, value);
+  if (!isList(value)) {
+    return isArrowVector(value)
+      ? cellsOfVector(value, field)
+      : refuse(field, `must be ${expected}`, value);
+  }
   if (value.length === 0 && ArrayBuffer.isView(value)) {
     try {
       value.slice();
@@ -38,16 +43,17 @@ export function copyNumbers(
   to: Typed,
   offset: number,
 ): number {
-  if (end - start > 6 && ArrayBuffer.isView(from)) {
-    if (typeof from[start] !== "number" || from.length < end) return Math.min(start, from.length);
+  if (end - start > 6 && ArrayBuffer.isView(from) && typeof from[start] === "number") {
+    if (from.length < end) return from.length;
     if (to.length > 0)
       to.set(end - start === from.length ? from : from.subarray(start, end), offset);
     return -1;
   }
   for (let i = start, at = offset; i < end; i++, at++) {
     const value = from[i];
-    if (typeof value !== "number") return i;
-    to[at] = value;
+    if (typeof value === "number") to[at] = value;
+    else if (typeof value === "bigint" && typeof from[0] === "bigint") to[at] = Number(value);
+    else return i;
   }
   return -1;
 }
@@ -164,6 +170,29 @@ function widenHalves(bits: Uint16Array): Float32Array {
   return values;
 }
 
+/** Runtimes hand out half-precision numbers as their raw bits, which would read as large integers. */
+function refuseBareHalves(values: unknown, field: string): void {
+  if (field !== "logits" || !(values instanceof Uint16Array)) return;
+  const advice = 'Pass the whole tensor, or { data, dims, type: "float16" }.';
+  throw new CoversetError(
+    "invalid-input",
+    `logits: a Uint16Array may hold the bits of float16 numbers. ${advice}`,
+  );
+}
+
+function readFrameAsMatrix({ length, names, column }: Frame, field: string): Numbers {
+  checkShape(field, length, names.length);
+  const values = new Float64Array(length * names.length);
+  names.forEach((name, j) => {
+    const cells = column(name) as List;
+    for (let row = 0; row < length; row++) {
+      if (copyNumbers(cells, row, row + 1, values, row * names.length + j) >= 0)
+        refuse(`${place(field, row)}, column ${show(name)}`, "must be a number", cells[row]);
+    }
+  });
+  return new Numbers(field, values, length, names.length, false, Float64Array);
+}
+
 function readTensor(tensor: Tensor, field: string, asVector: boolean): Numbers {
   const dims = Array.from(readList(tensor.dims, `${field}.dims`, "an array").slice(0, 8));
   const [rows, columns = 1] = dims as number[];
@@ -179,6 +208,7 @@ function readTensor(tensor: Tensor, field: string, asVector: boolean): Numbers {
   let data = readList(tensor.data, `${field}.data`, "an array of numbers");
   checkLength(`${field}.data`, data.length, { field: "dims", length: rows * columns });
   if (tensor.type === "float16" && data instanceof Uint16Array) data = widenHalves(data);
+  if (tensor.type === undefined) refuseBareHalves(data, field);
   const single = !asVector && data instanceof Float32Array;
   return new Numbers(field, data, rows, columns, false, single ? Float32Array : Float64Array);
 }
@@ -190,6 +220,7 @@ export function readVector(value: unknown, field: string, like?: Sized): Numbers
     vector = readTensor(value, field, true);
   } else {
     const list = readList(value, field, "an array of numbers");
+    refuseBareHalves(list, field);
     vector = new Numbers(field, list, list.length, 1, false, Float64Array);
   }
   checkLength(field, vector.length, like);
@@ -209,12 +240,18 @@ export function readMatrixAsIs(value: unknown, field: string, like?: Sized): Num
   let matrix: Numbers;
   if (isTensor(value)) {
     matrix = readTensor(value, field, false);
-  } else {
+  } else if (!Array.isArray(value)) {
+    refuseBareHalves(value, field);
     const expected = "an array of rows, or { data, dims: [rows, columns] }";
-    if (!Array.isArray(value)) refuse(field, `must be ${expected}`, value);
+    matrix = readFrameAsMatrix(
+      readFrame(value, field) ?? refuse(field, `must be ${expected}`, value),
+      field,
+    );
+  } else {
     const first: unknown = value.length === 0 ? [] : value[0];
     const columns = readList(first, place(field, 0), "an array (one row is [[...]])").length;
     checkShape(field, value.length, columns);
+    refuseBareHalves(first, field);
     const single =
       first instanceof Float32Array && value.every((row) => row instanceof Float32Array);
     matrix = new Numbers(

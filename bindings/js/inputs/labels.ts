@@ -9,15 +9,15 @@ const NO_TABLE = new Int32Array(0);
 
 export function readLabel(value: unknown, field: string, row = -1): Label {
   const label = typeof value === "bigint" ? Number(value) : value;
-  if (typeof label === "string") return label;
+  if (typeof label === "string" || typeof label === "boolean") return label;
   if (Number.isSafeInteger(label)) return (label as number) + 0;
-  return refuse(place(field, row), "must be a string or an integer", value);
+  return refuse(place(field, row), "must be a string, an integer or a boolean", value);
 }
 
 export function readLabelList(value: unknown, field: string, like?: Sized): List {
   const { data, dims } = (isTensor(value) ? value : {}) as Partial<Tensor>;
   const oneARow = Array.isArray(dims) && dims[0] === data?.length;
-  const list = readList(oneARow ? data : value, field, "an array of strings or integers");
+  const list = readList(oneARow ? data : value, field, "an array of strings, integers or booleans");
   checkLimit(field, "rows", list.length);
   checkLength(field, list.length, like);
   return list;
@@ -29,6 +29,11 @@ export class LabelIndex {
   readonly #byText = new Map<string, number>();
   /** Code + 1 for small whole numbers, which a table finds several times faster than a Map. */
   #bySmallNumber = NO_TABLE;
+  readonly #limit: "groups" | "clusters";
+
+  constructor(limit: "groups" | "clusters" = "groups") {
+    this.#limit = limit;
+  }
 
   /** From a list in which each label must appear once. */
   static of(value: unknown, field: string): LabelIndex {
@@ -49,7 +54,7 @@ export class LabelIndex {
 
   add(label: Label, field: string): number {
     const code = this.labels.push(label) - 1;
-    checkLimit(field, "groups", code + 1);
+    checkLimit(field, this.#limit, code + 1);
     this.#byText.set(String(label), code);
     if (typeof label === "number" && label >= 0 && label < SMALL) {
       if (label >= this.#bySmallNumber.length) {
@@ -111,12 +116,30 @@ export class LabelIndex {
 
 /** The columns of a matrix of class probabilities: named, or else numbered from 0. */
 export class Classes {
+  /** The number of columns, with the one for other labels. */
   readonly count: number;
+  /** The last column, if it stands for every label that has none of its own; otherwise -1. */
+  readonly other: number;
   readonly #names: LabelIndex | undefined;
 
-  constructor(count: number, names?: LabelIndex) {
-    this.count = count;
+  constructor(known: number, names?: LabelIndex, open = false) {
+    this.count = known + Number(open);
+    this.other = open ? known : -1;
     this.#names = names;
+  }
+
+  /** From the `classes` option, or else numbered. */
+  static read(names: unknown, columns: number, open = false): Classes {
+    const index = names === undefined ? undefined : LabelIndex.of(names, "classes");
+    const count = index?.labels.length ?? columns;
+    if (count === 0)
+      refuse("classes", "must be at least 1, from the option or from a row of data", 0);
+    return new Classes(count, index, open);
+  }
+
+  /** The number of classes that have a label. */
+  get known(): number {
+    return this.other < 0 ? this.count : this.other;
   }
 
   /** The names, if they were given. */
@@ -131,9 +154,9 @@ export class Classes {
   /** The column of each label, or -1 for another if those are allowed. May return the input itself. */
   encode(value: unknown, field: string, like?: Sized, allowOthers = false): Int32Array {
     const list = readLabelList(value, field, like);
-    const { count } = this;
+    const count = this.known;
     const unknown = (label: Label, row: number): number => {
-      if (allowOthers) return -1;
+      if (allowOthers || this.other >= 0) return this.other;
       const rule = this.#names
         ? `must be one of the classes (${listSome(this.#names.labels)})`
         : `must be a column index from 0 to ${count - 1}, or a label in the classes option`;
@@ -160,9 +183,9 @@ function allBelow(indices: Int32Array, count: number): boolean {
   return true;
 }
 
-/** The integer that a label spells, or NaN. */
+/** The integer that a label spells, or NaN. False and true are 0 and 1. */
 export function asIndex(label: Label): number {
-  return typeof label === "number" || /^(0|-?[1-9]\d*)$/.test(label) ? Number(label) : NaN;
+  return typeof label !== "string" || /^(0|-?[1-9]\d*)$/.test(label) ? Number(label) : NaN;
 }
 
 /** The first few labels, for a message. */

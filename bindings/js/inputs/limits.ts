@@ -10,6 +10,8 @@ export const limits = Object.freeze({
   values: 250_000_000,
   /** Groups in one calibration; with `byClass`, groups times classes. */
   groups: 2_000_000,
+  /** Clusters in one calibration or fit. */
+  clusters: 10_000_000,
 });
 
 /** @internal */

@@ -16,16 +16,38 @@ export interface Tensor {
   readonly type?: string;
 }
 
+/** A column of an Apache Arrow table. */
+export interface ArrowVector extends Iterable<unknown> {
+  readonly length: number;
+  readonly type?: { readonly typeId?: unknown };
+  toArray(): unknown;
+}
+
+export interface ArrowTable {
+  readonly numRows: number;
+  readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  getChild(name: string): ArrowVector | null;
+}
+
+export interface ArqueroTable {
+  numRows(): number;
+  columnNames(): string[];
+  array(name: string): ArrayLike<unknown>;
+}
+
+type Int64Array = readonly bigint[] | BigInt64Array | BigUint64Array;
+
 /** One number a row. A tensor must be `[rows]` or `[rows, 1]`. */
-export type Vector = readonly number[] | NumericArray | Tensor;
+export type Vector = readonly number[] | NumericArray | Int64Array | Tensor | ArrowVector;
 
-/** An array of rows, or a `[rows, columns]` tensor. */
-export type Matrix = readonly (readonly number[] | NumericArray)[] | Tensor;
+/** An array of rows, a `[rows, columns]` tensor, or a data frame of numbers. */
+export type Matrix =
+  readonly (readonly number[] | NumericArray)[] | Tensor | ArrowTable | ArqueroTable;
 
-/** A string or an integer. `1` and `"1"` are the same label. */
-export type Label = string | number;
+/** A string, an integer or a boolean. `1` and `"1"` are the same label. */
+export type Label = string | number | boolean;
 
-export type Labels = readonly Label[] | NumericArray | BigInt64Array | Tensor;
+export type Labels = readonly Label[] | NumericArray | Int64Array | Tensor | ArrowVector;
 
 /** `[min, max]`, ends included. Either may be infinite. */
 export type Range = readonly [number, number];

@@ -3,21 +3,24 @@ import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibratio
 import { Query } from "../calibration/query.js";
 import { Strata } from "../calibration/strata.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
-import { refuse } from "../core/error.js";
 import { forEachChunk } from "../core/frame.js";
-import { checkColumns, type Numbers } from "../inputs/arrays.js";
+import type { Numbers } from "../inputs/arrays.js";
 import { type Fields, readBoolean, readFields, readOptions, readWhole } from "../inputs/fields.js";
-import { Classes, LabelIndex } from "../inputs/labels.js";
+import { Classes } from "../inputs/labels.js";
 import { limits } from "../inputs/limits.js";
-import { formOf, readProbabilities } from "../inputs/probabilities.js";
+import { formOf } from "../inputs/probabilities.js";
 import { evenStarts, splitRows } from "../inputs/ragged.js";
-import type { Label, Labels, Matrix } from "../inputs/types.js";
+import type { Label, Labels } from "../inputs/types.js";
 import { LabelSets } from "../results/label-sets.js";
 import { Members } from "../results/members.js";
+import {
+  type ClassMatrix,
+  findClasses,
+  readClassMatrix,
+  type ScoredLabel,
+} from "./class-matrix.js";
 import { CLASS_SCORE_OPTIONS, ClassScore, type ClassScoreOptions } from "./class-score.js";
 
-/** A row for each example and a column for each class. */
-export type ClassMatrix = { probabilities: Matrix } | { logits: Matrix };
 export type ClassifierData = ClassMatrix & Conditions;
 
 export interface ClassifierOptions extends LevelOptions, ClassScoreOptions {
@@ -27,27 +30,32 @@ export interface ClassifierOptions extends LevelOptions, ClassScoreOptions {
   byClass?: boolean;
   /** Put the most likely class in a set that would be empty. Default false. */
   nonEmpty?: boolean;
+  /**
+   * Let the truth be a label that is not among the classes. Its probability is what a row lacks of
+   * 1, and a set holds it as `null`. Default false, or true for top-k lists of `{ label, score }`.
+   */
+  other?: boolean;
 }
 
 const FIELDS = ["probabilities", "y", "logits", ...CONDITIONS];
-const OPTIONS = [...LEVEL_OPTIONS, "classes", "byClass", "nonEmpty", ...CLASS_SCORE_OPTIONS];
-
-function readClasses(names: unknown, columns: number): Classes {
-  const index = names === undefined ? undefined : LabelIndex.of(names, "classes");
-  const count = index?.labels.length ?? columns;
-  if (count === 0)
-    refuse("classes", "must be at least 1, from the option or from a row of data", 0);
-  return new Classes(count, index);
-}
+const OPTIONS = [
+  ...LEVEL_OPTIONS,
+  "classes",
+  "byClass",
+  "nonEmpty",
+  "other",
+  ...CLASS_SCORE_OPTIONS,
+];
 
 /** Sets of labels from class probabilities or logits. */
-export class ConformalClassifier extends Calibrated {
+export class ConformalClassifier<Member extends Label | null = Label> extends Calibrated {
   /** @internal */
   static readonly kind = "ConformalClassifier";
   readonly #score: ClassScore;
   readonly #classes: Classes;
   readonly #nonEmpty: boolean;
   readonly #form: number;
+  readonly #flatRows: boolean;
 
   private constructor(
     calibration: Calibration,
@@ -61,33 +69,51 @@ export class ConformalClassifier extends Calibrated {
     this.#classes = classes;
     this.#nonEmpty = readBoolean(options.nonEmpty, "nonEmpty", false);
     this.#form = form;
+    this.#flatRows = readBoolean(options.flatRows, "flatRows", false);
   }
 
   /** Calibrates on rows that the model was not trained on. */
   static calibrate(
     data: ClassifierData & { y: Labels },
+    options: ClassifierOptions & { other: true },
+  ): ConformalClassifier<Label | null>;
+  static calibrate(
+    data: {
+      probabilities: readonly ScoredLabel[] | readonly (readonly ScoredLabel[])[];
+      y: Labels;
+    } & Conditions,
     options?: ClassifierOptions,
-  ): ConformalClassifier {
+  ): ConformalClassifier<Label | null>;
+  static calibrate(
+    data: ClassifierData & { y: Labels },
+    options?: ClassifierOptions,
+  ): ConformalClassifier;
+  static calibrate(data: unknown, options?: unknown): ConformalClassifier<Label | null> {
     const fields = readFields(data, "data", FIELDS);
     const settings = readOptions(options, OPTIONS);
     const level = readLevel(settings);
     const score = new ClassScore(settings);
-    const matrix = readProbabilities(fields);
-    const classes = readClasses(settings.classes, matrix.columns);
-    checkColumns(matrix, classes.count, "one for each of the classes");
+    const open =
+      settings.other === undefined ? undefined : readBoolean(settings.other, "other", false);
+    const [classes, flatRows] = findClasses(fields, settings.classes, open);
+    const matrix = readClassMatrix(fields, classes, flatRows, "one for each of the classes");
     const columns = classes.encode(fields.y, "y", matrix);
     const byClass = readBoolean(settings.byClass, "byClass", false);
     const strata = Strata.read(fields, matrix, byClass ? [classes, columns] : undefined);
     const calibration = new Calibration([score.ofLabels(matrix, columns)], strata, level);
-    return new ConformalClassifier(calibration, score, classes, settings, formOf(matrix));
+    return new ConformalClassifier(
+      calibration,
+      score,
+      classes,
+      { ...settings, flatRows },
+      formOf(matrix),
+    );
   }
 
   /** @internal */
   static fromState(state: Fields): ConformalClassifier {
-    const classes = readClasses(
-      state.classes,
-      readWhole(state.columns, "columns", 1, limits.columns),
-    );
+    const columns = readWhole(state.columns, "columns", 1, limits.columns);
+    const classes = Classes.read(state.classes, columns, readBoolean(state.other, "other", false));
     const byClass = readBoolean(state.byClass, "byClass", false);
     const calibration = Calibration.fromState(state.calibration, 1, byClass ? classes : undefined);
     const form = readWhole(state.form, "form", 0, 3);
@@ -96,10 +122,10 @@ export class ConformalClassifier extends Calibrated {
 
   /** The label of each column. */
   get classes(): Label[] {
-    return Array.from({ length: this.#classes.count }, (_, column) => this.#classes.label(column));
+    return Array.from({ length: this.#classes.known }, (_, column) => this.#classes.label(column));
   }
 
-  predict(data: ClassifierData, options?: PredictOptions): LabelSets {
+  predict(data: ClassifierData, options?: PredictOptions): LabelSets<Member> {
     const [fields, matrix, rounded] = this.#read(data);
     const query = new Query(this.calibration, fields, matrix, options);
     const members = new Members(matrix.length * matrix.columns);
@@ -135,11 +161,23 @@ export class ConformalClassifier extends Calibrated {
     return this.publish(this.#score.ofLabels(matrix, this.#classes.encode(fields.y, "y", matrix)));
   }
 
+  /** @internal As `score`, for classes that were learnt from data: a new label has the worst score. */
+  scoreAnyLabels(data: Fields): Float64Array {
+    const [, matrix] = this.#read(data);
+    const columns = this.#classes.encode(data.y, "y", matrix, true);
+    const scores = this.publish(
+      this.#score.ofLabels(
+        matrix,
+        columns.map((column) => Math.max(column, 0)),
+      ),
+    );
+    return scores.map((score, row) => (columns[row] < 0 ? Infinity : score));
+  }
+
   /** The fields, the matrix, and whether it has another form than in calibration. */
   #read(data: unknown): [Fields, Numbers, boolean] {
     const fields = readFields(data, "data", FIELDS);
-    const matrix = readProbabilities(fields);
-    checkColumns(matrix, this.#classes.count, "as in calibration");
+    const matrix = readClassMatrix(fields, this.#classes, this.#flatRows, "as in calibration");
     // Tiny probabilities must underflow, and so tie in rank, just as they did in calibration.
     const kind = this.#form % 2 === 1 ? Float32Array : Float64Array;
     return [fields, matrix.crossingAs(kind), formOf(matrix) !== this.#form];
@@ -154,7 +192,9 @@ export class ConformalClassifier extends Calibrated {
   protected override settings(): object {
     return {
       ...this.#score.options,
-      columns: this.#classes.count,
+      columns: this.#classes.known,
+      other: this.#classes.other >= 0,
+      flatRows: this.#flatRows,
       classes: this.#classes.names,
       byClass: this.calibration.strata.classes !== undefined,
       nonEmpty: this.#nonEmpty,

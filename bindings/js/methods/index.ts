@@ -1,9 +1,9 @@
 export type { BandOptions, Sides } from "./band.js";
+export type { ClassMatrix, ScoredLabel } from "./class-matrix.js";
 export type { ClassScoreName, ClassScoreOptions } from "./class-score.js";
 export {
   type ClassifierData,
   type ClassifierOptions,
-  type ClassMatrix,
   ConformalClassifier,
 } from "./classifier.js";
 export { CQR, type CQRData, type CQROptions } from "./cqr.js";

@@ -4,13 +4,16 @@ import { core } from "../core/module.js";
 import { asIndex, Classes, readLabel, readLabelList } from "../inputs/labels.js";
 import { evenStarts } from "../inputs/ragged.js";
 import type { Label, Labels } from "../inputs/types.js";
-import type { Members } from "./members.js";
+import { Members } from "./members.js";
 import { type Origin, Sets } from "./sets.js";
 
 const membersCore = core<{ countMembers(bits: Block, starts: Block, sizes: Block): void }>;
 
-/** Sets of class labels or of candidate indices. `at(i)` lists the most likely first. */
-export class LabelSets<Member extends Label = Label> extends Sets<Member[], Labels> {
+/**
+ * Sets of class labels or of candidate indices. `at(i)` lists the most likely first. Where classes
+ * may be new, `null` stands for "or something else": any label that is not among the classes.
+ */
+export class LabelSets<Member extends Label | null = Label> extends Sets<Member[], Labels> {
   readonly #members: Members;
   /** The classes that every row has, or where each row's own candidates start. */
   readonly #layout: Classes | Int32Array;
@@ -23,6 +26,28 @@ export class LabelSets<Member extends Label = Label> extends Sets<Member[], Labe
     super(length, origin);
     this.#members = members;
     this.#layout = layout;
+  }
+
+  /** @internal Each row gets the union of the sets at one place of some results. */
+  static union(
+    length: number,
+    sourcesOf: (row: number) => readonly [readonly LabelSets[], number],
+    origin: Origin,
+  ): LabelSets {
+    const [[first]] = sourcesOf(0);
+    const classes = first.#layout as Classes;
+    const members = Members.fromLists(length, classes.count, (row) => {
+      const [results, at] = sourcesOf(row);
+      return [...new Set(results.flatMap((sets) => sets.#columns(at)))];
+    });
+    return new LabelSets(length, members, classes, origin);
+  }
+
+  /** 1 for each set that also holds every label that is not among the classes. */
+  get other(): Uint8Array {
+    const flags = new Uint8Array(this.length);
+    const column = this.#layout instanceof Classes ? this.#layout.other : -1;
+    return column < 0 ? flags : flags.map((_, row) => this.#members.has(this.#start(row) + column));
   }
 
   get sizes(): Float64Array {
@@ -59,6 +84,16 @@ export class LabelSets<Member extends Label = Label> extends Sets<Member[], Labe
 
   /** @internal */
   protected item(row: number): Member[] {
+    const layout = this.#layout;
+    const columns = this.#columns(row);
+    if (!(layout instanceof Classes)) return columns as Member[];
+    return columns.map(
+      (column) => (column === layout.other ? null : layout.label(column)) as Member,
+    );
+  }
+
+  /** A row's members, the most likely first. */
+  #columns(row: number): number[] {
     const start = this.#start(row);
     const end = this.#start(row + 1);
     const { bits, keys } = this.#members;
@@ -68,13 +103,10 @@ export class LabelSets<Member extends Label = Label> extends Sets<Member[], Labe
       else if (this.#members.has(at)) columns.push(at - start);
     }
     const first = this.#firstKey(row);
-    const order = columns
+    return columns
       .map((_, i) => i)
-      .sort((i, j) => keys[first + j] - keys[first + i] || i - j);
-    const layout = this.#layout;
-    return order.map(
-      (i) => (layout instanceof Classes ? layout.label(columns[i]) : columns[i]) as Member,
-    );
+      .sort((i, j) => keys[first + j] - keys[first + i] || i - j)
+      .map((i) => columns[i]);
   }
 
   #start(row: number): number {

@@ -25,6 +25,31 @@ export class Regions extends Sets<[number, number][], Vector> {
     this.#pieces = pieces;
   }
 
+  /** @internal Each row gets the largest of the nested sets at one place of some results. */
+  static union(
+    length: number,
+    sourcesOf: (row: number) => readonly [readonly Regions[], number],
+    origin: Origin,
+  ): Regions {
+    const ends: number[] = [];
+    const open: number[] = [];
+    const starts = new Int32Array(length + 1);
+    for (let row = 0; row < length; row++) {
+      const [results, at] = sourcesOf(row);
+      const own = results.reduce((a, b) => (b.sizes[at] > a.sizes[at] ? b : a)).#pieces;
+      for (let k = own.starts[at]; k < own.starts[at + 1]; k++) {
+        ends.push(own.ends[2 * k], own.ends[2 * k + 1]);
+        open.push(own.open[k]);
+      }
+      starts[row + 1] = open.length;
+    }
+    const { range } = sourcesOf(0)[0][0].#pieces;
+    return new Regions(
+      { ends: Float64Array.from(ends), open: Uint8Array.from(open), starts, range },
+      origin,
+    );
+  }
+
   get sizes(): Float64Array {
     if (this.#sizes) return this.#sizes;
     const sizes = new Float64Array(this.length);

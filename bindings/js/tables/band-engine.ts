@@ -2,7 +2,6 @@
 
 import { type Calibration, readLevel } from "../calibration/calibration.js";
 import type { Conditions } from "../calibration/types.js";
-import { owning } from "../core/handle.js";
 import { readVector } from "../inputs/arrays.js";
 import { type Fields, refuseOption } from "../inputs/fields.js";
 import {
@@ -14,10 +13,10 @@ import {
   restoreBand,
 } from "../methods/band.js";
 import type { Intervals } from "../results/intervals.js";
-import { describe, type Engine, type EngineKind, type Method } from "./engine.js";
-import { holdOut, openInner, pickConditions } from "./holdout.js";
+import { describe, type EngineKind, type Method, type RegressionEngine } from "./engine.js";
+import { openInner } from "./fitted.js";
 import { type Bands, Regressor, type Use } from "./learners.js";
-import { pick } from "./raw-table.js";
+import type { RawTable } from "./raw-table.js";
 
 const USES: Partial<Record<Method, Use>> = {
   split: "center",
@@ -56,60 +55,66 @@ export class ModelBands extends BandMethod {
     return this.predictBand(asBand(bands), { ...conditions }, options);
   }
 
+  score(bands: Bands, y: Float64Array): Float64Array {
+    return this.scoreBand(asBand(bands), { y });
+  }
+
   protected override settings(): object {
     return this.shape;
   }
 }
 
-function engine(learner: Regressor, calibration: ModelBands, model: string): Engine {
+/** What an engine needs to calibrate these bands, and to make intervals of them. */
+export function bandSteps(
+  bandsOf: (table: RawTable) => Bands,
+): Pick<RegressionEngine, "calibrate" | "openCalibration" | "predict" | "score" | "centers"> {
   return {
-    alpha: calibration.alpha,
-    warnings: calibration.warnings,
-    calibration,
+    calibrate: ({ table, y }, conditions, options) =>
+      ModelBands.calibrate(bandsOf(table), { y, ...conditions }, options),
+    openCalibration: (text) => openInner(text, ModelBands),
+    predict(table, calibrations, conditions, alpha) {
+      const bands = bandsOf(table);
+      return (calibrations as ModelBands[]).map((one) => one.predict(bands, conditions, { alpha }));
+    },
+    score: (table, y, calibration) => (calibration as ModelBands).score(bandsOf(table), y),
+    centers: (table) => bandsOf(table).centers,
+  };
+}
+
+function engineOf(learner: Regressor, model: string): RegressionEngine {
+  const method = METHOD_OF_SHAPE[learner.choice().shape];
+  return {
+    ...bandSteps((table) => learner.bands(table)),
+    learner,
     model,
-    method: METHOD_OF_SHAPE[learner.choice().shape],
-    predict: (table, conditions, options) =>
-      calibration.predict(learner.bands(table), conditions, options),
-    centers: (table) => learner.bands(table).centers,
-    state: () => ({ learner: learner.state(), calibration: JSON.stringify(calibration), model }),
+    method,
+    state: () => ({ learner: learner.state(), model, method }),
     dispose: () => learner.dispose(),
   };
 }
 
 export const bandEngine: EngineKind = {
   options: ["delta", "sides", "calibrationShare"],
+  holdsOut: true,
 
-  fit({ table, y, data, options, model, method, tuning }) {
+  check({ model, method }) {
     if (model === "linear-quantile" && method !== "auto" && method !== "cqr") {
       refuseOption("method", 'must be "cqr" for model "linear-quantile"', method);
     }
-    const level = readLevel(options);
-    const sides = readBandShape(options).sides === "equal-tailed" ? 2 : 1;
-    const { training, calibration } = holdOut(
-      table.length,
-      tuning.seed,
-      options.calibrationShare,
-      level,
-      sides,
-    );
-    const conditions = pickConditions(data, table, calibration, level);
-    const use = USES[method] ?? (model === "ridge" ? "center" : "any-band");
-    return owning((own) => {
-      const learner = own(
-        Regressor.fit(table.select(training), pick(y, training), model, use, level.alpha, tuning),
-      );
-      const bands = learner.bands(table.select(calibration));
-      const calibrated = ModelBands.calibrate(
-        bands,
-        { y: pick(y, calibration), ...conditions },
-        options,
-      );
-      return engine(learner, calibrated, describe(learner, model));
-    });
   },
 
-  fromState(state) {
-    const calibration = openInner(state.calibration, ModelBands);
-    return engine(Regressor.fromState(state.learner), calibration, String(state.model));
+  train({ options, model, method }, sample, tuning, like) {
+    const use = USES[method] ?? (model === "ridge" ? "center" : "any-band");
+    const learner = Regressor.fit(
+      sample,
+      model,
+      use,
+      readLevel(options).alpha,
+      tuning,
+      like?.learner,
+    );
+    return engineOf(learner, describe(learner, model));
   },
+
+  fromState: (state) => engineOf(Regressor.fromState(state.learner), String(state.model)),
 };

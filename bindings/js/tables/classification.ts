@@ -1,70 +1,81 @@
-import { CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
 import type { PredictOptions } from "../calibration/types.js";
 import type { Warning } from "../core/error.js";
 import { owning } from "../core/handle.js";
-import { type Fields, readChoice, readFields, readOptions } from "../inputs/fields.js";
+import {
+  type Fields,
+  readBoolean,
+  readChoice,
+  readFields,
+  readOptions,
+  readShare,
+} from "../inputs/fields.js";
 import { evenStarts, splitRows } from "../inputs/ragged.js";
 import type { Label, Labels } from "../inputs/types.js";
 import { CLASS_SCORE_OPTIONS } from "../methods/class-score.js";
 import { type ClassifierOptions, ConformalClassifier } from "../methods/classifier.js";
 import type { LabelSets } from "../results/label-sets.js";
+import { CalibratedModel } from "./calibrated-model.js";
 import type { Features } from "./cells.js";
+import { ClassEngine, fitNewLabels, ownersOfLabels } from "./class-engine.js";
+import { Examples } from "./examples.js";
 import type { FitOptions, TableData } from "./fit-options.js";
-import { Fitted, savedWarnings, withWarnings } from "./fitted.js";
-import { conditionsOf, holdOut, openInner, pickConditions } from "./holdout.js";
+import { savedWarnings, TABLE_FIELDS } from "./fitted.js";
+import { findStructure } from "./inspect.js";
 import { readClassLabels } from "./label-order.js";
 import { CLASSIFIERS, Classifier, FOREST_OPTIONS, readTuning } from "./learners.js";
-import { pick } from "./raw-table.js";
+import { planTable } from "./plan.js";
+import { type Recipe, Routed, routedFromVersion1 } from "./routed.js";
+import { RowConditions } from "./row-conditions.js";
 import { Schema } from "./schema.js";
 
 export interface ClassificationOptions extends FitOptions, ClassifierOptions {
   /** Default "auto": the blend of the two that predicts best. */
   model?: "auto" | "forest" | "softmax";
+  /**
+   * Whether a set may hold `null`, for any label that the table never had. By default it may if a
+   * label occurs only once, unless `classes` lists them all.
+   */
+  other?: boolean;
 }
 
-const FIELDS = ["features", "y", ...CONDITIONS];
 const PASSED_ON = [...LEVEL_OPTIONS, "byClass", "nonEmpty", ...CLASS_SCORE_OPTIONS];
-const OPTIONS = [...PASSED_ON, "model", "classes", "calibrationShare", "degree", ...FOREST_OPTIONS];
+const OPTIONS = [
+  ...PASSED_ON,
+  "model",
+  "classes",
+  "other",
+  "calibrationShare",
+  "degree",
+  ...FOREST_OPTIONS,
+];
 
 /** A fitted and calibrated classifier. */
-export class ClassificationModel extends Fitted {
+export class ClassificationModel extends CalibratedModel<ClassEngine, ConformalClassifier> {
   /** @internal */
   static readonly kind = "ClassificationModel";
-  /** The calibration of the model's probabilities. */
-  readonly calibration: ConformalClassifier;
-  readonly #learner: Classifier;
-  readonly #classCount: number;
-  readonly #warnings: Warning[];
+  /** The calibration of the model's probabilities, for a new row. */
+  readonly calibration: ConformalClassifier<Label | null>;
 
   /** @internal */
   constructor(
     schema: Schema,
-    learner: Classifier,
-    calibration: ConformalClassifier,
+    routed: Routed<ClassEngine, ConformalClassifier>,
     warnings: Warning[],
   ) {
-    super(schema, [learner]);
-    this.calibration = calibration;
-    this.#learner = learner;
-    this.#classCount = calibration.classes.length;
-    this.#warnings = warnings;
+    super(schema, routed, warnings);
+    this.calibration = routed.fresh.calibration as ConformalClassifier;
   }
 
   /** @internal */
-  static fromState(state: Fields): ClassificationModel {
+  static fromState(state: Fields, version: number): ClassificationModel {
     const schema = Schema.fromState(state.schema);
-    const calibration = openInner(state.calibration, ConformalClassifier);
     const warnings = savedWarnings(state.warnings);
-    return new ClassificationModel(
-      schema,
-      Classifier.fromState(state.model),
-      calibration,
-      warnings,
+    const routed = Routed.fromState<ClassEngine, ConformalClassifier>(
+      version === 1 ? routedFromVersion1(state) : state,
+      ClassEngine.fromState,
     );
-  }
-
-  get alpha(): number {
-    return this.calibration.alpha;
+    return new ClassificationModel(schema, routed, warnings);
   }
 
   get classes(): Label[] {
@@ -73,52 +84,35 @@ export class ClassificationModel extends Fitted {
 
   /** What the fit chose. */
   get model(): "forest" | "softmax" | "forest + softmax" {
-    const share = this.#learner.forestShare;
-    return share === 1 ? "forest" : share === 0 ? "softmax" : "forest + softmax";
+    return this.routed.fresh.engine.model;
   }
 
-  get warnings(): Warning[] {
-    return [...this.#warnings, ...this.calibration.warnings];
+  /** `null` in a set stands for any label that is not among `classes`. */
+  predict(data: TableData, options?: PredictOptions): LabelSets<Label | null> {
+    return (this.predictSets(data, options) as LabelSets).missingOtherLabels();
   }
 
-  predict(data: TableData, options?: PredictOptions): LabelSets {
-    const table = this.readTable(data);
-    const probabilities = this.#learner.probabilities(table, this.#classCount);
-    return withWarnings(
-      this.calibration
-        .predict({ probabilities, ...conditionsOf({ ...data }) }, options)
-        .missingOtherLabels(),
-      table,
-    );
-  }
-
-  /** For each row, the model's own probability of each of `classes`. These carry no promise. */
+  /**
+   * For each row, the model's own probability of each of `classes`. What they lack of 1 is the
+   * chance of another label. They carry no promise.
+   */
   probabilities(data: { features: Features }): Float64Array[] {
-    const { data: values, dims } = this.#learner.probabilities(
-      this.readTable(data),
-      this.#classCount,
+    const table = this.readTable(data);
+    const count = this.classes.length;
+    const values = this.routed.map(
+      table,
+      count,
+      (engine, rows) => engine.probabilities(rows, count).data,
     );
-    return splitRows(values, evenStarts(...dims));
+    return splitRows(values, evenStarts(table.length, count));
   }
 
-  /** @internal */
-  protected state(): object {
-    return {
-      model: this.#learner.state(),
-      calibration: JSON.stringify(this.calibration),
-      warnings: this.#warnings,
-    };
+  /** The scores of new rows whose label is known. */
+  score(data: TableData & { y: Labels }): Float64Array {
+    const [table, { y }] = this.readRows(data);
+    const probabilities = this.routed.fresh.engine.probabilities(table, this.classes.length);
+    return this.calibration.scoreAnyLabels({ probabilities, y });
   }
-}
-
-/** The share of rows whose class occurs once estimates the chance that a new row's class is new. */
-function newClassWarnings(codes: Float64Array, classes: number, alpha: number): Warning[] {
-  const counts = new Int32Array(classes);
-  for (const code of codes) counts[code]++;
-  const once = counts.filter((count) => count === 1).length;
-  if (once <= (alpha / 2) * codes.length) return [];
-  const message = `${once} of ${codes.length} rows have a class of their own, so new rows may have classes that no set can hold. List every class in the classes option, or merge rare ones.`;
-  return [{ code: "rare-classes", message }];
 }
 
 /** Splits a table, fits a classifier on one part and calibrates it on the other. */
@@ -126,40 +120,60 @@ export function fitClassification(
   data: TableData & { y: Labels },
   options?: ClassificationOptions,
 ): ClassificationModel {
-  const fields = readFields(data, "data", FIELDS);
+  const fields = readFields(data, "data", TABLE_FIELDS);
   const settings = readOptions(options, OPTIONS);
   const level = readLevel(settings);
   const model = readChoice(settings.model, "model", CLASSIFIERS);
   const tuning = readTuning(settings);
-  const [schema, table] = Schema.learn(fields.features, settings.categorical);
-  const { classes, codes } = readClassLabels(fields.y, settings.classes, table);
-  const { training, calibration } = holdOut(
-    table.length,
-    tuning.seed,
-    settings.calibrationShare,
-    level,
+  const examples = Examples.read(fields, settings, (like) =>
+    readClassLabels(fields.y, settings.classes, like),
   );
-  const conditions = pickConditions(fields, table, calibration, level);
+  const { classes, y } = examples.targets;
+  const conditions = new RowConditions(fields, examples.table, level);
+  const { units } = findStructure(examples);
+  const owners = ownersOfLabels({ y, clusters: units }, classes.length);
+  const other = readBoolean(
+    settings.other,
+    "other",
+    settings.classes === undefined && owners.some((owner) => owner >= 0),
+  );
   const passedOn = {
     ...Object.fromEntries(PASSED_ON.map((name) => [name, settings[name]])),
     classes,
+    other,
   };
   // Refuses a bad option before the long fit.
   ConformalClassifier.calibrate({ probabilities: [], y: [] }, passedOn);
+  const stranger = `${classes.reduce((longest: string, label) => (`${label}`.length > longest.length ? `${label}` : longest), "")}?`;
 
+  const recipe: Recipe<ClassEngine, ConformalClassifier> = {
+    train(sample, report) {
+      const newLabels = other ? fitNewLabels(sample, classes.length) : undefined;
+      return new ClassEngine(
+        Classifier.fit(sample, classes.length, model, { ...tuning, report }),
+        newLabels,
+      );
+    },
+    calibrate(engine, sample, past) {
+      // Had such a row come after the table, its label would have been new.
+      const known = past && ownersOfLabels(past, classes.length);
+      const isNew = (code: number) => other && (known ? known[code] === -1 : owners[code] >= 0);
+      return ConformalClassifier.calibrate(
+        {
+          probabilities: engine.probabilities(sample.table, classes.length),
+          y: Array.from(sample.y, (code) => (isNew(code) ? stranger : classes[code])),
+          ...conditions.of(sample.rows),
+          clusters: sample.clusters,
+        },
+        passedOn,
+      );
+    },
+  };
+  const share = readShare(settings.calibrationShare, "calibrationShare", 0);
+  const plan = planTable(examples, { level, share, holdsOut: true, seed: tuning.seed });
   return owning((own) => {
-    const learner = own(
-      Classifier.fit(table.select(training), pick(codes, training), classes.length, model, tuning),
-    );
-    const probabilities = learner.probabilities(table.select(calibration), classes.length);
-    const y = Array.from(calibration, (row) => classes[codes[row]]);
-    const calibrated = ConformalClassifier.calibrate({ probabilities, y, ...conditions }, passedOn);
-    const rare =
-      settings.classes === undefined ? newClassWarnings(codes, classes.length, level.alpha) : [];
+    const routed = own(Routed.fit(examples, plan, recipe, tuning.report));
     tuning.report(1);
-    return new ClassificationModel(schema, learner, calibrated, [
-      ...schema.warnings(table.length),
-      ...rare,
-    ]);
+    return new ClassificationModel(examples.schema, routed, examples.schema.textWarnings(y.length));
   });
 }

@@ -1,5 +1,7 @@
+import { type Clusters, countClusters, readClusters } from "../calibration/clusters.js";
 import { calibrationCore } from "../calibration/core.js";
-import type { PredictOptions } from "../calibration/types.js";
+import { loadRanked, type RankedArrays, rankScores } from "../calibration/ranked.js";
+import type { Clustered, PredictOptions } from "../calibration/types.js";
 import { place, refuse, type Warning } from "../core/error.js";
 import { call, forEachChunk, NONE } from "../core/frame.js";
 import { type Saved, save, savedArray } from "../core/saving.js";
@@ -11,11 +13,11 @@ import { bandCore } from "../methods/band.js";
 import { Intervals, newBounds } from "../results/intervals.js";
 import { tablesCore } from "./core.js";
 
-export interface CrossData {
+export interface CrossData extends Clustered {
   /** Each row's prediction by the model that was trained without its fold. */
   predictions: Vector;
   y: Vector;
-  /** Each row's fold, from 0. Without it every row is its own fold, which is jackknife+. */
+  /** Each row's fold, from 0. Without it every row, or cluster, is its own fold: jackknife+. */
   folds?: Labels;
 }
 
@@ -27,9 +29,9 @@ export interface CrossOptions {
 }
 
 /** @internal */
-export function tooFewRows(alpha: number, rows: number): Warning[] {
+export function tooFewRows(alpha: number, rows: number, points = "points"): Warning[] {
   const needed = calibrationCore().pointsNeeded(alpha, 0);
-  const message = `alpha ${alpha} needs at least ${needed} calibration points, but there are ${rows}. Sets are the whole space. Add points or raise alpha.`;
+  const message = `alpha ${alpha} needs at least ${needed} calibration ${points}, but there are ${rows}. Sets are the whole space. Add ${points} or raise alpha.`;
   return rows < needed ? [{ code: "too-few-points", message }] : [];
 }
 
@@ -38,9 +40,9 @@ export function readAlpha(options: unknown, calibrated: number): number {
   return readShare(readOptions(options, ["alpha"]).alpha, "alpha", calibrated);
 }
 
-function readFolds(value: unknown, like: Sized): Int32Array {
+function readFolds(value: unknown, like: Sized, clusters: Clusters): Int32Array {
   const folds = new Int32Array(like.length);
-  if (value === undefined) return folds.map((_, row) => row);
+  if (value === undefined) return clusters ?? folds.map((_, row) => row);
   const list = readLabelList(value, "folds", like);
   for (let row = 0; row < folds.length; row++) {
     const fold = asIndex(readLabel(list[row], "folds", row));
@@ -53,6 +55,7 @@ function readFolds(value: unknown, like: Sized): Int32Array {
     }
     folds[row] = fold;
   }
+  call((frame) => calibrationCore().checkWholeClusters(frame.all(folds), frame.all(clusters)));
   return folds;
 }
 
@@ -66,31 +69,26 @@ export class CrossConformal {
   readonly #range: Range;
   readonly #residuals: Float64Array;
   readonly #foldOfRow: Int32Array;
-  readonly #sorted: Float64Array;
-  readonly #starts: Int32Array;
+  readonly #clusters: Clusters;
+  readonly #points: number;
+  readonly #ranked: RankedArrays;
 
-  private constructor(residuals: Float64Array, folds: Int32Array, options: Fields) {
+  private constructor(residuals: Float64Array, data: Fields, options: Fields) {
+    const rows = { field: "predictions", length: residuals.length };
+    const clusters = readClusters(data.clusters, rows);
+    const folds = readFolds(data.folds, rows, clusters);
     this.alpha = readShare(options.alpha, "alpha", 0.1);
     this.#range = readRange(options.range);
     this.#residuals = residuals;
     this.#foldOfRow = folds;
     this.folds = folds.reduce((most, fold) => Math.max(most, fold), 0) + 1;
-    this.#sorted = new Float64Array(residuals.length);
-    this.#starts = new Int32Array(this.folds + 1);
-    call((f) => {
-      calibrationCore().rankScores(
-        f.all(residuals),
-        f.all(folds),
-        NONE,
-        f.out(this.#sorted),
-        f.out(this.#starts),
-        NONE,
-      );
-    });
+    this.#clusters = clusters;
+    this.#points = countClusters(rows.length, clusters);
+    this.#ranked = rankScores(residuals, { cells: folds, cellCount: this.folds, clusters });
   }
 
   static calibrate(data: CrossData, options?: CrossOptions): CrossConformal {
-    const fields = readFields(data, "data", ["predictions", "y", "folds"]);
+    const fields = readFields(data, "data", ["predictions", "y", "folds", "clusters"]);
     const settings = readOptions(options, ["alpha", "range"]);
     const range = readRange(settings.range);
     const predictions = readVector(fields.predictions, "predictions");
@@ -108,18 +106,14 @@ export class CrossConformal {
         chunk.out(residuals),
       );
     });
-    return new CrossConformal(residuals, readFolds(fields.folds, predictions), settings);
+    return new CrossConformal(residuals, fields, settings);
   }
 
   /** @internal */
   static fromState(state: Fields): CrossConformal {
     const residuals = savedArray(state.residuals, "residuals", Float64Array);
     call((frame) => calibrationCore().checkScores(frame.all(residuals)));
-    return new CrossConformal(
-      residuals,
-      readFolds(state.folds, { field: "residuals", length: residuals.length }),
-      state,
-    );
+    return new CrossConformal(residuals, state, state);
   }
 
   /** The number of calibration rows. */
@@ -127,8 +121,22 @@ export class CrossConformal {
     return this.#residuals.length;
   }
 
+  /** A copy of each calibration row's absolute error. */
+  get scores(): Float64Array {
+    return this.#residuals.slice();
+  }
+
   get warnings(): Warning[] {
-    return tooFewRows(this.alpha, this.size);
+    return this.#warningsAt(this.alpha);
+  }
+
+  /** @internal */
+  lacksRows(alpha: number): boolean {
+    return this.#warningsAt(alpha).length > 0;
+  }
+
+  #warningsAt(alpha: number): Warning[] {
+    return tooFewRows(alpha, this.#points, this.#clusters && "clusters");
   }
 
   /** Column `k` of `predictions` comes from the model that was trained without fold `k`. */
@@ -142,8 +150,7 @@ export class CrossConformal {
     const bounds = newBounds(predictions.length);
     forEachChunk(predictions.length, predictions.bytesPerRow, (chunk) => {
       tablesCore().crossIntervals(
-        chunk.pinned(this.#sorted),
-        chunk.pinned(this.#starts),
+        ...loadRanked(chunk, this.#ranked),
         chunk.input(predictions),
         alpha,
         ...this.#range,
@@ -152,7 +159,7 @@ export class CrossConformal {
         chunk.out(bounds.empty),
       );
     });
-    return new Intervals(bounds, { alpha, warnings: () => tooFewRows(alpha, this.size) });
+    return new Intervals(bounds, { alpha, warnings: () => this.#warningsAt(alpha) });
   }
 
   toJSON(): Saved {
@@ -161,6 +168,7 @@ export class CrossConformal {
       range: this.#range,
       residuals: this.#residuals,
       folds: this.#foldOfRow,
+      clusters: this.#clusters,
     };
     return save(CrossConformal.kind, state);
   }

@@ -3,25 +3,24 @@
 import type { Calibrated } from "../calibration/calibrated.js";
 import { readLevel } from "../calibration/calibration.js";
 import type { PredictOptions } from "../calibration/types.js";
-import { owning } from "../core/handle.js";
 import { savedArray } from "../core/saving.js";
 import { CTI } from "../distributions/cti.js";
 import { DistributionalConformal } from "../distributions/distributional.js";
 import { binEdges, R2CConformal } from "../distributions/r2c.js";
 import { type Fields, readChoice, readWhole, refuseOption } from "../inputs/fields.js";
 import type { Vector } from "../inputs/types.js";
-import { readBandShape } from "../methods/band.js";
 import type { Sets } from "../results/sets.js";
-import { describe, type Engine, type EngineKind } from "./engine.js";
-import { holdOut, openInner, pickConditions } from "./holdout.js";
+import { describe, type EngineKind, type RegressionEngine } from "./engine.js";
+import { openInner } from "./fitted.js";
 import { Regressor } from "./learners.js";
-import { pick, type RawTable } from "./raw-table.js";
+import type { RawTable } from "./raw-table.js";
 
 type DensityMethod = "distributional" | "cti" | "r2c";
 
 /** What the three classes share. Each checks the fields that it is given. */
 interface DensityCalibration extends Calibrated {
   predict(data: object, options?: PredictOptions): Sets<unknown, Vector>;
+  score(data: object): Float64Array;
 }
 
 interface DensityClass {
@@ -55,91 +54,71 @@ function forecasts(learner: Regressor, table: RawTable, edges: Float64Array | un
     : { distribution: learner.mixtures(table) };
 }
 
+interface DensityEngine extends RegressionEngine {
+  readonly edges: Float64Array | undefined;
+}
+
 function engine(
   method: DensityMethod,
   learner: Regressor,
-  calibration: DensityCalibration,
   edges: Float64Array | undefined,
   model: string,
-): Engine {
+): DensityEngine {
+  const Class = CLASSES[method];
   return {
-    alpha: calibration.alpha,
-    warnings: calibration.warnings,
-    calibration,
+    learner,
+    edges,
     model,
     method,
-    predict: (table, conditions, options) =>
-      calibration.predict(
-        { ...forecasts(learner, table, edges), ...conditions },
-        options as PredictOptions,
+    calibrate: ({ table, y }, conditions, { alpha, delta, range, sides, score }) =>
+      Class.calibrate(
+        { ...forecasts(learner, table, edges), y, ...conditions },
+        { alpha, delta, range, sides, score, binEdges: edges },
       ),
+    openCalibration: (text) => openInner(text, Class),
+    predict(table, calibrations, conditions, alpha) {
+      const data = { ...forecasts(learner, table, edges), ...conditions };
+      return (calibrations as DensityCalibration[]).map((one) => one.predict(data, { alpha }));
+    },
+    score: (table, y, calibration) =>
+      (calibration as DensityCalibration).score({ ...forecasts(learner, table, edges), y }),
     centers: (table) => learner.bands(table).centers,
-    state: () => ({
-      learner: learner.state(),
-      calibration: JSON.stringify(calibration),
-      edges,
-      model,
-    }),
+    state: () => ({ learner: learner.state(), edges, model, method }),
     dispose: () => learner.dispose(),
   };
 }
 
 export function densityEngine(method: DensityMethod): EngineKind {
-  const Class = CLASSES[method];
   return {
     options: ["delta", "calibrationShare", OWN_OPTIONS[method]],
+    holdsOut: true,
 
-    fit({ table, y, data, options, model, tuning }) {
+    check({ model, options }) {
       if (model === "linear-quantile")
         refuseOption("method", 'must be "cqr" for model "linear-quantile"', method);
-      const level = readLevel(options);
-      const { range, sides, score } = options;
-      // Both are read here so that a bad one is refused before the long fit.
-      const tails = readBandShape(options).sides === "equal-tailed" ? 2 : 1;
-      readChoice(score, "score", ["density", "hpd"]);
-      const { training, calibration } = holdOut(
-        table.length,
-        tuning.seed,
-        options.calibrationShare,
-        level,
-        tails,
+      readChoice(options.score, "score", ["density", "hpd"]);
+    },
+
+    train({ options, model }, sample, tuning, like) {
+      const edges =
+        method === "r2c"
+          ? ((like as DensityEngine | undefined)?.edges ?? edgesAround(sample.y, options.bins))
+          : undefined;
+      const learner = Regressor.fit(
+        sample,
+        model,
+        "density",
+        readLevel(options).alpha,
+        tuning,
+        like?.learner,
       );
-      const conditions = pickConditions(data, table, calibration, level);
-      const edges = method === "r2c" ? edgesAround(pick(y, training), options.bins) : undefined;
-      return owning((own) => {
-        const learner = own(
-          Regressor.fit(
-            table.select(training),
-            pick(y, training),
-            model,
-            "density",
-            level.alpha,
-            tuning,
-          ),
-        );
-        const calibrated = Class.calibrate(
-          {
-            ...forecasts(learner, table.select(calibration), edges),
-            y: pick(y, calibration),
-            ...conditions,
-          },
-          { ...level, range, sides, score, binEdges: edges },
-        );
-        return engine(method, learner, calibrated, edges, describe(learner, model));
-      });
+      return engine(method, learner, edges, describe(learner, model));
     },
 
     fromState(state) {
-      const calibration = openInner(state.calibration, Class);
       const edges = method === "r2c" ? savedArray(state.edges, "edges", Float64Array) : undefined;
       if (edges) readWhole(edges.length - 3, "bins", 1, MAX_BINS);
-      return engine(
-        method,
-        Regressor.fromState(state.learner),
-        calibration,
-        edges,
-        String(state.model),
-      );
+      return engine(method, Regressor.fromState(state.learner), edges, String(state.model));
     },
   };
 }

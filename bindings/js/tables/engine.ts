@@ -1,11 +1,12 @@
-// What a RegressionModel runs on: learners with the calibration of one method.
+// What a fitted model runs on: a learner, with the way that one method turns it into sets.
 import type { Calibrated } from "../calibration/calibrated.js";
 import type { Conditions } from "../calibration/types.js";
 import type { Warning } from "../core/error.js";
 import type { Fields } from "../inputs/fields.js";
-import type { Sets } from "../results/sets.js";
+import type { AnySets } from "./gather.js";
 import type { Regressor, RegressorName, Tuning } from "./learners.js";
-import type { RawTable } from "./raw-table.js";
+import type { RawTable, Sample } from "./raw-table.js";
+import type { Gauge, Trained } from "./routed.js";
 
 export const METHODS = [
   "auto",
@@ -20,35 +21,50 @@ export const METHODS = [
 ] as const;
 export type Method = (typeof METHODS)[number];
 
-export interface Engine {
+/** What CV+ and jackknife+ have in place of a calibration on held-out rows. */
+export interface OwnCalibration extends Gauge {
   readonly alpha: number;
+  readonly scores: Float64Array;
   readonly warnings: Warning[];
-  readonly calibration?: Calibrated;
+}
+
+export interface Engine<Own extends Calibrated = Calibrated> extends Trained<Own> {
+  readonly ownGauge?: OwnCalibration;
   /** What the fit chose, in words. */
   readonly model: string;
+  /** The sets of each calibration. Undefined stands for the engine's own. */
+  predict(
+    table: RawTable,
+    calibrations: readonly (Own | undefined)[],
+    conditions: Conditions,
+    alpha: number,
+  ): AnySets[];
+}
+
+export interface RegressionEngine extends Engine {
   readonly method: Exclude<Method, "auto">;
-  predict(table: RawTable, conditions: Conditions, options: unknown): Sets<unknown, never>;
+  /** The learner that a backtest's must be like. */
+  readonly learner?: Regressor;
+  calibrate(sample: Sample, conditions: Conditions, options: Fields): Calibrated;
+  score(table: RawTable, y: Float64Array, calibration: Calibrated | undefined): Float64Array;
   centers(table: RawTable): Float64Array;
-  state(): object;
-  dispose(): void;
 }
 
 /** A checked request to fit. */
 export interface Job {
-  readonly table: RawTable;
-  readonly y: Float64Array;
-  readonly data: Fields;
   readonly options: Fields;
   readonly model: RegressorName;
   readonly method: Method;
-  readonly tuning: Tuning;
 }
 
 export interface EngineKind {
   /** The options that only this engine's methods take. */
   readonly options: readonly string[];
-  fit(job: Job): Engine;
-  fromState(state: Fields): Engine;
+  readonly holdsOut: boolean;
+  /** Refuses a bad option before the long fit. */
+  check(job: Job, data: Fields, rows: number): void;
+  train(job: Job, sample: Sample, tuning: Tuning, like?: RegressionEngine): RegressionEngine;
+  fromState(state: Fields): RegressionEngine;
 }
 
 export function describeRidge(degree: number): string {

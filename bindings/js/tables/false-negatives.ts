@@ -2,7 +2,7 @@ import { Calibration, readLevel } from "../calibration/calibration.js";
 import { calibrationCore } from "../calibration/core.js";
 import { Query } from "../calibration/query.js";
 import { Strata } from "../calibration/strata.js";
-import type { PredictOptions } from "../calibration/types.js";
+import type { Clustered, PredictOptions } from "../calibration/types.js";
 import { refuse, type Warning } from "../core/error.js";
 import { call, forEachChunk } from "../core/frame.js";
 import { type Saved, save } from "../core/saving.js";
@@ -22,7 +22,7 @@ import {
   readOptions,
   readWhole,
 } from "../inputs/fields.js";
-import { Classes, LabelIndex, readLabel } from "../inputs/labels.js";
+import { Classes, readLabel } from "../inputs/labels.js";
 import { limits } from "../inputs/limits.js";
 import type { Label, Labels, Matrix } from "../inputs/types.js";
 import { LabelSets } from "../results/label-sets.js";
@@ -33,7 +33,7 @@ import { tablesCore } from "./core.js";
 /** Each row's true labels: a 0/1 matrix shaped like the probabilities, or a list of labels. */
 export type TrueLabels = { y: Matrix } | { labels: readonly Labels[] };
 
-export interface MultiLabelData {
+export interface MultiLabelData extends Clustered {
   /** Each label's own probability. Rows need not sum to 1. */
   probabilities: Matrix;
   /** A group for each row, in both calls or neither. The promise then holds within each group. */
@@ -56,13 +56,7 @@ export interface FalseNegatives {
   rates: Float64Array;
 }
 
-function readClasses(names: unknown, columns: number): Classes {
-  const index = names === undefined ? undefined : LabelIndex.of(names, "classes");
-  const count = index?.labels.length ?? columns;
-  return count > 0
-    ? new Classes(count, index)
-    : refuse("probabilities", "must have at least 1 row", 0);
-}
+const FIELDS = ["probabilities", "y", "labels", "groups", "clusters"];
 
 function readTruth(fields: Fields, classes: Classes, like: Sized): Numbers {
   let truth = fields.y;
@@ -132,11 +126,11 @@ export class FalseNegativeControl {
     data: MultiLabelData & TrueLabels,
     options?: FalseNegativeOptions,
   ): FalseNegativeControl {
-    const fields = readFields(data, "data", ["probabilities", "y", "labels", "groups"]);
+    const fields = readFields(data, "data", FIELDS);
     const settings = readOptions(options, ["alpha", "classes"]);
     const level = readLevel(settings);
     const probabilities = readMatrix(fields.probabilities, "probabilities");
-    const classes = readClasses(settings.classes, probabilities.columns);
+    const classes = Classes.read(settings.classes, probabilities.columns);
     checkColumns(probabilities, classes.count, "one for each of the classes");
     const truth = readTruth(fields, classes, probabilities);
     const [size, scores, weights, rows] = call((f) => {
@@ -145,14 +139,20 @@ export class FalseNegativeControl {
       return [count, f.read(lists[0]), f.read(lists[1]), f.read<Int32Array>(lists[2])] as const;
     });
     if (size === 0) refuse("y", "must have at least 1 true label", 0);
-    const { groups, cells } = Strata.read(fields, probabilities);
+    const { groups, cells, clusters } = Strata.read(fields, probabilities);
+    if (clusters) {
+      call((f) => {
+        const shared = f.copyBack(f.all(weights), weights);
+        tablesCore().shareAmongClusters(f.all(rows), f.all(cells), f.all(clusters), shared);
+      });
+    }
     const strata = new Strata(groups, undefined, cells && rows.map((row) => cells[row]), weights);
     return new FalseNegativeControl(new Calibration([scores], strata, level), classes, size);
   }
 
   /** @internal */
   static fromState(state: Fields): FalseNegativeControl {
-    const classes = readClasses(
+    const classes = Classes.read(
       state.classes,
       readWhole(state.columns, "columns", 1, limits.columns),
     );
@@ -193,7 +193,7 @@ export class FalseNegativeControl {
   }
 
   predict(data: MultiLabelData, options?: PredictOptions): MultiLabelSets {
-    const fields = readFields(data, "data", ["probabilities", "y", "labels", "groups"]);
+    const fields = readFields(data, "data", FIELDS);
     const matrix = readMatrix(fields.probabilities, "probabilities");
     const { count } = this.#classes;
     checkColumns(matrix, count, "as in calibration");
@@ -243,7 +243,7 @@ function explain(query: Query): Warning[] {
     const needed = calibrationCore().pointsNeeded(query.alpha, 0);
     return {
       code,
-      message: `alpha ${query.alpha} needs at least ${needed} calibration rows with a true label, in each group. With fewer, sets hold every label.`,
+      message: `alpha ${query.alpha} needs at least ${needed} calibration rows with a true label, in each group and from as many clusters. With fewer, sets hold every label.`,
     };
   });
 }

@@ -1,20 +1,30 @@
 import type { Conditions, LevelOptions } from "../calibration/types.js";
-import type { Label } from "../inputs/types.js";
+import type { Vector } from "../inputs/types.js";
 import type { Features } from "./cells.js";
 
 export interface TableData extends Conditions {
   features: Features;
+  /**
+   * When each row happened, if that is not a feature: dates, as objects or text, or numbers. A row
+   * to predict without it counts as coming soon after the table.
+   */
+  time?: readonly (Date | string | number)[] | Vector;
 }
 
-export interface ForestOptions {
+export interface ColumnOptions {
+  /** Keys or positions of columns whose numbers are categories, such as postcodes. */
+  categorical?: readonly (string | number)[];
+  /** Keys or positions of columns to use even if they only number the rows. */
+  keep?: readonly (string | number)[];
+}
+
+export interface ForestOptions extends ColumnOptions {
   /** The same seed and data give the same model. Default 0. */
   seed?: number;
   /** Trees in each forest. Default 96 to 300: more for a small table. */
   trees?: number;
   /** The fewest rows in a leaf. By default, out-of-bag error chooses it. */
   leafSize?: number;
-  /** Keys or positions of columns whose numbers are categories, such as postcodes. */
-  categorical?: readonly Label[];
   /** Called with the share done, up to 1. Throw to cancel the fit. */
   onProgress?: (done: number) => void;
 }

@@ -1,8 +1,13 @@
+import { CONDITIONS } from "../calibration/calibration.js";
 import type { Warning } from "../core/error.js";
-import { type Saved, save } from "../core/saving.js";
-import { readFields } from "../inputs/fields.js";
+import { open, type Saved, type SavedKind, save } from "../core/saving.js";
+import { type Fields, readFields } from "../inputs/fields.js";
 import type { RawTable } from "./raw-table.js";
 import type { Schema } from "./schema.js";
+import { readSource } from "./source.js";
+
+/** @internal */
+export const TABLE_FIELDS = ["features", "y", ...CONDITIONS, "time"];
 
 /** A model that was fitted to a table. It holds WebAssembly memory until it is disposed or collected. */
 export abstract class Fitted {
@@ -14,6 +19,10 @@ export abstract class Fitted {
   protected constructor(schema: Schema, parts: readonly { dispose(): void }[]) {
     this.schema = schema;
     this.#parts = parts;
+  }
+
+  get warnings(): Warning[] {
+    return this.schema.counterWarnings();
   }
 
   /** What `JSON.stringify` saves and `restore` brings back. A forest's leaves hold training targets. */
@@ -36,19 +45,19 @@ export abstract class Fitted {
 
   /** @internal The table of a call that takes only `features`. */
   protected readTable(data: unknown): RawTable {
-    return this.schema.read(
-      readFields(data, "data", ["features", "y", "groups", "weights"]).features,
-    );
+    return this.readRows(data)[0];
+  }
+
+  /** @internal */
+  protected readRows(data: unknown, allowed = TABLE_FIELDS): [RawTable, Fields] {
+    const fields = readFields(data, "data", allowed);
+    return [this.schema.read(readSource(fields.features, "features")), fields];
   }
 }
 
-/** @internal Adds what reading the table found to a result's warnings. */
-export function withWarnings<Result extends { warnings: Warning[] }>(
-  result: Result,
-  table: RawTable,
-): Result {
-  result.warnings.push(...table.warnings);
-  return result;
+/** @internal Opens a save inside a save. It is kept as text, so that the outer one leaves it as it is. */
+export function openInner<Kind>(text: unknown, kind: SavedKind<Kind>): Kind {
+  return open(text, [kind]);
 }
 
 /** @internal */

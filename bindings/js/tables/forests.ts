@@ -1,5 +1,7 @@
 // One forest, without calibration. Its outputs fit every method in the package.
 
+import { clustersOfRows } from "../calibration/clusters.js";
+import type { Clustered } from "../calibration/types.js";
 import { place, refuse } from "../core/error.js";
 import { owning } from "../core/handle.js";
 import { shuffledRows } from "../core/shuffle.js";
@@ -9,12 +11,13 @@ import { LabelIndex } from "../inputs/labels.js";
 import { evenStarts, splitRows } from "../inputs/ragged.js";
 import type { Label, Labels, Tensor, Vector } from "../inputs/types.js";
 import type { Features } from "./cells.js";
+import { Examples, readTargets } from "./examples.js";
 import type { ForestOptions } from "./fit-options.js";
 import { Fitted } from "./fitted.js";
-import { readTargets } from "./holdout.js";
+import { findStructure } from "./inspect.js";
 import { readClassLabels } from "./label-order.js";
 import { Classifier, FOREST_OPTIONS, Regressor, type Rows, readTuning } from "./learners.js";
-import { columnsOf, pick } from "./raw-table.js";
+import { columnsOf, type Sample } from "./raw-table.js";
 import { Schema } from "./schema.js";
 
 function readIncreasing(
@@ -32,6 +35,16 @@ function readIncreasing(
   return values;
 }
 
+const FIELDS = ["features", "y", "clusters"];
+
+/** Tuning looks at the first rows, which must not be those of a sorted file. */
+function shuffled(examples: Examples, seed: number): Sample {
+  const order = shuffledRows(examples.table.length, seed);
+  if (!examples.clusters) return examples.sample(order, undefined);
+  const { units, names } = findStructure(examples);
+  return examples.sample(order, clustersOfRows(units, order), names);
+}
+
 function asRows({ data, dims }: Rows): Float64Array[] {
   return splitRows(data, evenStarts(...dims));
 }
@@ -47,20 +60,20 @@ export class RegressionForest extends Fitted {
     this.#learner = learner;
   }
 
-  static fit(data: { features: Features; y: Vector }, options?: ForestOptions): RegressionForest {
-    const fields = readFields(data, "data", ["features", "y"]);
+  static fit(
+    data: { features: Features; y: Vector | readonly (number | string)[] } & Clustered,
+    options?: ForestOptions,
+  ): RegressionForest {
+    const fields = readFields(data, "data", FIELDS);
     const settings = readOptions(options, FOREST_OPTIONS);
     const tuning = readTuning(settings);
-    const [schema, table] = Schema.learn(fields.features, settings.categorical);
-    const y = readTargets(fields.y, table);
-    // Tuning looks at the first rows, which must not be those of a sorted file.
-    const order = shuffledRows(table.length, tuning.seed);
+    const examples = Examples.read(fields, settings, (like) => readTargets(fields.y, like));
     return owning((own) => {
       const learner = own(
-        Regressor.fit(table.select(order), pick(y, order), "one-forest", "density", 0.1, tuning),
+        Regressor.fit(shuffled(examples, tuning.seed), "one-forest", "density", 0.1, tuning),
       );
       tuning.report(1);
-      return new RegressionForest(schema, learner);
+      return new RegressionForest(examples.schema, learner);
     });
   }
 
@@ -117,21 +130,22 @@ export class ClassificationForest extends Fitted {
   }
 
   static fit(
-    data: { features: Features; y: Labels },
+    data: { features: Features; y: Labels } & Clustered,
     options?: ForestOptions & { classes?: readonly Label[] },
   ): ClassificationForest {
-    const fields = readFields(data, "data", ["features", "y"]);
+    const fields = readFields(data, "data", FIELDS);
     const settings = readOptions(options, [...FOREST_OPTIONS, "classes"]);
     const tuning = readTuning(settings);
-    const [schema, table] = Schema.learn(fields.features, settings.categorical);
-    const { classes, codes } = readClassLabels(fields.y, settings.classes, table);
-    const order = shuffledRows(table.length, tuning.seed);
+    const examples = Examples.read(fields, settings, (like) =>
+      readClassLabels(fields.y, settings.classes, like),
+    );
+    const { classes } = examples.targets;
     return owning((own) => {
       const learner = own(
-        Classifier.fit(table.select(order), pick(codes, order), classes.length, "forest", tuning),
+        Classifier.fit(shuffled(examples, tuning.seed), classes.length, "forest", tuning),
       );
       tuning.report(1);
-      return new ClassificationForest(schema, classes, learner);
+      return new ClassificationForest(examples.schema, classes, learner);
     });
   }
 

@@ -13,12 +13,14 @@ export {
   MultiLabelSets,
   type TrueLabels,
 } from "./false-negatives.js";
-export type { FitOptions, ForestOptions, TableData } from "./fit-options.js";
+export type { ColumnOptions, FitOptions, ForestOptions, TableData } from "./fit-options.js";
 export { ClassificationForest, RegressionForest } from "./forests.js";
+export { holdOut, inspectTable, type TableFindings } from "./inspect.js";
 export { type LinearOptions, LinearRegression, SoftmaxRegression } from "./linear.js";
 export {
   fitRegression,
   type IntervalMethod,
+  type NumericTargets,
   type RegionMethod,
   type RegressionMethod,
   RegressionModel,

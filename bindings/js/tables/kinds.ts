@@ -1,3 +1,5 @@
+import type { Calibrated } from "../calibration/calibrated.js";
+import { ModelBands } from "./band-engine.js";
 import { ClassificationModel } from "./classification.js";
 import { CrossConformal } from "./cross-conformal.js";
 import { FalseNegativeControl } from "./false-negatives.js";
@@ -11,6 +13,7 @@ import { TreatmentEffects } from "./treatment-effects.js";
 export const kinds = [
   RegressionModel,
   ClassificationModel,
+  ModelBands,
   RegressionForest,
   ClassificationForest,
   LinearRegression,
@@ -22,6 +25,7 @@ export const kinds = [
   TreatmentEffects,
 ];
 export type Restored =
+  | Calibrated
   | RegressionModel<unknown>
   | ClassificationModel
   | RegressionForest

@@ -14,10 +14,10 @@ export function readClassLabels(
   y: unknown,
   given: unknown,
   like: Sized,
-): { classes: Label[]; codes: Float64Array } {
+): { classes: Label[]; y: Float64Array; isClass: true } {
   const seen = new LabelIndex();
   seen.encode(readLabelList(y, "y", like), "y");
   const index = LabelIndex.of(given ?? seen.labels.toSorted(compareLabels), "classes");
   const codes = new Classes(index.labels.length, index).encode(y, "y", like);
-  return { classes: index.labels, codes: Float64Array.from(codes) };
+  return { classes: index.labels, y: Float64Array.from(codes), isClass: true };
 }

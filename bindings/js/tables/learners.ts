@@ -6,7 +6,7 @@ import { savedArray } from "../core/saving.js";
 import { type Fields, readNumber, readSeed, readWhole } from "../inputs/fields.js";
 import { type LearnerKind, modelsCore } from "./core.js";
 import { listening, type Report, readProgress } from "./progress.js";
-import { columnsOf, type RawTable } from "./raw-table.js";
+import { columnsOf, type RawTable, type Sample } from "./raw-table.js";
 
 export interface Tuning {
   readonly seed: number;
@@ -17,7 +17,7 @@ export interface Tuning {
   readonly report: Report;
 }
 
-export const FOREST_OPTIONS = ["seed", "trees", "leafSize", "categorical", "onProgress"];
+export const FOREST_OPTIONS = ["seed", "trees", "leafSize", "categorical", "keep", "onProgress"];
 
 export function readDegree(value: unknown, fallback: number): number {
   return readWhole(value, "degree", 1, 10, fallback);
@@ -89,12 +89,12 @@ export class Regressor extends Learner {
   protected readonly kind = "Regressor";
 
   static fit(
-    table: RawTable,
-    y: Float64Array,
+    { table, y, clusters }: Sample,
     model: RegressorName,
     use: Use,
     alpha: number,
     tuning: Tuning,
+    like?: Regressor,
   ): Regressor {
     const { seed, degree, trees, leafSize, report } = tuning;
     const choices = [REGRESSORS.indexOf(model), USES.indexOf(use)] as const;
@@ -109,6 +109,8 @@ export class Regressor extends Learner {
           degree,
           trees,
           leafSize,
+          f.all(clusters),
+          like?.address ?? 0,
         ),
       );
     return new Regressor(listening(report, fit));
@@ -170,8 +172,7 @@ export class Classifier extends Learner {
   protected readonly kind = "Classifier";
 
   static fit(
-    table: RawTable,
-    labels: Float64Array,
+    { table, y: labels, clusters }: Sample,
     classes: number,
     model: (typeof CLASSIFIERS)[number],
     tuning: Tuning,
@@ -189,6 +190,7 @@ export class Classifier extends Learner {
           degree,
           trees,
           leafSize,
+          f.all(clusters),
         ),
       );
     return new Classifier(listening(report, fit));

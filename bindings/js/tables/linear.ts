@@ -172,7 +172,7 @@ export class SoftmaxRegression {
   ): SoftmaxRegression {
     const [features, y] = readData(data);
     const settings = readOptions(options, ["classes", "penalty", "degree"]);
-    const { classes, codes } = readClassLabels(y, settings.classes, features);
+    const { classes, y: codes } = readClassLabels(y, settings.classes, features);
     if (classes.length > MAX_CLASSES)
       refuse("y", `must have at most ${MAX_CLASSES} classes`, classes.length, "too-large");
     return new SoftmaxRegression(

@@ -1,3 +1,4 @@
+import { clustersOfRows } from "../calibration/clusters.js";
 import type { Warning } from "../core/error.js";
 import { type Block, type Frame, forEachChunk } from "../core/frame.js";
 import { checkLimit } from "../inputs/limits.js";
@@ -29,6 +30,14 @@ export class RawTable {
     return new RawTable(values, this.categories);
   }
 
+  /** Makes these columns constant, so that no model uses them. */
+  blank(columns: Int32Array): void {
+    for (const column of columns) {
+      for (let at = column; at < this.values.length; at += this.categories.length)
+        this.values[at] = 0;
+    }
+  }
+
   followedBy(other: RawTable): RawTable {
     const values = new Float64Array(this.values.length + other.values.length);
     values.set(this.values);
@@ -55,6 +64,26 @@ export class RawTable {
     this.forEachChunk((chunk, raw) => kernel(chunk, raw, chunk.out(out, width)));
     return out;
   }
+}
+
+/** Some rows of a table, ready for a learner. */
+export interface Sample {
+  readonly table: RawTable;
+  readonly y: Float64Array;
+  /** A code for each of these rows, from 0. */
+  readonly clusters: Int32Array | undefined;
+  /** Where they are in the user's table. */
+  readonly rows: Int32Array;
+}
+
+/** The rows of a sample at these places. */
+export function subsample({ table, y, clusters, rows }: Sample, places: Int32Array): Sample {
+  return {
+    table: table.select(places),
+    y: pick(y, places),
+    clusters: clustersOfRows(clusters, places),
+    rows: places.map((at) => rows[at]),
+  };
 }
 
 export function pick(values: Float64Array, rows: Int32Array): Float64Array {

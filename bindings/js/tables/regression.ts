@@ -1,5 +1,5 @@
 import type { Calibrated } from "../calibration/calibrated.js";
-import { CONDITIONS } from "../calibration/calibration.js";
+import { readLevel } from "../calibration/calibration.js";
 import type { PredictOptions } from "../calibration/types.js";
 import type { Warning } from "../core/error.js";
 import { owning } from "../core/handle.js";
@@ -8,23 +8,31 @@ import {
   readChoice,
   readFields,
   readOptions,
-  readRange,
+  readShare,
   refuseOption,
 } from "../inputs/fields.js";
 import type { Vector } from "../inputs/types.js";
-import type { BandOptions } from "../methods/band.js";
+import { type BandOptions, readBandShape, SCORED_SIDES } from "../methods/band.js";
 import type { Intervals } from "../results/intervals.js";
 import type { Regions } from "../results/regions.js";
 import { bandEngine } from "./band-engine.js";
+import { CalibratedModel } from "./calibrated-model.js";
 import type { Features } from "./cells.js";
-import { cvEngine, jackknifeEngine } from "./cross-engines.js";
+import { cvEngine } from "./cv-engine.js";
 import { densityEngine } from "./density-engine.js";
-import { type Engine, type EngineKind, METHODS, type Method } from "./engine.js";
+import { type EngineKind, METHODS, type Method, type RegressionEngine } from "./engine.js";
+import { Examples, readTargets } from "./examples.js";
 import type { FitOptions, TableData } from "./fit-options.js";
-import { Fitted, savedWarnings, withWarnings } from "./fitted.js";
-import { conditionsOf, readTargets } from "./holdout.js";
+import { savedWarnings, TABLE_FIELDS } from "./fitted.js";
+import { jackknifeEngine } from "./jackknife-engine.js";
 import { FOREST_OPTIONS, readTuning } from "./learners.js";
+import { planTable } from "./plan.js";
+import { type Recipe, Routed, routedFromVersion1 } from "./routed.js";
+import { RowConditions } from "./row-conditions.js";
 import { Schema } from "./schema.js";
+
+/** Numbers, which may be written as text. */
+export type NumericTargets = Vector | readonly (number | string)[];
 
 export type IntervalMethod = "split" | "scaled" | "cqr" | "cv+" | "jackknife+" | "distributional";
 /** These give sets in pieces. */
@@ -47,7 +55,6 @@ export interface RegressionOptions extends FitOptions, BandOptions {
 }
 
 const MODELS = ["auto", "forest", "ridge", "linear-quantile"] as const;
-const FIELDS = ["features", "y", ...CONDITIONS];
 const SHARED_OPTIONS = ["alpha", "model", "method", "range", "degree", ...FOREST_OPTIONS];
 const METHOD_OPTIONS = ["delta", "sides", "calibrationShare", "folds", "penalty", "score", "bins"];
 
@@ -58,81 +65,73 @@ function engineFor(method: Method): EngineKind {
 }
 
 /** A fitted and calibrated regression model. */
-export class RegressionModel<Result = Intervals> extends Fitted {
+export class RegressionModel<Result = Intervals> extends CalibratedModel<
+  RegressionEngine,
+  Calibrated
+> {
   /** @internal */
   static readonly kind = "RegressionModel";
-  readonly alpha: number;
   /** What the fit chose, such as "forest" or "ridge + forest". */
   readonly model: string;
   readonly method: RegressionMethod;
-  /** The held-out rows' scores and threshold. "cv+" and "jackknife+" have none. */
+  /** The held-out rows' scores and threshold, for a new row. "cv+" and "jackknife+" have none. */
   readonly calibration: Calibrated | undefined;
-  readonly #engine: Engine;
-  readonly #warnings: Warning[];
 
   /** @internal */
-  constructor(schema: Schema, engine: Engine, warnings: Warning[]) {
-    super(schema, [engine]);
-    this.alpha = engine.alpha;
+  constructor(schema: Schema, routed: Routed<RegressionEngine, Calibrated>, warnings: Warning[]) {
+    super(schema, routed, warnings);
+    const { engine, calibration } = routed.fresh;
     this.model = engine.model;
     this.method = engine.method;
-    this.calibration = engine.calibration;
-    this.#engine = engine;
-    this.#warnings = warnings;
+    this.calibration = calibration;
   }
 
   /** @internal */
-  static fromState(state: Fields): RegressionModel {
+  static fromState(state: Fields, version: number): RegressionModel {
     const schema = Schema.fromState(state.schema);
     const warnings = savedWarnings(state.warnings);
-    return new RegressionModel(
-      schema,
-      engineFor(readChoice(state.method, "method", METHODS)).fromState(state),
-      warnings,
+    const routed = Routed.fromState<RegressionEngine, Calibrated>(
+      version === 1 ? routedFromVersion1(state) : state,
+      (saved) => engineFor(readChoice(saved.method, "method", METHODS)).fromState(saved),
     );
-  }
-
-  get warnings(): Warning[] {
-    return [...this.#warnings, ...this.#engine.warnings];
+    return new RegressionModel(schema, routed, warnings);
   }
 
   predict(data: TableData, options?: PredictOptions): Result {
-    const table = this.readTable(data);
-    return withWarnings(
-      this.#engine.predict(table, conditionsOf({ ...data }), options),
-      table,
-    ) as Result;
+    return this.predictSets(data, options) as Result;
   }
 
   /** The model's point predictions. A skewed set need not be centered on them. */
   predictPoints(data: { features: Features }): Float64Array {
-    return this.#engine.centers(this.readTable(data));
+    return this.routed.map(this.readTable(data), 1, (engine, rows) => engine.centers(rows));
   }
 
-  /** @internal */
-  protected state(): object {
-    return { ...this.#engine.state(), method: this.method, warnings: this.#warnings };
+  /** The scores of new rows whose outcome is known. */
+  score(data: TableData & { y: NumericTargets }): Float64Array {
+    const [table, fields] = this.readRows(data);
+    const { engine, calibration } = this.routed.fresh;
+    return engine.score(table, readTargets(fields.y, table).y, calibration);
   }
 }
 
 /** Splits a table, fits a model on one part and calibrates it on the other. */
 export function fitRegression(
-  data: TableData & { y: Vector },
+  data: TableData & { y: NumericTargets },
   options?: RegressionOptions & { method?: "auto" | IntervalMethod },
 ): RegressionModel;
 export function fitRegression(
-  data: TableData & { y: Vector },
+  data: TableData & { y: NumericTargets },
   options: RegressionOptions & { method: RegionMethod },
 ): RegressionModel<Regions>;
 export function fitRegression(
-  data: TableData & { y: Vector },
+  data: TableData & { y: NumericTargets },
   options?: RegressionOptions,
 ): RegressionModel<Intervals | Regions>;
 export function fitRegression(
   data: unknown,
   options?: unknown,
 ): RegressionModel<Intervals | Regions> {
-  const fields = readFields(data, "data", FIELDS);
+  const fields = readFields(data, "data", TABLE_FIELDS);
   const settings = readOptions(options, [...SHARED_OPTIONS, ...METHOD_OPTIONS]);
   const model = readChoice(settings.model, "model", MODELS);
   const method = readChoice(settings.method, "method", METHODS);
@@ -142,13 +141,35 @@ export function fitRegression(
   );
   if (stray) refuseOption(stray, `does not apply to method "${method}"`, settings[stray]);
   const tuning = readTuning(settings);
-  const [schema, table] = Schema.learn(fields.features, settings.categorical);
-  const y = readTargets(fields.y, table, readRange(settings.range));
+  const level = readLevel(settings);
+  const { sides, range } = readBandShape(settings);
+  const examples = Examples.read(fields, settings, (like) => readTargets(fields.y, like, range));
+  const job = { options: settings, model, method };
+  kind.check(job, fields, examples.table.length);
+  const conditions = new RowConditions(fields, examples.table, level);
+  const tails = SCORED_SIDES[sides].length;
+  const plan = planTable(examples, {
+    level: { alpha: level.alpha / tails, delta: level.delta && level.delta / tails },
+    share: readShare(settings.calibrationShare, "calibrationShare", 0),
+    holdsOut: kind.holdsOut,
+    seed: tuning.seed,
+  });
+  const recipe: Recipe<RegressionEngine, Calibrated> = {
+    train: (sample, report, like) => kind.train(job, sample, { ...tuning, report }, like),
+    calibrate: (engine, sample) =>
+      engine.calibrate(
+        sample,
+        { ...conditions.of(sample.rows), clusters: sample.clusters },
+        settings,
+      ),
+  };
   return owning((own) => {
-    const engine = own(
-      kind.fit({ table, y, data: fields, options: settings, model, method, tuning }),
-    );
+    const routed = own(Routed.fit(examples, plan, recipe, tuning.report));
     tuning.report(1);
-    return new RegressionModel(schema, engine, schema.warnings(table.length));
+    return new RegressionModel(
+      examples.schema,
+      routed,
+      examples.schema.textWarnings(examples.table.length),
+    );
   });
 }

@@ -1,4 +1,5 @@
-import type { PredictOptions } from "../calibration/types.js";
+import { countClusters, readClusters, sharesOf } from "../calibration/clusters.js";
+import type { Clustered, PredictOptions } from "../calibration/types.js";
 import { callBack, place, refuse, type Warning } from "../core/error.js";
 import { call, forEachChunk, type RowSource, type Typed } from "../core/frame.js";
 import { type Saved, save, savedArray } from "../core/saving.js";
@@ -16,10 +17,11 @@ import type { Matrix, Vector } from "../inputs/types.js";
 import { tablesCore } from "./core.js";
 
 /** A loss must not rise along `lambdas`, which run from the boldest setting to the safest. */
-export type RiskData = { lambdas: Vector } & (
-  | { /** A row for each example and a column for each lambda. */ losses: Matrix }
-  | { loss(lambda: number, row: number): number; length: number }
-);
+export type RiskData = { lambdas: Vector } & Clustered &
+  (
+    | { /** A row for each example and a column for each lambda. */ losses: Matrix }
+    | { loss(lambda: number, row: number): number; length: number }
+  );
 
 export interface RiskOptions {
   /** The most that the expected loss may be. Default 0.1. */
@@ -70,7 +72,7 @@ export class RiskControl {
   static readonly kind = "RiskControl";
   readonly alpha: number;
   readonly bound: number;
-  /** The number of calibration rows. */
+  /** The number of calibration rows, or of clusters if they were given. */
   readonly size: number;
   /** The setting to use. If none is safe, it is infinite, beyond the safe end of `lambdas`. */
   readonly lambda: number;
@@ -87,19 +89,21 @@ export class RiskControl {
   }
 
   static calibrate(data: RiskData, options?: RiskOptions): RiskControl {
-    const fields = readFields(data, "data", ["lambdas", "losses", "loss", "length"]);
+    const fields = readFields(data, "data", ["lambdas", "losses", "loss", "length", "clusters"]);
     const settings = readOptions(options, ["alpha", "bound"]);
     const bound = readPositive(settings.bound, "bound", 1);
     const lambdas = readLambdas(fields.lambdas);
     const losses = readLosses(fields, lambdas);
+    const clusters = readClusters(fields.clusters, { field: "the losses", length: losses.length });
+    const shares = sharesOf(clusters);
     const totals = new Float64Array(lambdas.length);
     call((frame) => {
       const running = frame.copyBack(frame.all(totals), totals);
       forEachChunk(losses.length, 8 * lambdas.length, (chunk) =>
-        tablesCore().addLosses(chunk.input(losses), bound, running),
+        tablesCore().addLosses(chunk.input(losses), bound, running, chunk.rows(shares)),
       );
     });
-    return new RiskControl(lambdas, totals, losses.length, settings);
+    return new RiskControl(lambdas, totals, countClusters(losses.length, clusters), settings);
   }
 
   /** @internal */

@@ -1,107 +1,30 @@
 // Reads a user's table, and remembers its columns so that later tables are read the same way.
 import { place, refuse, show, type Warning } from "../core/error.js";
-import { isList, readMatrix } from "../inputs/arrays.js";
-import type { Fields } from "../inputs/fields.js";
-import { readBoolean, refuseOption } from "../inputs/fields.js";
+import { type Fields, refuseOption } from "../inputs/fields.js";
 import { LabelIndex, listSome, readLabelList } from "../inputs/labels.js";
-import type { Label } from "../inputs/types.js";
-import { categoryOf, readCell } from "./cells.js";
+import { categoryOf } from "./cells.js";
+import {
+  type Column,
+  categoriesOf,
+  columnFromState,
+  describeColumn,
+  encodeCell,
+} from "./columns.js";
 import { RawTable } from "./raw-table.js";
+import { checkSize, type Key, type Source } from "./source.js";
 
-const MAX_CELLS = 30_000_000;
-const MAX_COLUMNS = 100_000;
-
-interface Column {
-  /** A record's key, or a position in a row. */
-  readonly key: Label;
-  readonly categories?: LabelIndex;
-  /** Whether every row of the first table had this key. */
-  readonly required: boolean;
-}
-
-type Row = Readonly<Record<Label, unknown>>;
-
-function checkSize(field: string, rows: number, columns: number): void {
-  if (columns > MAX_COLUMNS)
-    refuse(field, `must have at most ${MAX_COLUMNS} columns`, columns, "too-large");
-  if (rows * columns > MAX_CELLS)
-    refuse(field, `must have at most ${MAX_CELLS} cells`, rows * columns, "too-large");
-}
-
-/** The rows of any kind of table. Those of a tensor are views of a copy. */
-function readRows(value: unknown, field: string): readonly Row[] {
-  if (!Array.isArray(value)) {
-    const matrix = readMatrix(value, field);
-    const { length, columns } = matrix;
-    checkSize(field, length, columns);
-    const values = matrix.toFloat64();
-    return Array.from(
-      { length },
-      (_, i) => values.subarray(i * columns, (i + 1) * columns) as unknown as Row,
-    );
-  }
-  const first: unknown = value[0];
-  const columns = isList(first) ? first.length : undefined;
-  checkSize(field, value.length, columns ?? 1);
-  for (let i = 0; i < value.length; i++) {
-    const row: unknown = value[i];
-    if (typeof row !== "object" || row === null || isList(row) !== isList(first)) {
-      refuse(
-        place(field, i),
-        "must be a record or an array of cells, as every row is (one row is [[...]])",
-        row,
+/** The keys that an option such as `categorical` lists. */
+export function namedKeys(value: unknown, option: string, keys: readonly Key[]): Set<Key> {
+  const listed = readLabelList(value === undefined ? [] : value, option) as ArrayLike<unknown>;
+  return new Set(
+    Array.from(listed, (key) => {
+      const text = typeof key === "number" ? String(key) : key;
+      return (
+        keys.find((known) => String(known) === text) ??
+        refuseOption(option, `must name columns (${listSome(keys)})`, key)
       );
-    }
-    if (isList(row) && row.length !== columns) {
-      refuse(
-        place(field, i),
-        `must have length ${columns}, as row 0 has`,
-        row.length,
-        "shape-mismatch",
-      );
-    }
-  }
-  return value;
-}
-
-/** Keys are sorted, so that their order in a record changes nothing. */
-function keysOf(rows: readonly Row[], field: string): Label[] {
-  const first: unknown = rows[0];
-  if (isList(first)) return Array.from({ length: first.length }, (_, j) => j);
-  const keys = new Set<string>();
-  for (const row of rows) {
-    for (const key of Object.keys(row)) keys.add(key);
-    checkSize(field, rows.length, keys.size);
-  }
-  return [...keys].sort();
-}
-
-function cellAt(row: Row, key: Label): unknown {
-  // A record without "constructor" must not read Object's.
-  const cell = row[key];
-  return typeof cell === "function" && !Object.hasOwn(row, key) ? undefined : cell;
-}
-
-function refuseCell(field: string, row: number, key: Label, rule: string, cell: unknown): never {
-  return refuse(`${place(field, row)}, column ${show(key)}`, rule, cell);
-}
-
-function describeColumn(rows: readonly Row[], key: Label, categorical: boolean): Column {
-  let numbers = 0;
-  let texts = 0;
-  let required = true;
-  for (const row of rows) {
-    const cell = cellAt(row, key);
-    const value = readCell(cell);
-    required &&= cell !== undefined;
-    if (typeof value === "string") texts++;
-    else if (!Number.isNaN(value)) numbers++;
-  }
-  // A few words among numbers are more likely typing errors, which reading will refuse.
-  if (!categorical && texts <= numbers) return { key, required };
-  const names = new Set(rows.map((row) => categoryOf(cellAt(row, key))));
-  names.delete(undefined);
-  return { key, required, categories: LabelIndex.of([...names].sort(), "categories") };
+    }),
+  );
 }
 
 export class Schema {
@@ -111,22 +34,13 @@ export class Schema {
     this.#columns = columns;
   }
 
-  /** Learns the columns of a table, and reads it. `categorical` names columns to take as categories. */
-  static learn(value: unknown, categorical: unknown = [], field = "features"): [Schema, RawTable] {
-    const rows = readRows(value, field);
-    if (rows.length === 0) refuse(field, "must have at least 1 row", 0);
-    const keys = keysOf(rows, field);
-    if (keys.length === 0) refuse(field, "must have at least 1 column", 0, "shape-mismatch");
-    const named = new Set(
-      Array.from(readLabelList(categorical, "categorical") as ArrayLike<Label>, (key) => {
-        return (
-          keys.find((known) => String(known) === (typeof key === "number" ? String(key) : key)) ??
-          refuseOption("categorical", `must name columns (${listSome(keys)})`, key)
-        );
-      }),
-    );
-    const schema = new Schema(keys.map((key) => describeColumn(rows, key, named.has(key))));
-    return [schema, schema.#encode(rows, field)];
+  /** `categorical` names columns to take as categories. */
+  static learn(source: Source, categorical: unknown): Schema {
+    if (source.length === 0) refuse(source.field, "must have at least 1 row", 0);
+    const keys = source.keys();
+    if (keys.length === 0) refuse(source.field, "must have at least 1 column", 0, "shape-mismatch");
+    const named = namedKeys(categorical, "categorical", keys);
+    return new Schema(keys.map((key) => describeColumn(source, key, named.has(key))));
   }
 
   static fromState(state: unknown): Schema {
@@ -134,23 +48,56 @@ export class Schema {
     const keys = LabelIndex.of(
       columns.map((column) => column.key),
       "columns",
-    ).labels;
+    ).labels as Key[];
     if (keys.length === 0) refuse("columns", "must be at least 1", 0);
-    return new Schema(
-      columns.map(({ required, categories }, j) => ({
-        key: keys[j],
-        required: readBoolean(required, "required", false),
-        ...(categories !== undefined && { categories: LabelIndex.of(categories, "categories") }),
-      })),
-    );
+    return new Schema(columns.map((column, j) => columnFromState(keys[j], column)));
   }
 
   state(): object {
     return this.#columns.map((column) => ({ ...column, categories: column.categories?.labels }));
   }
 
+  get keys(): Key[] {
+    return this.#columns.map((column) => column.key);
+  }
+
+  /** The row counters. */
+  get ignored(): Key[] {
+    return this.#columns.filter((column) => column.ignored).map((column) => column.key);
+  }
+
+  /** The positions of the columns that hold dates. */
+  get dates(): Int32Array {
+    return Int32Array.from(this.#columns.flatMap((column, j) => (column.dates ? [j] : [])));
+  }
+
+  /** The same, without the columns at these positions. */
+  ignoring(positions: Int32Array): Schema {
+    return new Schema(
+      this.#columns.map((column, j) =>
+        positions.includes(j) ? { ...column, ignored: true } : column,
+      ),
+    );
+  }
+
+  /** The same, with the categories that any of these tables has. */
+  withCategoriesOf(sources: readonly Source[]): Schema {
+    return new Schema(
+      this.#columns.map((column) =>
+        column.categories ? { ...column, categories: categoriesOf(sources, column.key) } : column,
+      ),
+    );
+  }
+
+  /** Says which columns were left out. */
+  counterWarnings(): Warning[] {
+    const { ignored } = this;
+    const message = `Column ${listSome(ignored)} only numbers the rows, so it was left out. If it means something for new rows too, list it in keep.`;
+    return ignored.length > 0 ? [{ code: "row-counter", message }] : [];
+  }
+
   /** Says which text columns are too varied, in a table of this many rows, to learn from. */
-  warnings(rows: number): Warning[] {
+  textWarnings(rows: number): Warning[] {
     const varied = this.#columns.filter(
       ({ categories }) => (categories?.labels.length ?? 0) > Math.max(20, rows / 2),
     );
@@ -160,77 +107,37 @@ export class Schema {
     return [{ code: "unique-text", message }];
   }
 
-  /** Reads a later table. Keys that the first one lacked are ignored. */
-  read(value: unknown, field = "features"): RawTable {
-    const rows = readRows(value, field);
+  /** Keys that the first table lacked are ignored. */
+  read(source: Source): RawTable {
     const columns = this.#columns;
-    const first: unknown = rows[0];
-    checkSize(field, rows.length, columns.length);
-    if (first !== undefined) {
-      const byPosition = typeof columns[0].key === "number";
-      if (isList(first) !== byPosition) {
-        refuse(
-          place(field, 0),
-          `must be ${byPosition ? "an array" : "a record"}, as in the fit`,
-          first,
-          "shape-mismatch",
-        );
-      }
-      if (isList(first) && first.length !== columns.length) {
-        refuse(
-          field,
-          `must have ${columns.length} columns, as in the fit`,
-          first.length,
-          "shape-mismatch",
-        );
-      }
-    }
-    return this.#encode(rows, field);
-  }
-
-  #encode(rows: readonly Row[], field: string): RawTable {
-    const columns = this.#columns;
-    const values = new Float64Array(rows.length * columns.length);
-    const unseen = new Map<Label, string>();
-    for (let i = 0, at = 0; i < rows.length; i++) {
-      const row = rows[i];
-      for (const { key, categories, required } of columns) {
-        const cell = cellAt(row, key);
-        if (typeof cell === "number" && !categories && Math.abs(cell) !== Infinity) {
-          values[at++] = cell;
-          continue;
-        }
-        if (required && cell === undefined && !Object.hasOwn(row, key)) {
-          refuseCell(field, i, key, "is absent (pass null for a missing value)", cell);
-        }
-        const value =
-          readCell(cell) ??
-          refuseCell(field, i, key, "must be a number, text, a boolean, a date or null", cell);
-        if (categories) {
-          const name = categoryOf(cell);
-          values[at] = name === undefined ? NaN : categories.find(name);
-          if (values[at++] < 0) unseen.set(key, name as string);
-        } else if (typeof value === "string") {
-          refuseCell(
-            field,
-            i,
-            key,
-            "must be a number, as most of its column is (or list the column in categorical)",
-            cell,
-          );
-        } else {
-          values[at++] =
-            Math.abs(value) === Infinity
-              ? refuseCell(field, i, key, "must be finite", cell)
-              : value;
-        }
+    this.#checkShape(source);
+    const values = new Float64Array(source.length * columns.length);
+    const unseen = new Map<Key, unknown>();
+    for (let row = 0, at = 0; row < source.length; row++) {
+      for (const column of columns) {
+        const value = column.ignored ? 0 : encodeCell(source, row, column);
+        if (value < 0 && column.categories) unseen.set(column.key, source.cell(row, column.key));
+        values[at++] = value;
       }
     }
     const counts = Int32Array.from(columns, (column) => column.categories?.labels.length ?? 0);
-    const warnings = [...unseen].map(([key, name]) => ({
+    const warnings = [...unseen].map(([key, cell]) => ({
       code: "unseen-category",
-      message: `Column ${show(key)} has categories that the fit never saw, such as ${show(name)}. They count as none of the known ones.`,
+      message: `Column ${show(key)} has categories that the fit never saw, such as ${show(categoryOf(cell))}. They count as none of the known ones.`,
     }));
     return new RawTable(values, counts, warnings);
+  }
+
+  #checkShape({ field, length, width }: Source): void {
+    const columns = this.#columns;
+    checkSize(field, length, columns.length);
+    if (length === 0) return;
+    const byPosition = typeof columns[0].key === "number";
+    if ((width !== undefined) !== byPosition) {
+      const rule = `must be ${byPosition ? "an array" : "a record"}, as in the fit`;
+      refuse(place(field, 0), rule, byPosition ? {} : [], "shape-mismatch");
+    }
+    if (byPosition && width !== columns.length)
+      refuse(field, `must have ${columns.length} columns, as in the fit`, width, "shape-mismatch");
   }
 }

@@ -16,11 +16,13 @@ import { limits } from "../inputs/limits.js";
 import type { Vector } from "../inputs/types.js";
 import type { Features } from "./cells.js";
 import { tablesCore } from "./core.js";
+import { Examples } from "./examples.js";
 import type { ForestOptions } from "./fit-options.js";
 import { Fitted } from "./fitted.js";
 import { CLASSIFIERS, Classifier, FOREST_OPTIONS, readTuning } from "./learners.js";
 import { pick, type RawTable } from "./raw-table.js";
 import { Schema } from "./schema.js";
+import { readSource } from "./source.js";
 
 export interface ShiftOptions extends ForestOptions {
   /** The classifier that tells the two tables apart. Default "auto". */
@@ -56,7 +58,7 @@ function weigh(
 export class ShiftWeights extends Fitted {
   /** @internal */
   static readonly kind = "ShiftWeights";
-  /** Of the source rows under these weights. */
+  /** Of the source rows under these weights, less so far as the target has rows unlike them all. */
   readonly effectiveSampleSize: number;
   readonly #learner: Classifier;
   readonly #rows: [source: number, target: number];
@@ -79,8 +81,11 @@ export class ShiftWeights extends Fitted {
     const settings = readOptions(options, ["model", "degree", ...FOREST_OPTIONS]);
     const model = readChoice(settings.model, "model", CLASSIFIERS);
     const tuning = readTuning(settings);
-    const [schema, source] = Schema.learn(fields.source, settings.categorical, "source");
-    const target = schema.read(fields.target, "target");
+    const given = [readSource(fields.source, "source"), readSource(fields.target, "target")];
+    const examples = Examples.read({}, settings, () => ({ y: new Float64Array(0) }), given[0]);
+    // A category that only the target has is the plainest sign of a shift.
+    const schema = examples.schema.withCategoriesOf(given);
+    const [source, target] = given.map((table) => schema.read(table));
     if (target.length === 0) refuse("target", "must have at least 1 row", 0);
     const rows: [number, number] = [source.length, target.length];
     const both = source.followedBy(target);
@@ -90,18 +95,20 @@ export class ShiftWeights extends Fitted {
     const leafSize = tuning.leafSize || Math.ceil(Math.sqrt(both.length));
     return owning((own) => {
       const learner = own(
-        Classifier.fit(both.select(order), pick(isTarget, order), 2, model, {
-          ...tuning,
-          leafSize,
-        }),
+        Classifier.fit(
+          { table: both.select(order), y: pick(isTarget, order), clusters: undefined, rows: order },
+          2,
+          model,
+          {
+            ...tuning,
+            leafSize,
+          },
+        ),
       );
       tuning.report(1);
-      return new ShiftWeights(
-        schema,
-        rows,
-        effectiveSampleSize(weigh(learner, source, ...rows)),
-        learner,
-      );
+      const weights = weigh(learner, source, ...rows);
+      const size = call((frame) => tablesCore().overlappingSampleSize(frame.all(weights)));
+      return new ShiftWeights(schema, rows, size, learner);
     });
   }
 
@@ -116,8 +123,9 @@ export class ShiftWeights extends Fitted {
     );
   }
 
-  get warnings(): Warning[] {
+  override get warnings(): Warning[] {
     const warnings = [
+      ...super.warnings,
       {
         code: "estimated-weights",
         message:

@@ -1,6 +1,7 @@
 // Counterfactuals and individual effects by weighted calibration in each arm (Lei and Candès 2021).
 
 import { readLevel } from "../calibration/calibration.js";
+import { clustersOfRows } from "../calibration/clusters.js";
 import type { PredictOptions } from "../calibration/types.js";
 import { place, refuse, type Warning } from "../core/error.js";
 import { call, type Frame, forEachChunk } from "../core/frame.js";
@@ -14,23 +15,27 @@ import {
   readFields,
   readOptions,
   readRange,
+  readShare,
 } from "../inputs/fields.js";
 import type { Range, Vector } from "../inputs/types.js";
 import { type Bounds, Intervals, newBounds } from "../results/intervals.js";
-import { ModelBands } from "./band-engine.js";
-import type { Features } from "./cells.js";
+import { type Arm, type ArmCalibration, ArmEngine, armWeights } from "./arms.js";
 import { tablesCore } from "./core.js";
 import { readAlpha } from "./cross-conformal.js";
-import type { FitOptions } from "./fit-options.js";
-import { Fitted, withWarnings } from "./fitted.js";
-import { holdOut, openInner, readTargets } from "./holdout.js";
-import { Classifier, FOREST_OPTIONS, Regressor, readTuning } from "./learners.js";
+import { Examples, readTargets, readTimes } from "./examples.js";
+import type { FitOptions, TableData } from "./fit-options.js";
+import { Fitted } from "./fitted.js";
+import { distinct, gather } from "./gather.js";
+import { findStructure } from "./inspect.js";
+import { Classifier, FOREST_OPTIONS, Regressor, readTuning, type Tuning } from "./learners.js";
+import { planTable } from "./plan.js";
 import { part } from "./progress.js";
 import { pick, type RawTable } from "./raw-table.js";
+import { type Recipe, Routed, routedFromVersion1 } from "./routed.js";
+import { RowConditions } from "./row-conditions.js";
 import { Schema } from "./schema.js";
 
-export interface Units {
-  features: Features;
+export interface Units extends Omit<TableData, "groups" | "weights"> {
   /** Each row's chance of being treated. Give it in every call, or in none to have it fitted. */
   propensities?: Vector;
 }
@@ -62,13 +67,13 @@ export interface Counterfactuals {
   effect: Intervals;
 }
 
-interface Arm {
-  readonly learner: Regressor;
-  readonly forEveryone: ModelBands;
-  readonly forOtherArm: ModelBands;
+interface ReadUnits {
+  readonly table: RawTable;
+  readonly propensities: Float64Array;
+  readonly times: Float64Array | undefined;
 }
 
-const FIELDS = ["features", "treated", "y", "propensities"];
+const FIELDS = ["features", "treated", "y", "propensities", "clusters", "time"];
 const OPTIONS = ["alpha", "model", "range", "calibrationShare", "degree", ...FOREST_OPTIONS];
 const MODELS = ["auto", "forest", "ridge", "linear-quantile"] as const;
 /** A fitted propensity nearer to 0 or 1 than this is mostly noise, and would give a vast weight. */
@@ -85,12 +90,8 @@ function readTreated(value: unknown, like: Sized): Float64Array {
   });
 }
 
-function armWeights(propensities: Float64Array, arm: number, forOtherArm: boolean): Float64Array {
-  const weights = new Float64Array(propensities.length);
-  forEachChunk(weights.length, 16, (chunk) =>
-    tablesCore().armWeights(chunk.rows(propensities), arm === 1, forOtherArm, chunk.out(weights)),
-  );
-  return weights;
+function rowsWhere(length: number, chosen: (row: number) => boolean): Int32Array {
+  return new Int32Array(length).map((_, row) => row).filter(chosen);
 }
 
 function readPropensities(value: unknown, like: Sized): Float64Array {
@@ -124,8 +125,22 @@ function subtract(treated: Bounds, control: Bounds): Bounds {
   return effect;
 }
 
-function distinct(warnings: Warning[]): Warning[] {
-  return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
+/**
+ * `sharesRows` is set when some rows both train this model and calibrate an arm. Large leaves then
+ * keep the forest from recalling them.
+ */
+function fitPropensity(
+  examples: Examples,
+  treated: Float64Array,
+  rows: Set<number>,
+  sharesRows: boolean,
+  tuning: Tuning,
+): Classifier {
+  const order = shuffledRows(treated.length, tuning.seed + 1).filter((row) => rows.has(row));
+  const { units, names } = findStructure(examples);
+  const sample = examples.sample(order, clustersOfRows(units, order), names);
+  const leafSize = tuning.leafSize || (sharesRows ? Math.ceil(Math.sqrt(order.length)) : 0);
+  return Classifier.fit({ ...sample, y: pick(treated, order) }, 2, "auto", { ...tuning, leafSize });
 }
 
 /** Intervals for what a treatment does to each unit. The features must hold every confounder. */
@@ -137,7 +152,7 @@ export class TreatmentEffects extends Fitted {
   readonly #propensity: Classifier | undefined;
 
   private constructor(schema: Schema, arms: Arm[], propensity: Classifier | undefined) {
-    super(schema, [...arms.map((arm) => arm.learner), ...(propensity ? [propensity] : [])]);
+    super(schema, [...arms, ...(propensity ? [propensity] : [])]);
     this.#arms = arms;
     this.#propensity = propensity;
   }
@@ -148,83 +163,78 @@ export class TreatmentEffects extends Fitted {
     const level = readLevel(settings);
     const model = readChoice(settings.model, "model", MODELS);
     const tuning = readTuning(settings);
-    const [schema, table] = Schema.learn(fields.features, settings.categorical);
-    const y = readTargets(fields.y, table, readRange(settings.range));
+    const range = readRange(settings.range);
+    const examples = Examples.read(fields, settings, (like) => readTargets(fields.y, like, range));
+    const { table } = examples;
     const treated = readTreated(fields.treated, table);
     const given =
       fields.propensities === undefined ? undefined : readPropensities(fields.propensities, table);
-    const rows = new Int32Array(table.length).map((_, row) => row);
-    const splits = ["control", "treated"].map((name, arm) => {
-      const members = rows.filter((row) => treated[row] === arm);
-      if (members.length < 2)
-        refuse("treated", `must mark at least 2 rows as ${name}`, members.length);
-      // Weights thin out the calibration, and an effect needs each arm at alpha / 2.
-      const { training, calibration } = holdOut(
-        members.length,
-        tuning.seed,
-        settings.calibrationShare ?? 0.4,
-        level,
-      );
-      return {
-        training: training.map((at) => members[at]),
-        calibration: calibration.map((at) => members[at]),
-      };
-    });
-    const step = (index: number) => ({
-      ...tuning,
-      report: part(tuning.report, index / 3, (index + 1) / 3),
-    });
+    // Weights thin out the calibration, and an effect needs each arm at alpha / 2.
+    const share = readShare(settings.calibrationShare, "calibrationShare", 0.4);
+    const step = (index: number) => part(tuning.report, index / 3, (index + 1) / 3);
 
     return owning((own) => {
-      let propensity: Classifier | undefined;
-      if (!given) {
-        const inTraining = new Set([...splits[0].training, ...splits[1].training]);
-        const training = shuffledRows(table.length, tuning.seed + 1).filter((row) =>
-          inTraining.has(row),
-        );
-        propensity = own(
-          Classifier.fit(table.select(training), pick(treated, training), 2, "auto", step(0)),
-        );
-      }
-      const arms = splits.map(({ training, calibration }, arm) => {
-        const learner = own(
-          Regressor.fit(
-            table.select(training),
-            pick(y, training),
-            model,
-            "quantile-band",
-            level.alpha,
-            step(arm + 1),
-          ),
-        );
-        const heldOut = table.select(calibration);
-        const bands = learner.bands(heldOut);
-        const propensities = propensity
-          ? fittedPropensities(propensity, heldOut)
-          : pick(given as Float64Array, calibration);
-        const [forEveryone, forOtherArm] = [false, true].map((other) => {
-          return ModelBands.calibrate(
-            bands,
-            { y: pick(y, calibration), weights: armWeights(propensities, arm, other) },
-            settings,
+      const plans = ["control", "treated"].map((name, arm) => {
+        const members = rowsWhere(table.length, (row) => treated[row] === arm);
+        if (members.length < 2)
+          refuse("treated", `must mark at least 2 rows as ${name}`, members.length);
+        const ofArm = examples.subset(members);
+        const plan = planTable(ofArm, { level, share, holdsOut: true, seed: tuning.seed });
+        if (plan.router) own(plan.router);
+        return { members, ofArm, plan };
+      });
+      const training = plans.flatMap(({ members, plan }) =>
+        Array.from(plan.branches[0].training.rows, (at) => members[at]),
+      );
+      const sharesRows = plans.some(({ plan }) => plan.router);
+      const propensity = given
+        ? undefined
+        : own(
+            fitPropensity(examples, treated, new Set(training), sharesRows, {
+              ...tuning,
+              report: step(0),
+            }),
           );
-        });
-        return { learner, forEveryone, forOtherArm };
+      const arms = plans.map(({ members, ofArm, plan }, arm) => {
+        const recipe: Recipe<ArmEngine, ArmCalibration> = {
+          train: (sample, report, like) =>
+            new ArmEngine(
+              Regressor.fit(
+                sample,
+                model,
+                "quantile-band",
+                level.alpha,
+                { ...tuning, report },
+                like?.learner,
+              ),
+            ),
+          calibrate(engine, sample) {
+            const propensities = propensity
+              ? fittedPropensities(propensity, sample.table)
+              : pick(
+                  given as Float64Array,
+                  sample.rows.map((at) => members[at]),
+                );
+            return engine.calibrate(sample, propensities, arm, settings);
+          },
+        };
+        return own(Routed.fit(ofArm, plan, recipe, step(arm + 1)));
       });
       tuning.report(1);
-      return new TreatmentEffects(schema, arms, propensity);
+      return new TreatmentEffects(examples.schema, arms, propensity);
     });
   }
 
   /** @internal */
-  static fromState(state: Fields): TreatmentEffects {
+  static fromState(state: Fields, version: number): TreatmentEffects {
     return owning((own) => {
-      const arms = [0, 1].map((arm) => {
+      const arms = [0, 1].map((arm): Arm => {
         const saved = (state.arms as Fields[])[arm];
-        const [forEveryone, forOtherArm] = [saved.forEveryone, saved.forOtherArm].map((text) =>
-          openInner(text, ModelBands),
-        );
-        return { learner: own(Regressor.fromState(saved.learner)), forEveryone, forOtherArm };
+        const routed =
+          version === 1
+            ? routedFromVersion1(saved, `[${saved.forEveryone},${saved.forOtherArm}]`)
+            : saved;
+        return own(Routed.fromState<ArmEngine, ArmCalibration>(routed, ArmEngine.fromState));
       });
       const propensity =
         state.propensity === undefined ? undefined : own(Classifier.fromState(state.propensity));
@@ -233,57 +243,48 @@ export class TreatmentEffects extends Fitted {
   }
 
   get alpha(): number {
-    return this.#arms[0].forEveryone.alpha;
+    return this.#forEveryone[0].alpha;
   }
 
-  get warnings(): Warning[] {
+  override get warnings(): Warning[] {
     const message =
       "The propensities are estimated, so coverage is approximate. Pass propensities if you know them.";
     const estimated = this.#propensity ? [{ code: "estimated-weights", message }] : [];
-    return [...estimated, ...this.#arms.flatMap((arm) => arm.forEveryone.warnings)];
+    return [...super.warnings, ...estimated, ...this.#forEveryone.flatMap((arm) => arm.warnings)];
   }
 
   /** Both outcomes, and their difference, for units that have had neither. */
   predict(data: Units, options?: PredictOptions): PotentialOutcomes {
-    const [table, propensities] = this.#read(readFields(data, "data", FIELDS));
+    const units = this.#read(data);
     const alpha = readAlpha(options, this.alpha);
-    const [control, treated] = this.#arms.map(({ learner, forEveryone }, arm) => {
-      const bands = learner.bands(table);
-      const weights = armWeights(propensities, arm, false);
-      return [alpha, alpha / 2].map((level) =>
-        forEveryone.predict(bands, { weights }, { alpha: level }),
-      );
-    });
-    const warnings = () => distinct([...treated[1].warnings, ...control[1].warnings]);
+    const [control, treated] = [0, 1].map((arm) => this.#intervals(arm, false, units, alpha));
+    const [ifControl, ifTreated] = [0, 1].map((arm) =>
+      this.#intervals(arm, false, units, alpha / 2),
+    );
+    const warnings = () => distinct([...ifTreated.warnings, ...ifControl.warnings]);
     return {
-      treated: withWarnings(treated[0], table),
-      control: withWarnings(control[0], table),
-      effect: withWarnings(
-        new Intervals(subtract(treated[1], control[1]), { alpha, warnings }),
-        table,
-      ),
+      treated,
+      control,
+      effect: new Intervals(subtract(ifTreated, ifControl), { alpha, warnings }),
     };
   }
 
   /** The other outcome, and the effect, for units that were observed but are not in the fit. */
   counterfactuals(data: ObservedUnits, options?: PredictOptions): Counterfactuals {
-    const fields = readFields(data, "data", FIELDS);
-    const [table, propensities] = this.#read(fields);
+    const { table, propensities, times, fields } = this.#read(data);
     const alpha = readAlpha(options, this.alpha);
     const treated = readTreated(fields.treated, table);
-    const y = readTargets(fields.y, table);
+    const { y } = readTargets(fields.y, table);
     const counterfactual = newBounds(table.length);
     const found = [...table.warnings];
-    const [ifControl, ifTreated] = this.#arms.map(({ learner, forOtherArm }, arm) => {
-      const rows = new Int32Array(table.length)
-        .map((_, row) => row)
-        .filter((row) => treated[row] !== arm);
-      const weights = armWeights(pick(propensities, rows), arm, true);
-      const intervals = forOtherArm.predict(
-        learner.bands(table.select(rows)),
-        { weights },
-        { alpha },
-      );
+    const [ifControl, ifTreated] = [0, 1].map((arm) => {
+      const rows = rowsWhere(table.length, (row) => treated[row] !== arm);
+      const others = {
+        table: table.select(rows),
+        propensities: pick(propensities, rows),
+        times: times && pick(times, rows),
+      };
+      const intervals = this.#intervals(arm, true, others, alpha);
       found.push(...intervals.warnings);
       const outcomes = { lower: y.slice(), upper: y.slice(), empty: new Uint8Array(y.length) };
       for (const side of ["lower", "upper", "empty"] as const) {
@@ -300,25 +301,45 @@ export class TreatmentEffects extends Fitted {
     };
   }
 
-  #read(fields: Fields): [RawTable, propensities: Float64Array] {
-    const table = this.schema.read(fields.features);
+  get #forEveryone(): ArmCalibration["forEveryone"][] {
+    return this.#arms.map((arm) => (arm.fresh.calibration as ArmCalibration).forEveryone);
+  }
+
+  #read(data: unknown): ReadUnits & { fields: Fields } {
+    const [table, fields] = this.readRows(data, FIELDS);
     const propensity = this.#propensity;
     checkSameUse("propensities", fields.propensities, !propensity);
-    return [
+    const propensities = propensity
+      ? fittedPropensities(propensity, table)
+      : readPropensities(fields.propensities, table);
+    return { table, propensities, times: readTimes(fields.time, table), fields };
+  }
+
+  #intervals(
+    arm: number,
+    forOtherArm: boolean,
+    { table, propensities, times }: ReadUnits,
+    alpha: number,
+  ): Intervals {
+    const conditions = new RowConditions(
+      { weights: armWeights(propensities, arm, forOtherArm) },
       table,
-      propensity
-        ? fittedPropensities(propensity, table)
-        : readPropensities(fields.propensities, table),
-    ];
+    );
+    const [batches, warnings] = this.#arms[arm].batches(table, { alpha, conditions, times });
+    const pieces = batches.map(({ engine, calibrations, rows }) => {
+      const bands = engine.learner.bands(table.select(rows));
+      const results = (calibrations as ArmCalibration[]).map((both) =>
+        (forOtherArm ? both.forOtherArm : both.forEveryone).predict(bands, conditions.of(rows), {
+          alpha,
+        }),
+      );
+      return { rows, results };
+    });
+    return gather(table.length, pieces, [...warnings, ...table.warnings]);
   }
 
   /** @internal */
   protected state(): object {
-    const arms = this.#arms.map(({ learner, forEveryone, forOtherArm }) => ({
-      learner: learner.state(),
-      forEveryone: JSON.stringify(forEveryone),
-      forOtherArm: JSON.stringify(forOtherArm),
-    }));
-    return { arms, propensity: this.#propensity?.state() };
+    return { arms: this.#arms.map((arm) => arm.state()), propensity: this.#propensity?.state() };
   }
 }

@@ -66,6 +66,26 @@ export const specimens = [
   ]),
   calibrated("ScoreConformal", "ScoreConformal", scores, "predict", [candidates]),
   calibrated("ScoreConformal pValues", "ScoreConformal", scores, "pValues", [candidates]),
+  calibrated(
+    "ScoreConformal clusters",
+    "ScoreConformal",
+    [{ ...scores[0], clusters: times(24, (i) => i >> 2) }, { alpha: 0.3 }],
+    "pValues",
+    [candidates],
+  ),
+  calibrated(
+    "ConformalClassifier pipeline",
+    "ConformalClassifier",
+    [
+      {
+        probabilities: times(12, (i) => [{ label: "xyz"[i % 3], score: 0.5 + i / 30 }]),
+        y: times(12, (i) => "xyzw"[i % 4]),
+      },
+      { alpha: 0.5 },
+    ],
+    "predict",
+    [{ probabilities: [[{ label: "y", score: 0.6 }]] }],
+  ),
   {
     name: "evaluate intervals",
     use: (api, _, bounds, y, options) => api.evaluate(api.Intervals.from(bounds), y, options),

@@ -8,6 +8,12 @@ const records = (count) =>
   times(count, (i) => ({ size: i % 7 ? random.normal() : null, kind: "abc"[i % 3] }));
 const labels = (count) => times(count, (i) => "xyz"[i % 3]);
 const flags = (count) => times(count, (i) => i % 2);
+const visits = (first, count) =>
+  times(count, (i) => first + i).map((row) => ({
+    row,
+    patient: `p${row >> 1}`,
+    day: new Date(864e5 * row).toISOString(),
+  }));
 const rows = (arrays) => arrays.map((array) => [...array]);
 
 /** `path` names the function that makes the object, and `show` makes its result fit for JSON. */
@@ -156,8 +162,13 @@ export const specimens = [
     name: "falseNegatives",
     make: (api, ...args) => api.FalseNegativeControl.calibrate(...args),
     makeArgs: [{ probabilities: multiLabel.probabilities, labels: times(12, (i) => [i % 2]) }],
-    use: (_, control, truth) =>
-      control.predict({ probabilities: [[0.1, 0.9]] }).falseNegatives(truth).rate,
+    use(_, control, truth) {
+      const { rate, count } = control
+        .predict({ probabilities: [[0.1, 0.9]] })
+        .falseNegatives(truth);
+      // Without a true label the rate is rightly NaN.
+      return count > 0 ? rate : null;
+    },
     useArgs: [{ y: [[1, 1]] }],
   },
   {
@@ -189,6 +200,36 @@ export const specimens = [
     "counterfactuals",
     [{ ...units(3), propensities: shares(3) }],
   ),
+  // A row counter is not read.
+  {
+    lenient: /^useArgs.*row$/,
+    ...specimen(
+      "fitRegression subjects and dates",
+      ["fitRegression"],
+      [
+        { features: visits(0, 24), y: times(24, (i) => Math.sin(i >> 1) + Math.cos(i) / 9) },
+        { alpha: 0.4, model: "ridge" },
+      ],
+      "predict",
+      [{ features: visits(22, 4) }],
+    ),
+  },
+  specimen(
+    "fitClassification clusters and new labels",
+    ["fitClassification"],
+    [
+      {
+        features: table.features,
+        y: labels(24).with(5, "rare"),
+        clusters: times(24, (i) => i >> 1),
+      },
+      { alpha: 0.4, trees: 3 },
+    ],
+    "predict",
+    few,
+  ),
+  plain("inspectTable", { features: visits(0, 8), y: times(8, Math.sin) }, { keep: ["row"] }),
+  plain("holdOut", { rows: 6, clusters: flags(6) }, { share: 0.5, seed: 2 }),
   plain("effectiveSampleSize", shares(5)),
   plain("calibrationSize", { alpha: 0.2, tolerance: 0.1, confidence: 0.8 }),
   plain("minimumCalibrationSize", { alpha: 0.2, delta: 0.1 }),

@@ -1,0 +1,135 @@
+// A table to fit on: its features without row counters, its targets, and what is known of its rows.
+import { type Clusters, clustersOfRows, readClusters } from "../calibration/clusters.js";
+import { place, refuse } from "../core/error.js";
+import { call, type Frame } from "../core/frame.js";
+import { checkLength, readList, readVector, type Sized } from "../inputs/arrays.js";
+import type { Fields } from "../inputs/fields.js";
+import type { Range } from "../inputs/types.js";
+import { readCell } from "./cells.js";
+import { type ColumnBlocks, type ExampleBlocks, modelsCore, planCore } from "./core.js";
+import { findDateOrder, readDate } from "./dates.js";
+import { pick, type RawTable, type Sample } from "./raw-table.js";
+import { namedKeys, Schema } from "./schema.js";
+import { readSource, type Source } from "./source.js";
+
+/** A fit holds several numbers for each row, whatever the number of columns. */
+const MAX_ROWS = 5_000_000;
+
+/** What a model is to learn: a number for each row, or the code of a class. */
+export interface Targets {
+  readonly y: Float64Array;
+  readonly isClass?: boolean;
+}
+
+/** Numbers, which may be written as text, as a CSV reader leaves them. */
+export function readTargets(
+  value: unknown,
+  like: Sized,
+  range: Range = [-Infinity, Infinity],
+): Targets {
+  const spelled = (cell: unknown) => {
+    const number = typeof cell === "string" || typeof cell === "boolean" ? readCell(cell) : NaN;
+    return typeof number === "number" && !Number.isNaN(number) ? number : cell;
+  };
+  if (Array.isArray(value)) checkLength("y", value.length, like);
+  const y = readVector(Array.isArray(value) ? value.map(spelled) : value, "y", like).toFloat64();
+  call((frame) => modelsCore().checkTargets(frame.all(y), ...range));
+  return { y };
+}
+
+/** Dates, as objects or text, or numbers. */
+export function readTimes(value: unknown, like: Sized): Float64Array | undefined {
+  if (value === undefined) return undefined;
+  const list = readList(value, "time", "an array of dates or numbers");
+  checkLength("time", list.length, like);
+  const cells = Array.from(list, readCell);
+  const order = findDateOrder(cells.filter((cell) => typeof cell === "string"));
+  return Float64Array.from(cells, (cell, row) => {
+    const known = order === undefined || order === "ambiguous" ? "year-first" : order;
+    const time = typeof cell === "string" ? readDate(cell, known) : cell;
+    if (Number.isFinite(time)) return time as number;
+    return refuse(
+      place("time", row),
+      "must be a number, a Date or a date such as 2021-04-03",
+      list[row],
+    );
+  });
+}
+
+export class Examples<Learnt extends Targets = Targets> {
+  private constructor(
+    readonly schema: Schema,
+    readonly table: RawTable,
+    readonly targets: Learnt,
+    readonly clusters: Clusters,
+    readonly time: Float64Array | undefined,
+  ) {}
+
+  /** `options` may have `categorical` and `keep`. */
+  static read<Learnt extends Targets>(
+    data: Fields,
+    options: Fields,
+    readY: (like: Sized) => Learnt,
+    source: Source = readSource(data.features, "features"),
+  ): Examples<Learnt> {
+    if (source.length > MAX_ROWS)
+      refuse(
+        source.field,
+        `must have at most ${MAX_ROWS} rows for a fit`,
+        source.length,
+        "too-large",
+      );
+    const schema = Schema.learn(source, options.categorical);
+    const table = schema.read(source);
+    const rest = [
+      readY(source),
+      readClusters(data.clusters, source),
+      readTimes(data.time, source),
+    ] as const;
+    const counters = new Examples(schema, table, ...rest).#findCounters(options.keep);
+    table.blank(counters);
+    return new Examples(schema.ignoring(counters), table, ...rest);
+  }
+
+  /** The same, over only these rows. */
+  subset(rows: Int32Array): Examples {
+    const { table, y, clusters } = this.sample(rows, clustersOfRows(this.clusters, rows));
+    return new Examples(
+      this.schema,
+      table,
+      { ...this.targets, y },
+      clusters,
+      this.time && pick(this.time, rows),
+    );
+  }
+
+  /** The arguments that make an Examples in C++. */
+  blocks(frame: Frame): ExampleBlocks {
+    return [...this.#columnBlocks(frame), frame.all(this.clusters), frame.all(this.time)];
+  }
+
+  /** `clusters` has a code for each of `rows`. */
+  sample(rows: Int32Array, clusters: Clusters, blanked?: Int32Array): Sample {
+    const table = this.table.select(rows);
+    if (blanked) table.blank(blanked);
+    return { table, y: pick(this.targets.y, rows), clusters, rows };
+  }
+
+  #columnBlocks(frame: Frame): ColumnBlocks {
+    const { y, isClass = false } = this.targets;
+    return [...this.table.blocks(frame), frame.all(y), isClass, frame.all(this.schema.dates)];
+  }
+
+  #findCounters(keep: unknown): Int32Array {
+    const { keys } = this.schema;
+    const kept = namedKeys(keep, "keep", keys);
+    const counters = call((frame) => {
+      const out = frame.list(Int32Array);
+      planCore().findCounters(...this.#columnBlocks(frame), out);
+      return frame.read<Int32Array>(out);
+    });
+    // With nothing else to learn from, the rows' numbers are what the user means to use.
+    if (counters.length === keys.length) return new Int32Array(0);
+    return counters.filter((column) => !kept.has(keys[column]));
+  }
+}

@@ -1,0 +1,85 @@
+// What the fits find in a table, for callers who hold out rows of their own.
+import { type Clusters, holdOutClusters, readClusters } from "../calibration/clusters.js";
+import type { Clustered } from "../calibration/types.js";
+import { call } from "../core/frame.js";
+import type { Sized } from "../inputs/arrays.js";
+import { readFields, readOptions, readSeed, readShare, readWhole } from "../inputs/fields.js";
+import { limits } from "../inputs/limits.js";
+import type { Labels, Vector } from "../inputs/types.js";
+import { readCell } from "./cells.js";
+import { planCore } from "./core.js";
+import { Examples, readTargets, type Targets } from "./examples.js";
+import type { ColumnOptions, TableData } from "./fit-options.js";
+import { readClassLabels } from "./label-order.js";
+import type { Key } from "./source.js";
+
+export interface TableFindings {
+  /** The columns that only number the rows. */
+  counters: Key[];
+  /** The columns that name a subject with several rows. */
+  identifiers: Key[];
+  /** The column that orders the rows in time. */
+  time: Key | undefined;
+  /** How many rows repeat the features of an earlier one. */
+  copies: number;
+  /** A code for each row. Rows that share one must stay together in any split. */
+  clusters: Int32Array | undefined;
+}
+
+/** @internal `names` are the columns that say nothing of a new cluster. */
+export function findStructure(examples: Examples): {
+  facts: Int32Array;
+  units: Clusters;
+  names: Int32Array;
+} {
+  return call((frame) => {
+    const lists = [frame.list(Int32Array), frame.list(Int32Array), frame.list(Int32Array)] as const;
+    planCore().inspectTable(...examples.blocks(frame), ...lists);
+    const [facts, units, names] = lists.map((list) => frame.read<Int32Array>(list));
+    return { facts, units: units.length > 0 ? units : undefined, names };
+  });
+}
+
+function readAnyTargets(y: unknown, like: Sized): Targets {
+  if (y === undefined) return { y: new Float64Array(0) };
+  const hasWords = Array.isArray(y) && y.some((cell) => typeof readCell(cell) === "string");
+  return hasWords ? readClassLabels(y, undefined, like) : readTargets(y, like);
+}
+
+/** Finds what keeps a table's rows from being independent draws. The fits do this by themselves. */
+export function inspectTable(
+  data: TableData & { y?: Vector | Labels },
+  options?: ColumnOptions,
+): TableFindings {
+  const fields = readFields(data, "data", ["features", "y", "clusters", "time"]);
+  const settings = readOptions(options, ["categorical", "keep"]);
+  const examples = Examples.read(fields, settings, (like) => readAnyTargets(fields.y, like));
+  const { facts, units } = findStructure(examples);
+  const [time, copies, ...identifiers] = facts;
+  const { keys, ignored } = examples.schema;
+  return {
+    counters: ignored,
+    identifiers: identifiers.map((j) => keys[j]),
+    time: keys[time],
+    copies,
+    clusters: units,
+  };
+}
+
+/** Splits the numbers from 0 to `rows - 1` at random, and keeps each cluster whole. */
+export function holdOut(
+  data: { rows: number } & Clustered,
+  options?: { /** Of the clusters. Default 0.25. */ share?: number; seed?: number },
+): { kept: Int32Array; heldOut: Int32Array } {
+  const fields = readFields(data, "data", ["rows", "clusters"]);
+  const settings = readOptions(options, ["share", "seed"]);
+  const length = readWhole(fields.rows, "rows", 0, limits.rows);
+  const clusters = readClusters(fields.clusters, { field: "rows", length });
+  const share = readShare(settings.share, "share", 0.25);
+  return holdOutClusters(
+    length,
+    clusters,
+    (count) => Math.round(share * count),
+    readSeed(settings.seed),
+  );
+}

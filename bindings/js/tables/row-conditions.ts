@@ -1,0 +1,38 @@
+// The groups and weights of a table's rows, checked once so that an error names the user's row.
+import type { Level } from "../calibration/calibration.js";
+import { calibrationCore } from "../calibration/core.js";
+import type { Conditions } from "../calibration/types.js";
+import { call } from "../core/frame.js";
+import { readOptionalVector, type Sized } from "../inputs/arrays.js";
+import { type Fields, refuseOption } from "../inputs/fields.js";
+import { LabelIndex, readLabelList } from "../inputs/labels.js";
+import type { Label } from "../inputs/types.js";
+import { pick } from "./raw-table.js";
+
+export class RowConditions {
+  /** Each row's group, as a code. */
+  readonly codes: Int32Array | undefined;
+  readonly #groups = new LabelIndex();
+  readonly #weights: Float64Array | undefined;
+
+  constructor(data: Fields, like: Sized, level?: Level) {
+    if (data.groups !== undefined)
+      this.codes = this.#groups.encode(readLabelList(data.groups, "groups", like), "groups");
+    const weights = readOptionalVector(data.weights, "weights", like)?.toFloat64();
+    if (weights && level?.delta !== undefined)
+      refuseOption("delta", "cannot be used with weights", level.delta);
+    if (weights) call((frame) => calibrationCore().checkWeights(frame.all(weights)));
+    this.#weights = weights;
+  }
+
+  groupOf(row: number): Label | undefined {
+    return this.codes && this.#groups.labels[this.codes[row]];
+  }
+
+  of(rows: Int32Array): Conditions {
+    return {
+      groups: this.codes && Array.from(rows, (row) => this.groupOf(row) as Label),
+      weights: this.#weights && pick(this.#weights, rows),
+    };
+  }
+}
