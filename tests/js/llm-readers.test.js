@@ -1,21 +1,17 @@
-import { fromCompletions, fromConfidence, fromLogits, fromLogprobs, fromSamples } from "coverset";
+import {
+  fromCompletions,
+  fromConfidence,
+  fromJsonLogprobs,
+  fromLogits,
+  fromLogprobs,
+} from "coverset";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { expectRefusal } from "../support/expect.js";
+import { byteToken, chat, LETTERS, reading, said, shares, step, sure } from "../support/replies.js";
 
-const choices = ["A", "B", "C", "D"];
-const shares = (candidates) =>
-  Object.fromEntries(
-    candidates.map(({ answer, probability }) => [answer, Number(probability.toFixed(6))]),
-  );
-
-/** A step that chose the first of these tokens. */
-function step(top) {
-  const top_logprobs = Object.entries(top).map(([token, p]) => ({ token, logprob: Math.log(p) }));
-  return { ...top_logprobs[0], top_logprobs };
-}
-const sure = (...tokens) => tokens.map((token) => step({ [token]: 1 }));
-const chat = (content, more) => ({ choices: [{ index: 0, logprobs: { content }, ...more }] });
+const choices = LETTERS;
+const none = { A: 0, B: 0, C: 0, D: 0 };
 const read = (steps, options) => shares(fromLogprobs(chat(steps), { choices, ...options }));
 
 const steps = [
@@ -60,7 +56,7 @@ const deltas = steps.map((one) => ({ type: "response.output_text.delta", logprob
 const streamed = (shape) => steps.map((one) => shape([one]));
 const ollama = (logprobs) => ({ done: false, logprobs });
 const llamaCpp = (list) => ({ completion_probabilities: list });
-const vercel = (logprobs) => ({ providerMetadata: { openai: { logprobs } } });
+const vercel = (logprobs) => ({ providerMetadata: { openai: { logprobs } }, finishReason: "stop" });
 
 describe("fromLogprobs", () => {
   test.each(
@@ -104,9 +100,6 @@ describe("fromLogprobs", () => {
 
   test.each([
     [["The", " answer", " is"], ["."]],
-    [["A", " good", " guess", " is"], []],
-    [["It", " is", " a", " clear"], []],
-    [["I", "'d", " pick"], []],
     [["Not", " B", ".", " The", " answer", " is"], []],
     [["<think>", "A", "?", " B", "?", "</think>"], []],
     [
@@ -123,33 +116,56 @@ describe("fromLogprobs", () => {
       [],
     ],
     [['{"', "answer", '":"'], ['"}']],
-    [["**"], [")", " Rome", ",", " unlike", " B"]],
+    [["**"], [")", " Rome", ",", " not", " B"]],
     [["答案", "是"], ["。"]],
     [["La", " respuesta", " es"], ["."]],
-    [["Option"], [" fits", " best"]],
-    [
-      ["I", " think"],
-      [" is", " right"],
-    ],
-    [["I", " choose"], ["<|im_end|>"]],
-    [["I", " am", " not", " sure", ",", " but", " the", " answer", " is"], []],
+    [["Option"], ["<|im_end|>"]],
   ])("finds the answer between %j and %j", (before, after) => {
     const found = read([...sure(...before), step({ " C": 0.75, " D": 0.25 }), ...sure(...after)]);
     expect(found).toEqual({ C: 0.75, D: 0.25, A: 0, B: 0 });
   });
 
-  test("asks where the answer is when it cannot tell, and then takes the caller's word", () => {
+  test("gives no answer when it cannot tell, and then takes the caller's word", () => {
     const torn = [...sure("Either", " A", " or"), step({ " B": 0.5 })];
-    expect(expectRefusal(() => read(torn), '"A" and "B"', "after").code).toBe("ambiguous-answer");
-    expectRefusal(() => read(sure("A", ",", " B", " or", " C")), "names both");
-    expectRefusal(() => read(sure("The", " answer", " is", " A", " or", " C")), "names both");
+    expect(read(torn)).toEqual(none);
     expect(read(torn, { position: -1 }).B).toBe(0.5);
     expect(read(torn, { after: " or" }).B).toBe(0.5);
-    expectRefusal(() => read(torn, { position: 4 }), "position", "4");
+    for (const position of [0, 1, 4, -5]) expect(read(torn, { position })).toEqual(none);
+    expectRefusal(() => read(torn, { position: 0.5 }), "position", "0.5");
+  });
+
+  test("never reads the reasoning, wherever the caller points", () => {
+    const thought = said([...sure("Answer:", " A", "\n"), step({ B: 0.5 })], "B");
+    const pointed = (options) => reading(fromLogprobs(thought, { choices, ...options }));
+    expect([{ after: "Answer:" }, { position: 1 }, { position: 3 }].map(pointed)).toEqual([
+      null,
+      null,
+      "B",
+    ]);
+    expect(shares(fromLogprobs(thought))).toEqual({ B: 0.5 });
+  });
+
+  test.each([
+    ["other words", ["A"], "B", null],
+    ["reasoning alone", ["Say", " B", " or", " so", "."], "B", null],
+    ["the end of a word", ["RGB"], "B", null],
+    ["only the message's end", [" B"], "Answer: B", null],
+    ["a stop sequence", ["B", "\n", "Q", ":"], "B", "B"],
+    ["reasoning and a stop sequence", ["A", "</think>", "B", "\n", "Q"], "B", "B"],
+    ["an unknown end mark", ["A", "?", "B", "[EOT]"], "B", "B"],
+    ["SentencePiece's spaces", ["▁Answer", ":", "▁B"], "Answer: B", "B"],
+    ["a broken character", ["B", " \ufffd", "\ufffd"], "B ✅", "B"],
+    [
+      "other marks",
+      ["<|channel|>analysis", "A", "<|message|>", "B"],
+      "<reasoning>A</reasoning>B",
+      "B",
+    ],
+  ])("aligns a message with tokens that hold %s", (_, tokens, content, right) => {
+    expect(reading(fromLogprobs(said(sure(...tokens), content), { choices }))).toBe(right);
   });
 
   test("gives no probability where the model chose nothing", () => {
-    const none = { A: 0, B: 0, C: 0, D: 0 };
     expect(read(sure("A", " tricky", " one", "."))).toEqual(none);
     expect(read(sure("<think>", "Surely", " B"))).toEqual(none);
     expect(read(sure("B"), { after: "Final:" })).toEqual(none);
@@ -184,7 +200,7 @@ describe("fromLogprobs", () => {
     const marked = (text) => read(sure("Answer:", ...text.split("|")), { after: "Answer:" });
     expect(marked(" A|,| not| B").A).toBe(1);
     expect(marked(" none|.| Option| A| looks| odd").A).toBe(0);
-    expectRefusal(() => marked(" A| or| B"), "names both");
+    expect(marked(" A| or| B")).toEqual(none);
   });
 
   test("reads an answer that came before the token limit", () => {
@@ -214,22 +230,70 @@ describe("fromLogprobs", () => {
     expect(read(rating, { choices: names })).toEqual({ 2: 0.5, 3: 0.25 });
   });
 
-  test("reads a choice of several tokens by its first, if that tells it apart", () => {
-    const cities = { choices: ["Belo Horizonte", "Berlin"] };
+  test("gives a written choice the product of its tokens, and others only what is surely theirs", () => {
+    const cities = { choices: ["Belo Horizonte", "Berlin", "Bern"] };
     const first = step({ " Belo": 0.5, Berl: 0.25, Be: 0.125 });
     for (const list of [[first, ...sure(" Horizonte")], [first]]) {
-      expect(read(list, cities)).toEqual({ "Belo Horizonte": 0.5, Berlin: 0.25 });
+      expect(read(list, cities)).toEqual({ "Belo Horizonte": 0.5, Berlin: 0.25, Bern: 0 });
     }
-    expectRefusal(() => read(sure("Be", "rlin"), cities), "one token cannot tell");
-    for (const twins of [
-      ["New York", "New Jersey"],
-      ["A", "a"],
-      ["1", "10"],
-      ["A", "(A)"],
-    ]) {
-      expect(expectRefusal(() => read(steps, { choices: twins })).code).toBe("ambiguous-choices");
-    }
+    const split = [step({ Be: 0.5, Bern: 0.25 }), step({ rlin: 0.5, rn: 0.25, r: 0.125 })];
+    expect(read(split, cities)).toEqual({ Berlin: 0.25, Bern: 0.375, "Belo Horizonte": 0 });
+    const spam = { choices: ["spam", "not spam"] };
+    const denial = [
+      step({ Not: 0.5, not: 0.125, spam: 0.25 }),
+      step({ " spam": 0.5, " sure": 0.5 }),
+    ];
+    expect(read(denial, spam)).toEqual({ "not spam": 0.375, spam: 0.25 });
   });
+
+  test("parts 1 from 10 at the token after the 1", () => {
+    const scale = { choices: [1, 2, 10] };
+    const pairs = (...flat) => step(flat.flatMap((x, i) => (i % 2 ? [] : [[x, flat[i + 1]]])));
+    const one = pairs("1", 0.8, "2", 0.1);
+    expect(read([one, pairs("0", 0.75, "", 0.125, ".", 0.125)], scale)).toEqual({
+      10: 0.6,
+      1: 0.2,
+      2: 0.1,
+    });
+    expect(read([one, pairs(".", 0.75, "0", 0.25)], scale)).toEqual({ 1: 0.6, 10: 0.2, 2: 0.1 });
+    expect(read([pairs("2", 0.5, "1", 0.25, "10", 0.125)], scale)).toEqual({
+      2: 0.5,
+      10: 0.125,
+      1: 0,
+    });
+  });
+
+  test("follows a character through its bytes", () => {
+    const [lead, yes, no] = [[0xf0, 0x9f, 0x91], [0x8d], [0x8e]];
+    const thumbs = [
+      byteToken(lead, 0.5),
+      { ...byteToken(yes, 0.75), top_logprobs: [byteToken(no, 0.25)] },
+    ];
+    expect(read(thumbs, { choices: ["👍", "👎"] })).toEqual({ "👍": 0.375, "👎": 0.125 });
+  });
+
+  test("counts tokens that differ only in a lost space", () => {
+    const twice = step([
+      ["B", 0.25],
+      ["B", 0.5],
+      ["A", 0.125],
+    ]);
+    expect(read([twice])).toMatchObject({ B: 0.75, A: 0.125 });
+    const city = said([step({ New: 0.5 }), step({ York: 0.5, Jersey: 0.25 })], "New York");
+    expect(shares(fromLogprobs(city))).toEqual({ "New York": 0.25 });
+    expect(shares(fromLogprobs(city, { choices: ["New York", "New Jersey"] }))).toEqual({
+      "New York": 0.25,
+      "New Jersey": 0.125,
+    });
+  });
+
+  test.each(["a", "(A)", " A."])(
+    "refuses the choices A and %j, which no reply tells apart",
+    (twin) => {
+      const error = expectRefusal(() => read(steps, { choices: ["A", twin] }), "row 1", '"A"');
+      expect(error.code).toBe("ambiguous-choices");
+    },
+  );
 
   test.each([null, undefined, -9999, -3.4e38, -Infinity])(
     "reads a log-probability of %s as impossible",
@@ -263,6 +327,66 @@ describe("fromLogprobs", () => {
     expect(
       fromLogprobs({ type: "x", done: true, done_reason: "length", logprobs: sure("12") }),
     ).toEqual([]);
+  });
+
+  test.each([
+    said(null, ""),
+    chat(null, { message: { content: null, reasoning: "Hm" }, finish_reason: "length" }),
+    chat(null, { message: { content: null, tool_calls: [{ function: { name: "f" } }] } }),
+    { output: [{ type: "reasoning" }], status: "incomplete" },
+    { candidates: [{ content: { role: "model" }, finishReason: "STOP" }] },
+    { done: true, message: { content: "" } },
+    { content: "", stop: true },
+    { providerMetadata: {}, content: [], finishReason: "stop" },
+  ])("gives no candidates for the empty generation %j", (response) => {
+    expect([fromLogprobs(response), fromLogprobs(response, { choices })]).toEqual([[], []]);
+    expect(fromJsonLogprobs(response)).toEqual({});
+  });
+
+  test("takes a stream that broke off for a cut text", () => {
+    const open = { delta: { content: "12" }, finish_reason: null };
+    for (const stream of [
+      [chat(sure("12"), open)],
+      [{ done: false, response: "12", logprobs: sure("12") }],
+      [{ stop: false, content: "12", ...llamaCpp(sure("12")) }],
+      [{ type: "response.created", response: { status: "in_progress" } }, ...deltas],
+    ]) {
+      expect(fromLogprobs(stream)).toEqual([]);
+    }
+  });
+
+  test("keeps llama.cpp's completions apart", () => {
+    const both = ["4", "5"].map((content, index) => ({
+      index,
+      content,
+      stop: true,
+      ...llamaCpp([step([[content, 0.5 / (index + 1)]])]),
+    }));
+    expect(shares(fromLogprobs(both))).toEqual({ 4: 0.5, 5: 0.25 });
+    expect(shares(fromLogprobs(both.toReversed(), { choices: [4, 5] }))).toEqual({ 4: 0.5, 5: 0 });
+  });
+
+  test("reads the name of a lone tool call, and never the text beside it", () => {
+    const calling = (tokens, ...names) =>
+      chat(tokens, {
+        message: { content: "A", tool_calls: names.map((name) => ({ function: { name } })) },
+      });
+    const tools = { choices: ["A", "find", "pay"] };
+    const written = [...sure('A<call>{"name":"'), step({ pay: 0.5, find: 0.25 }), ...sure('"}')];
+    expect(shares(fromLogprobs(calling(written, "pay"), tools))).toEqual({
+      pay: 0.5,
+      find: 0.25,
+      A: 0,
+    });
+    expect(reading(fromLogprobs(calling(written, "pay", "find"), tools))).toBe(null);
+    expect(reading(fromLogprobs(calling(sure("A"), "pay"), tools))).toBe(null);
+    expect(fromLogprobs(calling(written, "pay"))).toEqual([]);
+  });
+
+  test("asks for the finish reason that Vercel's metadata lacks", () => {
+    const { providerMetadata } = vercel(steps);
+    expectRefusal(() => fromLogprobs({ providerMetadata }), "finishReason", "result.steps");
+    expect(reading(fromLogprobs({ providerMetadata }, { choices }))).toBe("B");
   });
 
   test.each([
@@ -375,77 +499,6 @@ describe("fromLogits", () => {
       x: 0.880797,
       y: 0.119203,
     });
-  });
-});
-
-describe("fromSamples", () => {
-  test("counts blank samples against every answer", () => {
-    expect(fromSamples(["41", "42", " 42\n", 42, "", null, undefined, "__proto__"])).toEqual([
-      { answer: "42", probability: 3 / 8 },
-      { answer: "41", probability: 1 / 8 },
-      { answer: "__proto__", probability: 1 / 8 },
-    ]);
-    expectRefusal(() => fromSamples([]), "at least 1");
-  });
-
-  test("takes neither a refusal nor a whole response for an answer", () => {
-    const message = { role: "assistant", content: null, refusal: "No." };
-    expect(fromSamples([message, "B"])).toEqual([{ answer: "B", probability: 0.5 }]);
-    expectRefusal(() => fromSamples([{ choices: [{ message }] }]), "row 0", "whole response");
-  });
-
-  test("normalizes, but never turns a blank or unreadable sample into an answer", () => {
-    expect(shares(fromSamples(["1.50", "1.5", "", "no idea"], { normalize: Number }))).toEqual({
-      1.5: 0.5,
-    });
-    expect(expectRefusal(() => fromSamples(["a"], { normalize: JSON.parse }), "row 0").code).toBe(
-      "callback-failed",
-    );
-    expectRefusal(() => fromSamples(["a"], { normalize: async (text) => text }), "promise");
-  });
-
-  test("takes one tool call as one answer, whatever its API, id and key order", () => {
-    const [name, input, text] = [
-      "find",
-      { b: [1, { y: 2, x: 1 }], a: "é" },
-      '{"a": "é", "b": [1, {"x": 1, "y": 2}]}',
-    ];
-    const calls = [
-      { id: "call_1", type: "function", function: { name, arguments: text } },
-      { type: "function_call", call_id: "call_2", name, arguments: text },
-      { type: "tool_use", id: "toolu_3", name, input },
-      { type: "tool-call", toolCallId: "4", toolName: name, input },
-      { functionCall: { name, args: input } },
-      `{"name": "find", "arguments": ${text}}`,
-    ];
-    expect(fromSamples(calls)).toEqual([
-      { answer: '{"arguments":{"a":"é","b":[1,{"x":1,"y":2}]},"name":"find"}', probability: 1 },
-    ]);
-    expect(fromSamples([[calls[0]], [calls[2]]])).toHaveLength(1);
-  });
-
-  test("keeps different data apart", () => {
-    const different = [
-      '{"id":9007199254740993}',
-      '{"id":9007199254740992}',
-      "[1,2]",
-      "[2,1]",
-      '["1",2]',
-      "[1e999]",
-      "[null]",
-      '{"__proto__":1}',
-      "{}",
-      { name: "a", args: 1, id: 1 },
-      { name: "a", args: 1, id: 2 },
-      { function: { name: "f", line: 1 } },
-      { function: { name: "f", line: 2 } },
-    ];
-    expect(fromSamples(different)).toHaveLength(different.length);
-    const cyclic = {};
-    cyclic.self = cyclic;
-    for (const sample of [cyclic, new Map([[1, 2]]), Number.NaN, () => 1]) {
-      expectRefusal(() => fromSamples(["a", sample]), "samples, row 1");
-    }
   });
 });
 

@@ -1,31 +1,34 @@
 // The one spelling of an answer, so that equal answers count together and match their truth.
 import { callBack, refuse } from "../core/error.js";
-import { type Fields, refuseOption } from "../inputs/fields.js";
+import { refuseOption } from "../inputs/fields.js";
+import { isRecord } from "./records.js";
+import { type ToolCall, toolCall, toolCalls, unwrapMessage } from "./tool-calls.js";
 
 const DEEPEST = 64;
 const MOST_VALUES = 1_000_000;
 // Escapes are matched apart from quotes, so that a long string needs no deep backtracking.
-const JSON_LEXEMES = /\\.|"|-?\d[\d.eE+-]*/g;
+const JSON_LEXEMES = /\\.|["[\]{}]|-?\d[\d.eE+-]*/g;
 
-// Data with any other key is not taken for a tool call, so none of it is dropped.
-const BARE_CALL = ["name", "arguments", "args"];
-const ENVELOPED_CALL = [...BARE_CALL, "id", "index"];
-const ENVELOPE = ["function", "functionCall", "id", "type", "index", "thoughtSignature"];
+/** Whether parsing would change a number. Two long ids must not become one answer. */
+const losesDigits = (number: string) =>
+  number !== String(Number(number)) && (number.length > 15 || /e[+-]?\d{3}/i.test(number));
 
-const hasOnly = (value: Fields, keys: readonly string[]) =>
-  Object.keys(value).every((key) => keys.includes(key));
-
-export function isRecord(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+/** A JSON literal, with a number spelled as a truth would be: 1.50 is 1.5. */
+export function numberText(literal: string): string {
+  return /^[\d-]/.test(literal) && !losesDigits(literal) ? String(Number(literal)) : literal;
 }
 
-/** Whether parsing keeps every number. Two long ids must not become one answer. */
-function numbersSurvive(json: string): boolean {
+/** Whether JSON keeps its numbers as data, and leaves room under the limit for a call around it. */
+function survivesParsing(json: string): boolean {
   let inString = false;
+  let depth = 0;
   for (const [lexeme] of json.matchAll(JSON_LEXEMES)) {
     if (lexeme === '"') inString = !inString;
-    else if (inString || lexeme === String(Number(lexeme))) continue;
-    else if (lexeme.length > 15 || /e[+-]?\d{3}/i.test(lexeme)) return false;
+    else if (inString) continue;
+    else if (lexeme === "{" || lexeme === "[") depth++;
+    else if (lexeme === "}" || lexeme === "]") depth--;
+    else if (losesDigits(lexeme)) return false;
+    if (depth > DEEPEST - 2) return false;
   }
   return true;
 }
@@ -35,25 +38,10 @@ function parseIfJson(text: string): unknown {
   if (text[0] !== "{" && text[0] !== "[") return text;
   try {
     const parsed: unknown = JSON.parse(text);
-    return numbersSurvive(text) ? parsed : text;
+    return survivesParsing(text) ? parsed : text;
   } catch {
     return text;
   }
-}
-
-/** A tool call's name and arguments, without the id that differs in every sample. */
-function bareToolCall(value: unknown): unknown {
-  if (!isRecord(value)) return value;
-  const wrapped = value.function ?? value.functionCall;
-  const call = isRecord(wrapped) ? wrapped : value;
-  const name = call.name ?? call.toolName;
-  const input = call.arguments ?? call.args ?? call.input;
-  const typed =
-    value.type === "function_call" || value.type === "tool_use" || value.type === "tool-call";
-  const enveloped = call !== value && hasOnly(value, ENVELOPE) && hasOnly(call, ENVELOPED_CALL);
-  const bare = input !== undefined && hasOnly(value, BARE_CALL);
-  if (typeof name !== "string" || !(typed || enveloped || bare)) return value;
-  return { name, arguments: typeof input === "string" ? parseIfJson(input.trim()) : (input ?? {}) };
 }
 
 function sortedJson(root: unknown, where: string): string {
@@ -77,10 +65,13 @@ function sortedJson(root: unknown, where: string): string {
     if (plain || value === null) return JSON.stringify(value);
     return refuse(where, "must be text, a finite number or JSON data", value);
   };
-  return write(
-    Array.isArray(root) && root.length <= MOST_VALUES ? root.map(bareToolCall) : bareToolCall(root),
-    0,
-  );
+  const writeCall = ({ name, arguments: input }: ToolCall) =>
+    write({ name, arguments: typeof input === "string" ? parseIfJson(input.trim()) : input }, 1);
+  const calls = Array.isArray(root) && toolCalls(root);
+  // Parallel calls have no order.
+  if (calls) return `[${calls.map(writeCall).sort().join()}]`;
+  const call = toolCall(root);
+  return call ? writeCall(call) : write(root, 0);
 }
 
 /** ASCII that is neither a space nor, with its case bit set, an opening bracket or brace. */
@@ -93,7 +84,7 @@ export function answerText(value: unknown, where: string): string {
     value !== "" &&
     isPlain(value.charCodeAt(0)) &&
     isPlain(value.charCodeAt(value.length - 1));
-  return plain ? value : respell(value, where);
+  return plain ? value : respell(unwrapMessage(value), where);
 }
 
 function respell(value: unknown, where: string): string {

@@ -1,17 +1,22 @@
 import { place, refuse } from "../core/error.js";
 import { type Fields, readFields } from "../inputs/fields.js";
 import { checkLimit } from "../inputs/limits.js";
-import { answerText, isRecord } from "./answer-text.js";
+import { answerText } from "./answer-text.js";
+import { isRecord } from "./records.js";
 
 /** One answer that the model might give. */
-export interface Candidate {
-  answer: string;
+export interface Candidate<Answer extends string = string> {
+  answer: Answer;
   probability: number;
+  /** The number of samples that the probability is a share of, as `fromSamples` notes it. */
+  samples?: number;
 }
 
 /** @internal A checked copy of a candidate, with the spelling that it is compared by. */
 export interface Ranked extends Candidate {
   key: string;
+  /** 0 if it does not come from samples. */
+  samples: number;
 }
 
 /** Room for an API's rounding. */
@@ -69,10 +74,15 @@ export function isProbability(value: unknown): value is number {
   return typeof value === "number" && value >= 0 && value <= LARGEST_PROBABILITY;
 }
 
+/** @internal */
+export function isLogprob(value: unknown): value is number {
+  return typeof value === "number" && value <= LARGEST_LOGPROB;
+}
+
 /** @internal A missing one is -Infinity, which JSON writes as null. It must never become 0. */
 export function readLogprob(value: unknown, where: string): number {
   if (value === null || value === undefined) return -Infinity;
-  if (typeof value === "number" && value <= LARGEST_LOGPROB) return Math.min(value, 0);
+  if (isLogprob(value)) return Math.min(value, 0);
   return refuse(where, "must be a log-probability, 0 or less", value);
 }
 
@@ -93,10 +103,13 @@ export function readCandidates(value: unknown, row = -1): Ranked[] {
   for (let i = 0; i < length; i++) {
     const candidate: unknown = value[i];
     if (!isRecord(candidate)) refuse(placeOf(row, i), "must be { answer, probability }", candidate);
-    const { answer, probability } = candidate;
+    const { answer, probability, samples = 0 } = candidate;
     if (typeof answer !== "string") refuse(placeOf(row, i), "answer must be a string", answer);
     if (!isProbability(probability)) {
       refuse(placeOf(row, i), "probability must be a number from 0 to 1", probability);
+    }
+    if (typeof samples !== "number" || !Number.isSafeInteger(samples) || samples < 0) {
+      refuse(placeOf(row, i), "samples must be a whole number", samples);
     }
     const key = answerText(answer, "answer");
     let repeated = keys?.has(key);
@@ -105,7 +118,7 @@ export function readCandidates(value: unknown, row = -1): Ranked[] {
       refuse(placeOf(row, i), "must not repeat an answer (add up its probabilities)", answer);
     }
     keys?.add(key);
-    ranked[i] = { answer, probability: Math.min(probability, 1), key };
+    ranked[i] = { answer, probability: Math.min(probability, 1), key, samples };
   }
   return rank(ranked);
 }

@@ -1,45 +1,40 @@
-// Matches tokens to a question's choices, and finds the token at which the model chose.
-import { CoversetError, place, refuse, show } from "../core/error.js";
+// A question's choices: where a text spells one, and which of them a token can mean.
+import { CoversetError, place, show } from "../core/error.js";
 import { refuseOption } from "../inputs/fields.js";
 import { readArray } from "./candidates.js";
-import type { Step } from "./formats.js";
-import {
-  comesNext,
-  findMentions,
-  isStated,
-  type Mention,
-  opensList,
-  PLAIN_WORD,
-  pickAmong,
-} from "./mentions.js";
 
 const MOST_CHOICES = 1000;
 const REMEMBERED_TOKENS = 1000;
 /** Spaces (also as SentencePiece and GPT-2 write them), brackets, quotes and Markdown. */
-const WRAPPING = /[\s▁Ġ"'`“”‘’*_()[\]{},:;=!?.]/;
+const WRAPPING = /[\s▁ġ"'`“”‘’*_()[\]{},:;=!?.。]/;
+/** A token may also hold the edge of a tag or of a formula. */
+const EDGE = /[<>/$\\]/;
 /** Words that open sentences. As tokens they seldom begin a longer word, such as "Theft". */
 const OPENERS = /^(i|an?|the|this|it|in|as|to|no|so|we)$/;
-/** Room for an API's rounding, over all the choices of a step. */
-const LARGEST_TOTAL = 1.05;
+const SPACED_WORD =
+  /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{N}]/u;
 
-/** What is left of a token or a choice without its case and wrapping. */
+/** A text in lower case and with plain forms of spaces and signs. Every character keeps its place. */
+export function fold(text: string): string {
+  return text
+    .replace(/[İ\uff01-\uff5e]/g, (wide) => wide.normalize("NFKD")[0])
+    .replace(/[\u00a0\u200b\u202f\u3000]/g, " ")
+    .toLowerCase();
+}
+
+/** A folded text without its wrapping. */
 function bare(text: string): string {
-  if (PLAIN_WORD.test(text)) return text.trimStart().toLowerCase();
-  const plain = text.normalize("NFKC");
   let start = 0;
-  let end = plain.length;
-  const opensDecimal = () => plain[start] === "." && /\d/.test(plain[start + 1] ?? "");
-  while (start < end && WRAPPING.test(plain[start]) && !opensDecimal()) start++;
-  while (end > start && WRAPPING.test(plain[end - 1])) end--;
-  return (start < end ? plain.slice(start, end) : plain.trim()).toLowerCase();
+  let end = text.length;
+  while (start < end && WRAPPING.test(text[start]) && !opensDecimal(text, start)) start++;
+  while (end > start && WRAPPING.test(text[end - 1])) end--;
+  return start < end ? text.slice(start, end) : text.trim();
 }
 
-/** The choices that a token is, or begins. */
-interface Begun {
-  choices: number[];
-  /** The token is a common word, and only a part of the choice's first one. */
-  opener: boolean;
-}
+const opensDecimal = (text: string, at: number) => /^\.\d/.test(text.slice(at, at + 2));
+
+/** Some servers lose the spaces inside a choice, so tokens are compared without them. */
+const squeeze = (text: string) => text.replace(/[\s▁ġ]+/g, "");
 
 const nameOf = (choice: unknown) => (Number.isSafeInteger(choice) ? String(choice) : choice);
 
@@ -47,110 +42,151 @@ let latest: Choices | undefined;
 
 export class Choices {
   readonly names: string[] = [];
-  readonly #bare: string[] = [];
-  readonly #begun = new Map<string, Begun>();
+  /** Each name as a folded text spells it. */
+  readonly spellings: string[] = [];
+  /** The top of the scale, if the choices are numbers. */
+  readonly largest: number;
+  readonly #keys: string[];
+  readonly #meanings = new Map<string, number>();
 
   /** An app asks with the same choices again and again, and meets the same few tokens. */
-  static of(value: unknown): Choices {
-    const list = readArray(value, "choices", "strings or integers");
+  static of(value: unknown, field = "choices"): Choices {
+    const list = readArray(value, field, "strings or integers");
     if (
       latest?.names.length !== list.length ||
       latest.names.some((name, i) => name !== nameOf(list[i]))
     ) {
-      latest = new Choices(list);
+      latest = new Choices(list, field);
     }
     return latest;
   }
 
-  private constructor(list: readonly unknown[]) {
+  private constructor(list: readonly unknown[], field: string) {
     if (list.length === 0 || list.length > MOST_CHOICES) {
-      refuseOption("choices", `must list 1 to ${MOST_CHOICES} choices`, list.length);
+      refuseOption(field, `must list 1 to ${MOST_CHOICES} choices`, list.length);
     }
-    const firstWords: string[] = [];
+    const rows = new Map<string, number>();
     for (let row = 0; row < list.length; row++) {
       const name = nameOf(list[row]);
       if (typeof name !== "string" || !name.trim()) {
-        refuseOption(
-          place("choices", row),
-          "must be an integer or a string that is not blank",
-          name,
+        refuseOption(place(field, row), "must be an integer or a string that is not blank", name);
+      }
+      const spelling = bare(fold(name));
+      const twin = rows.get(squeeze(spelling));
+      if (twin !== undefined) {
+        throw new CoversetError(
+          "ambiguous-choices",
+          `${place(field, row)}: must differ from ${show(this.names[twin])} in more than case, spaces and punctuation, got ${show(name)}`,
         );
       }
-      const text = bare(name);
-      const [word] = text.split(/[\s_]/, 1);
-      const twin = firstWords.findIndex(
-        (other) => other.startsWith(word) || word.startsWith(other),
-      );
-      if (twin >= 0) this.#refuseTwins(this.names[twin], name);
-      firstWords.push(word);
+      rows.set(squeeze(spelling), row);
       this.names.push(name);
-      this.#bare.push(text);
+      this.spellings.push(spelling);
     }
+    this.#keys = [...rows.keys()];
+    this.largest = Math.max(...this.spellings.map(Number).filter(Number.isFinite));
   }
 
-  #refuseTwins(first: string, second: string): never {
-    throw new CoversetError(
-      "ambiguous-choices",
-      `choices: one token cannot tell ${show(first)} from ${show(second)}. Ask for a letter, or use fromSamples.`,
+  /** The longest choice that a folded text spells from this offset on, or -1. */
+  at(text: string, offset: number): number {
+    const { spellings } = this;
+    let found = -1;
+    for (let i = 0; i < spellings.length; i++) {
+      const longer = found < 0 || spellings[i].length > spellings[found].length;
+      if (longer && text.startsWith(spellings[i], offset)) found = i;
+    }
+    return found;
+  }
+
+  /** Whether another choice starts as this one does, as "10" does with "1". */
+  canGrow(choice: number): boolean {
+    return this.#keys.some((key, i) => i !== choice && key.startsWith(this.#keys[choice]));
+  }
+
+  /** Whether any choice starts with this text. */
+  isBegun(text: string): boolean {
+    const begun = squeeze(fold(text));
+    return this.#keys.some((key) => key.startsWith(begun));
+  }
+
+  /** A folded text without its "not B" and the like. */
+  withoutDenied(text: string): string {
+    return text.replace(/\bnot ([^,.;\n]{1,80})/g, (denial, what) =>
+      this.spellings.includes(bare(what)) && !this.spellings.includes(bare(denial)) ? "" : denial,
     );
   }
 
-  #begunBy(token: string): Begun {
-    const known = this.#begun.get(token);
-    if (known) return known;
-    const text = bare(token);
-    const choices: number[] = [];
-    for (let i = 0; text && i < this.#bare.length; i++)
-      if (this.#bare[i].startsWith(text)) choices.push(i);
-    const opener =
-      OPENERS.test(text) && /^\p{L}/u.test(this.#bare[choices[0]]?.slice(text.length) ?? "");
-    if (this.#begun.size === REMEMBERED_TOKENS) this.#begun.clear();
-    const begun = { choices, opener };
-    this.#begun.set(token, begun);
-    return begun;
+  /** Whether a folded text names another choice, other than to deny it. */
+  isContested(choice: number, folded: string): boolean {
+    const own = this.spellings[choice];
+    const stretch = this.withoutDenied(folded);
+    return this.spellings.some((other) => {
+      if (other === own) return false;
+      const text = own.includes(other) ? stretch.replaceAll(own, " ") : stretch;
+      for (let at = text.indexOf(other); at >= 0; at = text.indexOf(other, at + 1)) {
+        if (isMention(text, at, at + other.length)) return true;
+      }
+      return false;
+    });
   }
 
-  /** Each choice's probability at a step, its variants added up. `onward` is the text from it on. */
-  shares(step: Step, onward: string): [string, number][] {
-    const [first, second] = this.#begunBy(step.token).choices;
-    if (second !== undefined) this.#refuseTwins(this.names[first], this.names[second]);
-    const tokens = step.alternatives();
-    if (!tokens.some(({ token }) => token === step.token)) tokens.push(step);
-    const shares = this.names.map((name): [string, number] => [name, 0]);
-    let total = 0;
-    for (const { token, logprob } of tokens) {
-      const { choices, opener } = this.#begunBy(token);
-      if (choices.length !== 1) continue;
-      if (opener && !(token === step.token && bare(onward).startsWith(this.#bare[choices[0]])))
-        continue;
-      const probability = Math.exp(logprob);
-      shares[choices[0]][1] += probability;
-      total += probability;
+  /** The one choice that a text is or begins, or -1 if it can mean none or several. */
+  meantBy(token: string): number {
+    let meaning = this.#meanings.get(token);
+    if (meaning === undefined) {
+      if (this.#meanings.size === REMEMBERED_TOKENS) this.#meanings.clear();
+      meaning = this.#meaning(fold(token));
+      this.#meanings.set(token, meaning);
     }
-    if (total > LARGEST_TOTAL) {
-      refuse(`response, at ${show(step.token)}`, "probabilities must add up to at most 1", total);
-    }
-    return shares;
+    return meaning;
   }
 
-  /**
-   * Where the chosen answer starts in the text from `from` on, or -1 if it gives no choice as its
-   * answer. With `takeFirst`, the caller has said that the answer comes next.
-   */
-  find(text: string, from: number, takeFirst: boolean, cutOff: boolean): number {
-    const mentions = findMentions(this.#bare, text, from);
-    const [first] = mentions;
-    if (!first) return -1;
-    const stated = (mention: Mention) => isStated(text, from, mention, cutOff);
-    if (takeFirst && !(comesNext(text, from, first) && stated(first))) return -1;
-    const rival = mentions.find(({ choice }) => choice !== first.choice);
-    // The model made up its mind at the first mention, so the probabilities are read there.
-    if (!rival) return mentions.some(stated) ? first.start : -1;
-    const chosen = takeFirst ? first : pickAmong(text, from, mentions);
-    if (chosen && !opensList(text, mentions, chosen)) return chosen.start;
-    throw new CoversetError(
-      "ambiguous-answer",
-      `response: names both ${show(this.names[first.choice])} and ${show(this.names[rival.choice])}. Say where its answer is with the after or position option.`,
-    );
+  /** The same for bytes that end inside a character. */
+  meantByBytes(bytes: readonly number[]): number {
+    const start = bytes.findIndex((byte) => !WRAPPING.test(String.fromCharCode(byte)));
+    if (start < 0 || bytes[bytes.length - 1] < 0x80) return -1;
+    const encoder = new TextEncoder();
+    return only(this.names, (name) => {
+      const own = encoder.encode(name);
+      return bytes.every((byte, i) => i < start || byte === own[i - start]);
+    });
   }
+
+  #meaning(text: string): number {
+    const wraps = (at: number) => WRAPPING.test(text[at]) || EDGE.test(text[at]);
+    for (let start = 0; start < text.length; start++) {
+      const begun = squeeze(text.slice(start));
+      if (begun !== "" && !/\s$/.test(text) && this.isBegun(begun)) {
+        const choice = only(this.#keys, (key) => key.startsWith(begun));
+        const inWord = /^\p{L}/u.test(this.spellings[choice]?.slice(begun.length) ?? "");
+        return inWord && OPENERS.test(begun) ? -1 : choice;
+      }
+      // Closing marks show that the choice ends here.
+      for (let end = text.length - 1; end > start && wraps(end); end--) {
+        const choice = this.#keys.indexOf(squeeze(text.slice(start, end)));
+        if (choice >= 0) return choice;
+      }
+      if (!wraps(start) || opensDecimal(text, start)) break;
+    }
+    return -1;
+  }
+}
+
+/** The index of the only item that passes, or -1. */
+function only(items: readonly string[], passes: (item: string) => boolean): number {
+  const first = items.findIndex(passes);
+  return first === items.findLastIndex(passes) ? first : -1;
+}
+
+/** A whole word, and not the first of "a city" or "no doubt", or a part of "it's" or "1.5". */
+function isMention(text: string, start: number, end: number): boolean {
+  const joined = (outer: string | undefined, inner: string) =>
+    outer !== undefined && SPACED_WORD.test(outer) && SPACED_WORD.test(inner);
+  if (joined(text[start - 1], text[start]) || joined(text[end], text[end - 1])) return false;
+  const [before, after] = [text.slice(Math.max(start - 2, 0), start), text.slice(end, end + 9)];
+  if (/\w['’]$|\d\.$/.test(before) || /^\.\d/.test(after)) return false;
+  return (
+    !/^(a|no)$/.test(text.slice(start, end)) ||
+    !/^ (?!is|was|fits|seems|or|and|as\b)[a-z]/.test(after)
+  );
 }

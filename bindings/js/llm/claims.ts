@@ -8,9 +8,9 @@ import { call } from "../core/frame.js";
 import { type Fields, readFields, readOptions } from "../inputs/fields.js";
 import { checkLimit } from "../inputs/limits.js";
 import type { Label } from "../inputs/types.js";
-import { isRecord } from "./answer-text.js";
 import { readArray } from "./candidates.js";
 import { llmCore } from "./core.js";
+import { isRecord } from "./records.js";
 
 /** One statement of a response. Other fields, such as its text, are left as they are. */
 export interface Claim {

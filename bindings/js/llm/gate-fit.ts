@@ -4,12 +4,15 @@ import { Strata } from "../calibration/strata.js";
 import { place, refuse } from "../core/error.js";
 import { call } from "../core/frame.js";
 import { type LabelIndex, readLabel } from "../inputs/labels.js";
-import { answerText, isRecord } from "./answer-text.js";
+import { answerText } from "./answer-text.js";
 import { type Ranked, readArray, readCandidates, readRow } from "./candidates.js";
 import { llmCore } from "./core.js";
 import { answers, type Cell, judge, type Rule, type Standing, standing } from "./gate-rule.js";
+import { isRecord } from "./records.js";
 
 const CURVE_POINTS = 50;
+/** The share of examples that may fall short of the usual number of samples without lowering it. */
+const STRAY_SHARE = 0.05;
 const FIELDS = ["candidates", "truth", "group"];
 
 /** All that calibration needs of an example. */
@@ -52,19 +55,27 @@ export function readExamples(value: unknown, rule: Rule, needTruth: boolean): Ex
     }
     const right = labelled ? findTruth(ranked, truth, row) : -1;
     const truthProbability = right >= 0 ? ranked[right].probability : labelled ? 0 : Number.NaN;
-    const { confidence, rival } = standing(rule, ranked);
-    examples.push({ confidence, rival, truthProbability, wrong: right !== 0, group });
+    const { confidence, rival, samples } = standing(rule, ranked);
+    examples.push({ confidence, rival, samples, truthProbability, wrong: right !== 0, group });
   }
   return examples;
 }
 
+/** The number of samples that nearly all the examples reach. It does not depend on their truths. */
+function usualSamples(examples: readonly Example[]): number {
+  if (!examples.some(({ samples }) => samples > 0)) return 0;
+  const answered = examples.filter(({ confidence }) => confidence > 0);
+  const counts = Float64Array.from(answered, ({ samples }) => samples).sort();
+  return counts[Math.floor(STRAY_SHARE * counts.length)] ?? 0;
+}
+
 /** The examples that a gate could answer, as C++ takes them. */
-function topAnswers(examples: readonly Example[]): [Float64Array, Uint8Array] {
+function topAnswers(examples: readonly Example[], minSamples = 0): [Float64Array, Uint8Array] {
   const confidences = new Float64Array(examples.length);
   const wrong = new Uint8Array(examples.length);
   let count = 0;
   for (const example of examples) {
-    if (example.confidence === 0) continue;
+    if (example.confidence === 0 || example.samples < minSamples) continue;
     confidences[count] = example.confidence;
     wrong[count++] = Number(example.wrong);
   }
@@ -86,9 +97,10 @@ function fitCell(
     wrong: 0,
     missed: 0,
     needed: 0,
+    minSamples: usualSamples(examples),
   };
   if (rule.alpha === undefined) {
-    const [confidences, wrong] = topAnswers(examples);
+    const [confidences, wrong] = topAnswers(examples, cell.minSamples);
     const needed = new Float64Array(1);
     cell.minConfidence = call((frame) =>
       llmCore().certifyErrorRate(

@@ -45,6 +45,8 @@ export interface Cell {
   missed: number;
   /** If the group never answers, the examples that would change that; else 0. */
   needed: number;
+  /** The fewest samples that are answered, or 0 if the examples did not come from samples. */
+  minSamples: number;
 }
 
 /** How many of the ranked candidates are in the set. */
@@ -55,12 +57,14 @@ export function setSize(ranked: readonly Ranked[], cell: Cell | undefined): numb
   return size;
 }
 
-/** The two probabilities that a decision rests on. */
+/** What a decision rests on. */
 export interface Standing {
   /** Of the most likely candidate, or 0 if that is no usable answer. */
   confidence: number;
   /** Of the first candidate that would make the set too large. */
   rival: number;
+  /** The number of samples behind the confidence, or 0. */
+  samples: number;
 }
 
 export function standing(rule: Rule, ranked: readonly Ranked[]): Standing {
@@ -68,12 +72,18 @@ export function standing(rule: Rule, ranked: readonly Ranked[]): Standing {
   return {
     confidence: ranked.length > 0 && isUsable(ranked[0]) ? ranked[0].probability : 0,
     rival: ranked.length > room ? ranked[room].probability : 0,
+    samples: ranked.length > 0 ? ranked[0].samples : 0,
   };
 }
 
-export function judge(rule: Rule, cell: Cell | undefined, { confidence, rival }: Standing): Reason {
+export function judge(
+  rule: Rule,
+  cell: Cell | undefined,
+  { confidence, rival, samples }: Standing,
+): Reason {
   if (!cell) return "unseen-group";
   if (confidence === 0) return "no-answer";
+  if (samples < cell.minSamples) return "too-few-samples";
   if (rule.alpha === undefined) {
     if (cell.minConfidence === Infinity) return "not-certified";
     return confidence >= cell.minConfidence ? "confident" : "low-confidence";

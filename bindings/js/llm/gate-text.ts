@@ -93,6 +93,8 @@ export function explain(
       return "No candidate is likely enough to be in the set.";
     case "no-answer":
       return "The model gave no usable answer.";
+    case "too-few-samples":
+      return `The gate was calibrated on ${count(cell.minSamples, "sample")} a question. Pass at least as many to fromSamples, and keep the samples field of its candidates.`;
     default:
       return `The gate always defers here: ${whyNever(rule, cell)}`;
   }

@@ -27,6 +27,8 @@ export interface ErrorRuleOptions extends GateNote {
   delta?: number;
   /** Settles borderline tests. Choose it before you see a result. Default 0. */
   seed?: number;
+  alpha?: undefined;
+  maxSetSize?: undefined;
 }
 
 export interface SetRuleOptions extends GateNote {
@@ -36,6 +38,8 @@ export interface SetRuleOptions extends GateNote {
   maxSetSize?: number;
   /** If given, the promise holds for these very examples, except with this probability. */
   delta?: number;
+  maxError?: undefined;
+  seed?: undefined;
 }
 
 export type GateOptions = ErrorRuleOptions | SetRuleOptions;
@@ -54,11 +58,12 @@ export type Reason =
   | "empty-set"
   | "unbounded-set"
   | "unseen-group"
+  | "too-few-samples"
   | "no-answer";
 
-interface DecisionDetails {
+interface DecisionDetails<Answer extends string> {
   /** The conformal set, most likely first. Under the error rule, an answer given is its own set. */
-  set: string[];
+  set: Answer[];
   /** The truth may be something that is not among the candidates. */
   unbounded: boolean;
   reason: Reason;
@@ -67,11 +72,11 @@ interface DecisionDetails {
   /** The probability of the most likely candidate, or 0 if that is no usable answer. */
   confidence: number;
   /** For the person who takes over: the set, or the three likeliest candidates if that is more. */
-  shortlist: Candidate[];
+  shortlist: Candidate<Answer>[];
 }
 
-export type Decision = DecisionDetails &
-  ({ action: "answer"; answer: string } | { action: "defer"; answer?: undefined });
+export type Decision<Answer extends string = string> = DecisionDetails<Answer> &
+  ({ action: "answer"; answer: Answer } | { action: "defer"; answer?: undefined });
 
 /** How a gate does on its calibration examples: an estimate, and no part of the promise. */
 export interface GateSummary {

@@ -42,6 +42,7 @@ const CELL_FIELDS = [
   "wrong",
   "missed",
   "needed",
+  "minSamples",
 ] as const;
 const SHORTLIST = 3;
 
@@ -125,9 +126,10 @@ export class AnswerGate {
   }
 
   /** @internal */
-  static fromState(state: Fields): AnswerGate {
+  static fromState(state: Fields, version: number): AnswerGate {
     const groups = state.groups === undefined ? undefined : LabelIndex.of(state.groups, "groups");
-    const width = CELL_FIELDS.length;
+    // Version 1 has no last column, and takes any number of samples.
+    const width = CELL_FIELDS.length - Number(version === 1);
     const length = groups?.labels.length ?? 1;
     const table = savedArray(state.cells, "cells", Float64Array, length * width);
     const curve = savedArray(state.curve, "curve", Float64Array);
@@ -136,7 +138,10 @@ export class AnswerGate {
     if (length === 0 || curve.length % 3 !== 0)
       refuse("cells and curve", "must be whole", curve.length);
     const cells = Array.from({ length }, (_, row) => {
-      const entries = CELL_FIELDS.map((field, column) => [field, table[row * width + column]]);
+      const entries = CELL_FIELDS.map((field, column) => [
+        field,
+        column < width ? table[row * width + column] : 0,
+      ]);
       return Object.fromEntries(entries) as Cell;
     });
     const promptHash =
@@ -220,6 +225,10 @@ export class AnswerGate {
   }
 
   /** Answers or defers one question. Its candidates must be made as the examples' were. */
+  decide<Answer extends string>(
+    candidates: readonly Candidate<Answer>[],
+    options?: DecideOptions,
+  ): Decision<Answer>;
   decide(candidates: readonly Candidate[], options?: DecideOptions): Decision {
     const settings = readOptions(options, DECIDE_OPTIONS);
     this.#checkNote(settings);
@@ -228,12 +237,14 @@ export class AnswerGate {
     const own = standing(this.#rule, ranked);
     const reason = judge(this.#rule, cell, own);
     const least = reason === "low-confidence" || reason === "not-certified" ? 1 : 0;
-    const size = reason === "confident" ? 1 : Math.max(setSize(ranked, cell), least);
+    // The calibration says nothing about shares of fewer samples.
+    const fitting = reason === "too-few-samples" ? undefined : cell;
+    const size = reason === "confident" ? 1 : Math.max(setSize(ranked, fitting), least);
     // Arrays of their final length cost a fraction of ones that grow.
     const set = new Array<string>(size);
     for (let i = 0; i < size; i++) set[i] = ranked[i].answer;
     const shortlist = shortlistOf(ranked, size);
-    const unbounded = reason !== "confident" && !cell?.minProbability;
+    const unbounded = reason !== "confident" && !fitting?.minProbability;
     const { confidence } = own;
     const message = explain(reason, this.#rule, cell, size);
     return answers(reason)

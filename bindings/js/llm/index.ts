@@ -9,6 +9,12 @@ export {
 } from "./claims.js";
 export { AnswerGate } from "./gate.js";
 export type * from "./gate-types.js";
+export {
+  type FieldCandidates,
+  type FieldChoices,
+  fromJsonLogprobs,
+  type JsonLogprobOptions,
+} from "./json-logprobs.js";
 export { fromLogits, type LogitOptions, type Logits } from "./logits.js";
 export { fromLogprobs, type LogprobOptions } from "./logprobs.js";
 export {

@@ -12,15 +12,15 @@ import { readOptions, readWhole } from "../inputs/fields.js";
 import { LabelIndex } from "../inputs/labels.js";
 import { loadProbabilities } from "../inputs/probabilities.js";
 import type { Label, Matrix, Vector } from "../inputs/types.js";
-import { isRecord } from "./answer-text.js";
 import { type Candidate, fromShares, readArray } from "./candidates.js";
+import { isRecord } from "./records.js";
 
 /** One row, a row for each sequence, or a `[batch, sequence, vocabulary]` tensor. */
 export type Logits = Vector | Matrix;
 
-export interface LogitOptions {
+export interface LogitOptions<Choice extends Label = Label> {
   /** The answers. Without `tokenIds`, there is one logit for each. */
-  choices: readonly Label[];
+  choices: readonly Choice[];
   /** For logits over a vocabulary: the token id of each choice, or the ids of its variants. */
   tokenIds?: readonly (number | readonly number[])[];
 }
@@ -84,6 +84,10 @@ function readVariants(tokenIds: unknown, choices: number, vocabulary: number): n
 }
 
 /** Candidates from logits: a classifier's, or a language model's at its last position. */
+export function fromLogits<Choice extends Label>(
+  logits: Logits,
+  options: LogitOptions<Choice>,
+): Candidate<`${Choice}`>[];
 export function fromLogits(logits: Logits, options: LogitOptions): Candidate[] {
   const { choices, tokenIds } = readOptions(options, ["choices", "tokenIds"]);
   const names = LabelIndex.of(choices, "choices").labels.map(String);

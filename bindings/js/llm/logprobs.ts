@@ -1,18 +1,26 @@
 import { CoversetError } from "../core/error.js";
-import { type Fields, readOptions, readWhole, refuseOption } from "../inputs/fields.js";
-import { isRecord, type Normalize } from "./answer-text.js";
-import { type Candidate, fromShares } from "./candidates.js";
+import { type Fields, readNumber, readOptions, refuseOption } from "../inputs/fields.js";
+import type { Label } from "../inputs/types.js";
+import type { Normalize } from "./answer-text.js";
+import type { Candidate } from "./candidates.js";
 import { Choices } from "./choices.js";
-import { type Generation, readGenerations, type Step } from "./formats.js";
+import type { Generation } from "./formats/generation.js";
+import { readGenerations } from "./formats/index.js";
+import { valueCompletion } from "./json-logprobs.js";
 import { fromLogits, type LogitOptions } from "./logits.js";
+import { isRecord } from "./records.js";
+import { type Reply, readReply, readToolName, tokenAt } from "./reply/align.js";
+import { answerAt, findAnswer } from "./reply/answer.js";
+import { fieldAt, findJson } from "./reply/json.js";
 import { type Completion, fromCompletions } from "./samples.js";
+import { choiceShares, type Written } from "./shares.js";
 
-export interface LogprobOptions {
+export interface LogprobOptions<Choice extends Label = Label> {
   /** The answers to choose among. Without them, each whole completion is a candidate. */
-  choices?: LogitOptions["choices"];
-  /** The answer follows the last occurrence of this text, such as "Answer:". */
+  choices?: readonly Choice[];
+  /** The answer follows the last occurrence of this text, such as "Answer:" or a JSON key. */
   after?: string;
-  /** The index of the answer's token. A negative one counts from the end. */
+  /** The index of the answer's first token. A negative one counts from the end. */
   position?: number;
   /** Without `choices`: maps a completion to the answer that it stands for. */
   normalize?: Normalize<string>;
@@ -23,89 +31,71 @@ export interface LogprobOptions {
 }
 
 const OPTIONS = ["choices", "after", "position", "normalize", "perToken", "tokenIds"];
-/** Marks that open and close reasoning, which may name every choice. */
-const REASONING = [
-  ["<think>", "</think>"],
-  ["<|channel|>analysis", "<|end|>"],
-];
-/** Special tokens that a server may list though they are no part of the text. */
-const MARKUP =
-  /<\|start\|>assistant|<\|channel\|>final<\|message\|>|<\|\w+\|>|<\/s>|<end_of_turn>/g;
 
-/** Where the answer may start in the text, or -1 if the model never got that far. */
-function answerStart(text: string, after: string | undefined): number {
-  let start = 0;
-  for (const [opening, closing] of text.includes("<") ? REASONING : []) {
-    const closed = text.lastIndexOf(closing);
-    const opened = text.lastIndexOf(opening);
-    if (opened > closed) return -1;
-    // A chat template often writes <think> itself, but <|end|> alone only ends a turn.
-    if (closed >= 0 && (opened >= 0 || closing === "</think>"))
-      start = Math.max(start, closed + closing.length);
-  }
-  if (after === undefined) return start;
+/** Where the text goes on after the caller's mark, or -1. */
+function offsetAfter({ text }: Reply, after: string): number {
   const at = text.lastIndexOf(after);
-  return at < 0 || at + after.length < start ? -1 : at + after.length;
+  return at < 0 ? -1 : at + after.length;
 }
 
-const textOf = (steps: readonly Step[]) => steps.map(({ token }) => token).join("");
-
-/** The index of the step that holds this offset of the text, or the number of steps. */
-function stepAt(steps: readonly Step[], offset: number): number {
-  let end = 0;
-  let index = 0;
-  for (; index < steps.length; index++) {
-    end += steps[index].token.length;
-    if (end > offset) break;
-  }
-  return index;
+/** Where the token at the caller's position starts, or -1 if it is no part of the answer. */
+function offsetOfToken({ tokens, first, last, starts }: Reply, position: number): number {
+  const index = position < 0 ? tokens.length + position : position;
+  if (index < 0 || index >= last) return -1;
+  const blank = tokens.slice(index, first).every(({ token }) => !token.trim());
+  return blank ? starts[Math.max(index, first)] : -1;
 }
 
-/** The index of the step at which the model chose, or -1. */
-function findStep(
-  { steps, cutOff }: Generation,
+/** With a limit of one token, a long choice is never written out. */
+function begunChoice(choices: Choices, reply: Reply, { ending }: Generation): Written | undefined {
+  if (ending === "stopped" || reply.last - reply.first > 1) return undefined;
+  const choice = choices.meantBy(reply.text);
+  const begun = choice >= 0 && /[\p{L}\p{N}]$/u.test(reply.text);
+  return begun ? { choice, start: 0, end: reply.text.length } : undefined;
+}
+
+function readChoice(
+  generation: Generation,
   choices: Choices,
   after: string | undefined,
-): number {
-  const text = textOf(steps);
-  const from = answerStart(text, after);
-  if (from < 0) return -1;
-  const words = text.includes("<") ? text.replace(MARKUP, (mark) => " ".repeat(mark.length)) : text;
-  const start = choices.find(words, from, after !== undefined, cutOff);
-  if (start >= 0) return stepAt(steps, start);
-  // With a limit of one token, a long choice is never written out.
-  const rest = steps.slice(stepAt(steps, from)).filter(({ token }) => token.trim());
-  return rest.length === 1 ? steps.indexOf(rest[0]) : -1;
+  position: number | undefined,
+): Candidate[] {
+  if (generation.refused || generation.tokens.length === 0) return [];
+  const pointed = after !== undefined || position !== undefined;
+  const reply = generation.tools && !pointed ? readToolName(generation) : readReply(generation);
+  let written: Written | undefined;
+  if (reply && pointed) {
+    const offset =
+      after === undefined ? offsetOfToken(reply, position ?? 0) : offsetAfter(reply, after);
+    if (offset >= 0) written = answerAt(choices, reply, offset);
+  } else if (reply) {
+    written = findAnswer(choices, reply);
+  }
+  if (reply && after === undefined && !position)
+    written ??= begunChoice(choices, reply, generation);
+  return choiceShares(choices, reply, written);
 }
 
-/** A character may span tokens, whose own texts are then escapes or replacement marks. */
-function decode(steps: readonly Step[]): string {
-  const split = steps.some(({ token }) => /\\x[89a-f]|\ufffd|^$/i.test(token));
-  if (!split || !steps.every(({ token, bytes }) => Array.isArray(bytes) || !token))
-    return textOf(steps);
-  const bytes = steps.flatMap((step) => (Array.isArray(step.bytes) ? step.bytes : []));
-  return new TextDecoder().decode(
-    Uint8Array.from(bytes, (byte) => (typeof byte === "number" ? byte : 0)),
-  );
-}
-
-function wholeAnswer(
-  { steps, refused, cutOff, callsTool }: Generation,
-  after: string | undefined,
-): Completion[] {
-  if (refused || cutOff) return [];
-  if (callsTool) {
+function wholeAnswer(generation: Generation, after: string | undefined): Completion[] {
+  const reply = readReply(generation);
+  const offset = !reply ? -1 : after === undefined ? 0 : offsetAfter(reply, after);
+  if (!reply || offset < 0) return [];
+  if (after !== undefined) {
+    const documents = findJson(reply.text);
+    const field = fieldAt(documents, offset);
+    if (field) return valueCompletion(reply, field, offset);
+    // The value was never finished.
+    if (documents.some(({ start, end }) => start < offset && offset <= end)) return [];
+  }
+  if (generation.ending === "unreported") {
     throw new CoversetError(
-      "tool-call",
-      "response: is a tool call, and its text is not the answer. Pass several sampled calls to fromSamples, or give choices.",
+      "invalid-input",
+      "response: has no finishReason, so a text that was cut off would pass for an answer. Pass the result of generateText, or `await result.steps` of streamText.",
     );
   }
-  const from = answerStart(textOf(steps), after);
-  if (from < 0) return [];
-  const first = stepAt(steps, from);
-  const answer = steps.slice(first);
-  const text = decode(answer).slice(from - textOf(steps.slice(0, first)).length);
-  return [{ text: text.replace(MARKUP, ""), logprob: answer.map(({ logprob }) => logprob) }];
+  if (reply.cut) return [];
+  const tokens = reply.tokens.slice(tokenAt(reply, offset), reply.last);
+  return [{ text: reply.text.slice(offset), logprob: tokens.map(({ logprob }) => logprob) }];
 }
 
 function unused(reason: string, options: Fields): void {
@@ -117,9 +107,13 @@ function unused(reason: string, options: Fields): void {
 
 /**
  * Candidates from a model's raw response, or from the array of its stream chunks: OpenAI Chat,
- * Responses and completions, Gemini, Ollama, llama.cpp, WebLLM, the Vercel AI SDK or
- * Transformers.js. A refusal gives no candidates, so a gate defers.
+ * Responses and completions, Gemini, Ollama, llama.cpp, WebLLM, the Vercel AI SDK, LangChain or
+ * Transformers.js. A reply that settles no answer gives none, so a gate defers.
  */
+export function fromLogprobs<Choice extends Label = string>(
+  response: object,
+  options?: LogprobOptions<Choice>,
+): Candidate<`${Choice}`>[];
 export function fromLogprobs(response: object, options?: LogprobOptions): Candidate[] {
   const { choices, after, position, normalize, perToken, tokenIds } = readOptions(options, OPTIONS);
   if (isRecord(response) && ("logits" in response || "dims" in response)) {
@@ -142,15 +136,10 @@ export function fromLogprobs(response: object, options?: LogprobOptions): Candid
   }
   unused("with choices", { normalize, perToken });
   if (position !== undefined) unused("with position", { after });
-  const known = Choices.of(choices);
-  const [generation] = readGenerations(response);
-  const { steps, refused } = generation;
-  if (refused) return [];
   const index =
     position === undefined
-      ? findStep(generation, known, after)
-      : (readWhole(position, "position", -steps.length, steps.length - 1) + steps.length) %
-        steps.length;
-  if (index < 0) return fromShares(known.names.map((name) => [name, 0]));
-  return fromShares(known.shares(steps[index], textOf(steps.slice(index))));
+      ? undefined
+      : readNumber(position, "position", "must be a whole number", Number.isSafeInteger);
+  const known = Choices.of(choices);
+  return readChoice(readGenerations(response)[0], known, after, index);
 }

@@ -2,31 +2,29 @@
 import { place, refuse } from "../core/error.js";
 import { isList } from "../inputs/arrays.js";
 import { readBoolean, readFields, readOptions } from "../inputs/fields.js";
-import { answerText, isRecord, type Normalize, readNormalize } from "./answer-text.js";
+import { answerText, type Normalize, readNormalize } from "./answer-text.js";
 import { type Candidate, fromShares, isProbability, readArray, readLogprob } from "./candidates.js";
+import { record } from "./records.js";
 
 export interface SampleOptions<Sample> {
   /** Maps each sample to the answer that it stands for, such as the number at its end. */
   normalize?: Normalize<NonNullable<Sample>>;
 }
 
-/** An API's own wrapping must not pass for JSON data: five equal refusals would be a sure answer. */
+/** A whole response must not pass for JSON data: its id would keep equal answers apart. */
 function sampleText(sample: unknown, row: number): string {
   // Text is never refused, so its row need not be spelled out.
   if (typeof sample === "string") return answerText(sample, "samples");
-  if (isRecord(sample)) {
-    const { choices, refusal, content } = sample;
-    if (refusal && content === null) return "";
-    if (Array.isArray(choices) && isRecord(choices[0]?.message)) {
-      refuse(place("samples", row), "must be a response's content, not the whole response", sample);
-    }
+  const { choices, object } = record(sample);
+  if (object === "response" || (Array.isArray(choices) && record(choices[0]).message)) {
+    refuse(place("samples", row), "must be a response's content, not the whole response", sample);
   }
   return answerText(sample, place("samples", row));
 }
 
 /**
  * Candidates from repeated samples of one prompt: each answer's share of the samples. A sample is
- * text, a number, JSON data or a tool call. A blank or null one counts against every answer.
+ * text, a number, JSON data, a tool call or a message. A blank or null one counts against every answer.
  */
 export function fromSamples<Sample>(
   samples: readonly Sample[],
@@ -43,7 +41,9 @@ export function fromSamples<Sample>(
       textOf === answerText ? sampleText(sample, row) : textOf(sample, place("samples", row));
     counts.set(answer, (counts.get(answer) ?? 0) + 1);
   }
-  return fromShares(counts, length);
+  const candidates = fromShares(counts, length);
+  for (const candidate of candidates) candidate.samples = length;
+  return candidates;
 }
 
 export interface Completion {

@@ -57,8 +57,10 @@ export interface ProcessorOptions extends PredictOptions {
   temperature?: number;
 }
 
-/** Fits the `logits_processor` list of Transformers.js. */
-export type LogitsProcessor = <Scores extends Tensor>(inputIds: unknown, logits: Scores) => Scores;
+type MaskLogits = <Scores extends Tensor>(inputIds: unknown, logits: Scores) => Scores;
+
+/** Fits a `LogitsProcessorList` of Transformers.js, whose processors are also their own `_call`. */
+export type LogitsProcessor = MaskLogits & { _call: MaskLogits };
 
 function scaled(logits: Float32Array | Float64Array, factor: number): Float32Array {
   const copy = new Float32Array(logits.length);
@@ -190,7 +192,7 @@ export class TokenSets extends Calibrated {
     const temperature = readPositive(settings.temperature, "temperature", 1);
     // Refuses bad options now, and not in the middle of a generation.
     this.threshold({ alpha, group });
-    return (_inputIds, tensor) => {
+    const mask: MaskLogits = (_inputIds, tensor) => {
       const data = tensor?.data;
       if (!(data instanceof Float32Array || data instanceof Float64Array)) {
         refuse("logits.data", "must be a Float32Array or a Float64Array", data);
@@ -209,6 +211,7 @@ export class TokenSets extends Calibrated {
       }
       return tensor;
     };
+    return Object.assign(mask, { _call: mask });
   }
 
   /** The scores of new steps: 1 - the probability of the token that came next. */
