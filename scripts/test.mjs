@@ -27,10 +27,14 @@ async function testJs(project, { browser = false } = {}) {
   run(npmProgram("vitest"), ["run", "--project", project], { env, stdio: "inherit" });
 }
 
-/** The example has dependencies of its own, which are too heavy for everyone to install. */
-async function testExample() {
-  await buildPackage();
-  const cwd = join(root, "examples", "transformers-js");
+/**
+ * A project with dependencies of its own, which are too heavy for everyone to install.
+ * @param {string} folder
+ */
+async function testProject(folder) {
+  built ??= buildPackage();
+  await built;
+  const cwd = join(root, folder);
   run("npm", ["install", "--no-audit"], { cwd });
   run("npm", ["test"], { cwd, stdio: "inherit" });
 }
@@ -42,7 +46,8 @@ const suites = {
   js: () => testJs("js"),
   data: () => testJs("data"),
   browser: () => testJs("browser", { browser: true }),
-  example: testExample,
+  example: () => testProject("examples/transformers-js"),
+  sdks: () => testProject("tests/sdks"),
   installs: () => testJs("installs", { browser: true }),
 };
 

@@ -8,4 +8,8 @@ await buildPackage();
 run(npmProgram("tsc"), ["-p", "."]);
 // The benchmark's peers are not installed for this, so their types are unknown.
 const strictness = ["--disallow-untyped-defs", "--ignore-missing-imports"];
-run(join(pythonLinters(), "mypy"), [...strictness, "tests/bench/peers"]);
+run(join(pythonLinters(), "mypy"), [
+  ...strictness,
+  "tests/bench/peers",
+  "tests/sdks/write_gguf.py",
+]);

@@ -24,7 +24,7 @@ export function findConda() {
  * Fills a folder of the cache once. The stamp is written last, so a broken install is redone.
  * @param {string} name @param {string} contents @param {(folder: string) => void} fill
  */
-function cached(name, contents, fill) {
+export function cached(name, contents, fill) {
   const folder = join(cache, name);
   const stamp = join(folder, ".installed");
   if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== contents) {

@@ -1,8 +1,8 @@
 import { AnswerGate, ClaimFilter, fromLogprobs, fromSamples } from "coverset";
 import { describe, expect, test } from "vitest";
-import { expectRefusal } from "../support/expect.js";
 import { mean, seeded, standardError, sum, times } from "../support/random.js";
 import { hasData, readCsv, readJsonLines } from "../support/real-data.js";
+import { reading } from "../support/replies.js";
 
 const mmlu = (name) =>
   readCsv(name).map((row) => ({
@@ -83,6 +83,20 @@ describe.skipIf(!hasData)("on recorded model output", () => {
     expect(mean(coverage)).toBeLessThan(read === mmlu ? 0.905 : 0.95);
   });
 
+  test("a gate calibrated on ten samples a question answers none on one", () => {
+    const rows = readJsonLines("samples_gpqa_nemotron9b.jsonl");
+    const first = (count) =>
+      rows.map(({ samples, gold }) => ({
+        candidates: fromSamples(samples.slice(0, count)),
+        truth: gold,
+      }));
+    const gate = AnswerGate.calibrate(first(10), { maxError: 0.3 });
+    const answered = (count) =>
+      first(count).filter(({ candidates }) => gate.decide(candidates).action === "answer").length;
+    expect(answered(10)).toBeGreaterThan(50);
+    expect(answered(1)).toBe(0);
+  });
+
   test("claim filtering keeps its promise and 40% of claims", async ({ annotate }) => {
     const responses = readJsonLines("claims_gpt4.jsonl").map(({ claims }) =>
       claims.map(({ frequency_score, correct }) => ({ confidence: frequency_score, correct })),
@@ -104,26 +118,32 @@ describe.skipIf(!hasData)("on recorded model output", () => {
     expect(share).toBeGreaterThanOrEqual(0.4);
   });
 
-  test("every API response is read, or refused for a true reason", () => {
+  test("every API response is read where its structure gives an answer", () => {
     const bodies = readJsonLines("api_responses.jsonl").map(({ body }) => body);
-    const named = [
+    // The other replies name these in a sentence, or not at all.
+    const choices = [
       "Paris",
       "blue",
-      "Paris",
       "Belo Horizonte",
-      "Belo Horizonte",
-      undefined,
       "Foo",
       "Australia",
       "get_weather",
       "San Francisco",
     ];
-    expect(bodies).toHaveLength(named.length);
-    for (const [line, answer] of named.entries()) {
-      const [top] = fromLogprobs(bodies[line], { choices: ["Zagreb", answer ?? "Oslo"] });
-      expect(top?.answer).toBe(answer);
-      if (answer) expect(top.probability).toBeGreaterThan(0.9);
+    const read = bodies.map((body) => fromLogprobs(body, { choices }));
+    const none = (count) => times(count, () => null);
+    expect(read.map(reading)).toEqual(["Paris", ...none(5), "Foo", null, "get_weather", null]);
+    const marks = [
+      [2, "France is", "Paris"],
+      [3, "is", "Belo Horizonte"],
+      [4, "is", "Belo Horizonte"],
+      [7, "area is", "Australia"],
+    ];
+    for (const [line, after, answer] of marks) {
+      read[line] = fromLogprobs(bodies[line], { choices, after });
+      expect(reading(read[line])).toBe(answer);
     }
+    for (const [top] of read.filter(reading)) expect(top.probability).toBeGreaterThan(0.9);
     const whole = (line) => fromLogprobs(bodies[line]);
     for (const line of [0, 1, 2])
       expect(whole(line)[0].answer).toBe(bodies[line].choices[0].message.content);
@@ -134,7 +154,7 @@ describe.skipIf(!hasData)("on recorded model output", () => {
       { answer: "Foo!", probability: Math.exp(-0.0025094282 - 0.26638845) },
     ]);
     expect(whole(7)[0].answer).toBe("The smallest continent by land area is Australia.");
-    for (const line of [8, 9]) expectRefusal(() => whole(line), "tool call");
+    for (const line of [8, 9]) expect(whole(line)).toEqual([]);
   });
 
   test("every recorded top list gives its token at least its own probability", () => {

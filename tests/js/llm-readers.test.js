@@ -150,6 +150,12 @@ describe("fromLogprobs", () => {
     ["reasoning alone", ["Say", " B", " or", " so", "."], "B", null],
     ["the end of a word", ["RGB"], "B", null],
     ["only the message's end", [" B"], "Answer: B", null],
+    [
+      "marks that the message lost",
+      ["Answer: A.", "<|end_of_thought|>", "Rome"],
+      "Answer: A.Rome",
+      null,
+    ],
     ["a stop sequence", ["B", "\n", "Q", ":"], "B", "B"],
     ["reasoning and a stop sequence", ["A", "</think>", "B", "\n", "Q"], "B", "B"],
     ["an unknown end mark", ["A", "?", "B", "[EOT]"], "B", "B"],
@@ -201,6 +207,8 @@ describe("fromLogprobs", () => {
     expect(marked(" A|,| not| B").A).toBe(1);
     expect(marked(" none|.| Option| A| looks| odd").A).toBe(0);
     expect(marked(" A| or| B")).toEqual(none);
+    expect(marked(" B|\n|Wrong| Answer:| A")).toEqual(none);
+    expect(marked(" A|.| But| Rome| fits")).toEqual(none);
   });
 
   test("reads an answer that came before the token limit", () => {
@@ -270,6 +278,11 @@ describe("fromLogprobs", () => {
       { ...byteToken(yes, 0.75), top_logprobs: [byteToken(no, 0.25)] },
     ];
     expect(read(thumbs, { choices: ["👍", "👎"] })).toEqual({ "👍": 0.375, "👎": 0.125 });
+  });
+
+  test("counts a token that holds a space and the start of a character", () => {
+    const tokens = [...sure("答案:"), byteToken([0x20, 0xe6], 0.5), byteToken([0x98, 0xaf], 0.5)];
+    expect(read(tokens, { choices: ["是", "否"] })).toEqual({ 是: 0.25, 否: 0 });
   });
 
   test("counts tokens that differ only in a lost space", () => {

@@ -62,7 +62,8 @@ describe.each(saves)("$name", (specimen) => {
   test("restores bit for bit, from today's save and from format 1", () => {
     const restored = (save) => runSpecimen(api, specimen, { object: api.restore(save) });
     expect(restored(JSON.stringify(saved))).toEqual(runSpecimen(api, specimen));
-    expect(restored(released[specimen.name].saved)).toEqual(released[specimen.name].result);
+    const kept = released[specimen.name];
+    if (kept) expect(restored(kept.saved)).toEqual(kept.result);
   });
 
   test("a damaged state under a good checksum works or is refused, and leaks nothing", () => {

@@ -1,6 +1,6 @@
 // Compiles only while the SDKs' own types have the fields that the readers look for.
 import type { GenerateContentResponse } from "@google/genai";
-import { AnswerGate, fromLogprobs, fromSamples } from "coverset";
+import { AnswerGate, fromJsonLogprobs, fromLogits, fromLogprobs, fromSamples } from "coverset";
 import type { ChatResponse, GenerateResponse } from "ollama";
 import type OpenAI from "openai";
 
@@ -29,6 +29,29 @@ export function accepts(
 ): string {
   const decision = AnswerGate.calibrate([]).decide(fromLogprobs(response, { choices: ["A", "B"] }));
   return decision.action === "answer" ? decision.answer : decision.message;
+}
+
+export function narrows(gate: AnswerGate, response: Chat): ("A" | "B" | "1" | "2" | undefined)[] {
+  const choices = ["A", "B"] as const;
+  const fields = fromJsonLogprobs(response, { choices: { stars: [1, 2] } });
+  // @ts-expect-error Without choices, an answer is any text.
+  const free: "A" = fromLogprobs(response)[0].answer;
+  // @ts-expect-error So is a field without them.
+  const other: "1" | "2" = fields.city[0].answer;
+  return [
+    free,
+    other,
+    gate.decide(fromLogprobs(response, { choices })).answer,
+    gate.decide(fromLogits([0, 1], { choices })).shortlist[0].answer,
+    ...gate.decide(fields.stars).set,
+  ];
+}
+
+export function oneRule(): void {
+  // @ts-expect-error maxError belongs to the error rule, and alpha to the set rule.
+  AnswerGate.calibrate([], { alpha: 0.1, maxError: 0.1 });
+  // @ts-expect-error So do seed and maxSetSize.
+  AnswerGate.calibrate([], { seed: 1, maxSetSize: 2 });
 }
 
 export function chat({ choices: [whole] }: Chat, { choices: [part] }: Chunk): Steps[] {

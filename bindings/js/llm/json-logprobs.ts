@@ -6,11 +6,11 @@ import { Choices } from "./choices.js";
 import { alternativesTo } from "./formats/generation.js";
 import { readGenerations } from "./formats/index.js";
 import { isRecord } from "./records.js";
-import { type Reply, readReply } from "./reply/align.js";
+import { type Reply, readReply, tokensOf } from "./reply/align.js";
 import { findJson, type JsonField, unquote } from "./reply/json.js";
 import { statedIn } from "./reply/json-answer.js";
 import { type Completion, fromCompletions } from "./samples.js";
-import { choiceShares, tokensOf } from "./shares.js";
+import { choiceShares } from "./shares.js";
 
 /** The choices of some fields, by path. */
 export type FieldChoices = Readonly<Record<string, readonly Label[]>>;

@@ -9,7 +9,7 @@ import { readGenerations } from "./formats/index.js";
 import { valueCompletion } from "./json-logprobs.js";
 import { fromLogits, type LogitOptions } from "./logits.js";
 import { isRecord } from "./records.js";
-import { type Reply, readReply, readToolName, tokenAt } from "./reply/align.js";
+import { type Reply, readReply, readToolName, tokensOf } from "./reply/align.js";
 import { answerAt, findAnswer } from "./reply/answer.js";
 import { fieldAt, findJson } from "./reply/json.js";
 import { type Completion, fromCompletions } from "./samples.js";
@@ -50,7 +50,7 @@ function offsetOfToken({ tokens, first, last, starts }: Reply, position: number)
 function begunChoice(choices: Choices, reply: Reply, { ending }: Generation): Written | undefined {
   if (ending === "stopped" || reply.last - reply.first > 1) return undefined;
   const choice = choices.meantBy(reply.text);
-  const begun = choice >= 0 && /[\p{L}\p{N}]$/u.test(reply.text);
+  const begun = choice >= 0 && /^ ?[\p{L}\p{N}]+$/u.test(reply.text);
   return begun ? { choice, start: 0, end: reply.text.length } : undefined;
 }
 
@@ -67,7 +67,7 @@ function readChoice(
   if (reply && pointed) {
     const offset =
       after === undefined ? offsetOfToken(reply, position ?? 0) : offsetAfter(reply, after);
-    if (offset >= 0) written = answerAt(choices, reply, offset);
+    if (offset >= 0) written = answerAt(choices, reply, offset, after);
   } else if (reply) {
     written = findAnswer(choices, reply);
   }
@@ -94,7 +94,8 @@ function wholeAnswer(generation: Generation, after: string | undefined): Complet
     );
   }
   if (reply.cut) return [];
-  const tokens = reply.tokens.slice(tokenAt(reply, offset), reply.last);
+  const [first] = tokensOf(reply, { start: offset, end: reply.text.length });
+  const tokens = reply.tokens.slice(first, reply.last);
   return [{ text: reply.text.slice(offset), logprob: tokens.map(({ logprob }) => logprob) }];
 }
 

@@ -3,7 +3,7 @@ import { refuse, show } from "../core/error.js";
 import { type Candidate, fromShares } from "./candidates.js";
 import type { Choices } from "./choices.js";
 import { alternativesTo, type Token } from "./formats/generation.js";
-import { bytesOf, type Reply, tokenAt } from "./reply/align.js";
+import { bytesOf, type Reply, tokensOf } from "./reply/align.js";
 import type { Span } from "./reply/reasoning.js";
 
 /** Room for an API's rounding, over all the choices. */
@@ -13,16 +13,11 @@ export interface Written extends Span {
   choice: number;
 }
 
-/** The tokens that wrote a span: the first, and one past the last. */
-export function tokensOf(reply: Reply, { start, end }: Span): [number, number] {
-  return [tokenAt(reply, start), tokenAt(reply, end - 1, true) + 1];
-}
-
 /** The one choice that a token can mean after a choice's first tokens, or -1. */
 function meaningOf(choices: Choices, before: string, path: readonly Token[], other: Token): number {
   // A blank token, which may be the end of the text, ends the word.
   const choice = choices.meantBy(before + (other.token.trim() ? other.token : " "));
-  if (choice >= 0 || !(bytesOf(other)[0] > 0x7f || bytesOf(other)[1] > 0x7f)) return choice;
+  if (choice >= 0 || bytesOf(other).length === 0) return choice;
   return choices.meantByBytes([...path, other].flatMap(bytesOf));
 }
 

@@ -58,6 +58,15 @@ export const specimens = [
     gate.curve,
     gate.warnings,
   ]),
+  calibrated(
+    "AnswerGate on samples",
+    [
+      times(12, () => ({ candidates: [{ ...candidates[0], samples: 10 }], truth: "yes" })),
+      { maxError: 0.4 },
+    ],
+    "decide",
+    [[{ ...candidates[0], samples: 9 }]],
+  ),
   calibrated("AnswerGate score", errorRule, "score", [examples.slice(0, 3)]),
   calibrated("TokenSets", [steps, { alpha: 0.3, nonEmpty: true }], "predict", [
     { logits: { data: Float32Array.from(numbers(10)), dims: [1, 2, 5] }, groups: ["a"] },
@@ -82,6 +91,10 @@ export const specimens = [
   calibrated("ClaimFilter score", [claimData], "score", [claimData]),
   reader("fromLogprobs", [chat, { choices, position: 0 }]),
   reader("fromLogprobs of a stream", [[chat, chat], { after: "A", perToken: true }]),
+  reader("fromJsonLogprobs", [
+    ['{"a":"', "A", '","b":', "1", "}"].map((token) => ({ token, logprob: -0.5 })),
+    { choices: { a: choices } },
+  ]),
   reader("fromLogits", [numbers(5), { choices, tokenIds: [0, [2, 3]] }]),
   reader("fromSamples", [
     ["a", "", { name: "f", arguments: "{}" }],

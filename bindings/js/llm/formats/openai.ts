@@ -37,10 +37,13 @@ export function readChoices(choices: unknown, generations: Generations): void {
     const remedy = typeof text === "string" ? "Set logprobs: 5 in the request" : CHAT_REMEDY;
     const generation = generations(index ?? position++, remedy);
     // Legacy completions hide no reasoning, so tokens without a text speak for themselves.
-    if (text || !logprobs) addText(generation, text);
+    if (text) addText(generation, text);
     addMessage(generation, record(message ?? delta));
     finish(generation, finish_reason);
     addLogprobs(generation, record(logprobs));
+    // An empty message may come with no text at all.
+    const hasMessage = (message ?? delta ?? text) !== undefined;
+    if (finish_reason && hasMessage && generation.tokens.length === 0) addText(generation, "");
     generation.firstChunk ??= generation.tokens.length;
   }
 }

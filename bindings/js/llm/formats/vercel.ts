@@ -14,8 +14,13 @@ import {
 } from "./generation.js";
 import { addLogprobs } from "./openai.js";
 
-export const VERCEL_REMEDY =
-  "Ask for them in providerOptions, under the provider's name: { logprobs: 20 } for openai and azure, or { logprobs: true, top_logprobs: 20 } for openai-compatible. The google provider has no such option, so add responseLogprobs to the request's generationConfig in its fetch. With those two, streamText also needs includeRawChunks: true, and the parts of its fullStream are what to pass";
+export const VERCEL_REMEDY = [
+  "Set providerOptions: { openai: { logprobs: 20 } } for openai and azure.chat, and the same under azure for azure's Responses",
+  "For openai-compatible, set { logprobs: true, top_logprobs: 20 } under the provider's name",
+  "For google, add responseLogprobs: true and logprobs to generationConfig in the provider's fetch",
+  "From version 7, generateText needs include: { responseBody: true } for those two",
+  "With streamText, also set includeRawChunks: true, and pass the parts of its fullStream",
+].join(". ");
 
 const PARTS = /^(start|start-step|finish-step|abort|text-(start|delta)|tool-call)$/;
 

@@ -1,7 +1,7 @@
 // Places a completion's tokens in the text of its answer, so that reasoning is never read for it.
 import type { Generation, Token } from "../formats/generation.js";
 import { endOfOpeningJson } from "./json.js";
-import { outsideReasoning, SPECIAL_TOKEN } from "./reasoning.js";
+import { outsideReasoning, SPECIAL_TOKEN, type Span } from "./reasoning.js";
 import { HAS_WORD } from "./words.js";
 
 export interface Reply {
@@ -35,16 +35,23 @@ function skipSpacesBack(text: string, end: number): number {
   return at;
 }
 
-export function bytesOf({ entry: { bytes } }: Token): number[] {
-  return Array.isArray(bytes) && bytes.length < 4096 && bytes.every(Number.isInteger) ? bytes : [];
+const NO_BYTES: readonly number[] = [];
+const isWide = (byte: unknown) => typeof byte === "number" && byte > 0x7f;
+
+/** The bytes of a token that may hold part of a character. Any other token's text says it all. */
+export function bytesOf({ entry: { bytes } }: Token): readonly number[] {
+  const wide = Array.isArray(bytes) && bytes.length < 4096 && bytes.some(isWide);
+  return wide && bytes.every(Number.isInteger) ? bytes : NO_BYTES;
 }
 
 /** Each token's text. All the tokens of a split character but the last have none. */
 function piecesOf(tokens: readonly Token[]): string[] {
-  const decoder = new TextDecoder();
+  let decoder: TextDecoder | undefined;
   return tokens.map((token) => {
     const bytes = bytesOf(token);
-    return bytes.length > 0 ? decoder.decode(new Uint8Array(bytes), { stream: true }) : token.token;
+    if (bytes.length === 0) return token.token;
+    decoder ??= new TextDecoder();
+    return decoder.decode(new Uint8Array(bytes), { stream: true });
   });
 }
 
@@ -72,6 +79,9 @@ function matchBroken(before: string, room: number, text: string, end: number): n
   return -1;
 }
 
+const isUnfinished = (piece: string, token: Token) =>
+  bytesOf(token).length > 0 && /^ *$/.test(piece);
+
 /** Places the tokens before `last` so that they end with the text. Gives the first one, or -1. */
 function place(pieces: readonly string[], last: number, { text, tokens, starts, ends }: Reply) {
   let at = skipSpacesBack(text, text.length);
@@ -88,8 +98,7 @@ function place(pieces: readonly string[], last: number, { text, tokens, starts, 
       start = matchBroken(pieces[before] ?? "", room, text, at);
     }
     if (start < 0) return -1;
-    const whole = pieces[from];
-    while (from > 0 && whole && !pieces[from - 1] && bytesOf(tokens[from - 1]).length > 0) from--;
+    if (start < at) while (from > 0 && isUnfinished(pieces[from - 1], tokens[from - 1])) from--;
     for (; i > from; i--) {
       starts[i - 1] = start;
       ends[i - 1] = at;
@@ -136,11 +145,9 @@ export function readReply(generation: Generation): Reply | undefined {
   if (!text.trim()) return undefined;
   // Reasoning may follow the answer too. Its tokens are placed, and then left out.
   const reply = replyOf(text + message.slice(end).replace(SPECIAL_TOKEN, ""), generation);
-  const plain = pieces.map((piece) =>
-    piece.includes("<") ? piece.replace(SPECIAL_TOKEN, "") : piece,
-  );
-  if (!align(plain, reply)) return undefined;
-  if (end < message.length) reply.last = tokenAt(reply, text.trimEnd().length - 1, true) + 1;
+  if (!align(pieces, reply)) return undefined;
+  if (end < message.length)
+    reply.last = tokensOf(reply, { start: 0, end: text.trimEnd().length })[1];
   reply.text = text;
   return reply;
 }
@@ -151,7 +158,9 @@ export function readToolName(generation: Generation): Reply | undefined {
   if (generation.refused || typeof name !== "string" || another) return undefined;
   const pieces = piecesOf(generation.tokens);
   const written = pieces.join("");
-  const call = Math.max(written.lastIndexOf("<|channel|>"), 0) || outsideReasoning(written).start;
+  // The reasoning may name the tool too. In gpt-oss the call has the last channel.
+  const channel = written.lastIndexOf("<|channel|>");
+  const call = channel >= 0 ? channel : outsideReasoning(written).start;
   const at = written.indexOf(name, call);
   if (at < 0 || at !== written.lastIndexOf(name)) return undefined;
   const reply = replyOf(name, generation);
@@ -164,13 +173,18 @@ export function readToolName(generation: Generation): Reply | undefined {
   return reply;
 }
 
-/** The first token that reaches past this offset, or with `final` the last one that starts by it. */
-export function tokenAt({ first, last, starts, ends }: Reply, offset: number, final = false) {
+/** The first token whose start or end is past this offset. */
+function firstPast({ first, last }: Reply, places: readonly number[], offset: number): number {
   let [low, high] = [first, last];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((final ? starts[middle] : ends[middle]) > offset) high = middle;
+    if (places[middle] > offset) high = middle;
     else low = middle + 1;
   }
-  return final ? low - 1 : low;
+  return low;
+}
+
+/** The tokens that wrote a span: the first, and one past the last. */
+export function tokensOf(reply: Reply, { start, end }: Span): [number, number] {
+  return [firstPast(reply, reply.ends, start), firstPast(reply, reply.starts, end - 1)];
 }

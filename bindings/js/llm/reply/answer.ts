@@ -4,10 +4,11 @@ import type { Reply } from "./align.js";
 import { fieldAt, findJson } from "./json.js";
 import { statedIn } from "./json-answer.js";
 import { RESULT } from "./labels.js";
-import { findMarks, type Mark } from "./marks.js";
-import { CONTEXT, isIndex, type Stated, statedAt } from "./stated.js";
+import { findMarks, isHedged, type Mark } from "./marks.js";
+import { CONTEXT, isIndex, type Stated, skip, statedAt } from "./stated.js";
 import { CONTRAST, EXPLANATION, HAS_WORD, NEGATION, REASON, RETRACTION } from "./words.js";
 
+const COLON = /[ *"']{0,4}[:=]/y;
 const EXPLAINS = new RegExp(
   `(?:[\\n.]|<)[ *_#"'-]{0,9}(?:${EXPLANATION.source})[^\\s:>]{0,12}[ *]{0,3}[:>\\n]`,
 );
@@ -18,21 +19,20 @@ function explanationAfter(text: string, { stop }: Stated): number {
   return at < 0 ? text.length : stop + at;
 }
 
-const isRetracted = (text: string, { closed }: Stated) => RETRACTION.test(text.slice(closed));
+/** What the reply goes on to say after a choice's sentence, short of any explanation. */
+const sequel = (text: string, stated: Stated) =>
+  text.slice(stated.stop, explanationAfter(text, stated));
+
+const isTakenBack = (text: string, stated: Stated, after: string) =>
+  CONTRAST.test(after) || RETRACTION.test(text.slice(stated.closed));
 
 /** Whether nothing after a choice's sentence takes it back or names another. */
 function stands(choices: Choices, text: string, stated: Stated, fence?: number): boolean {
-  const own = text.slice(stated.stop, fence ?? explanationAfter(text, stated));
-  return (
-    !choices.isContested(stated.choice, own) &&
-    !CONTRAST.test(own) &&
-    !RETRACTION.test(text.slice(fence === undefined ? stated.closed : stated.stop))
-  );
+  const after = fence === undefined ? sequel(text, stated) : text.slice(stated.stop, fence);
+  return !choices.isContested(stated.choice, after) && !isTakenBack(text, stated, after);
 }
 
-/** Whether more than an explanation follows the answer's sentence. */
-const goesOn = (text: string, stated: Stated) =>
-  HAS_WORD.test(text.slice(stated.stop, explanationAfter(text, stated)));
+const goesOn = (text: string, stated: Stated) => HAS_WORD.test(sequel(text, stated));
 
 /** Whether the words after an opening choice are its caption or its reason, and not other prose. */
 function isAnswerLine(choices: Choices, reply: Reply, text: string, stated: Stated): boolean {
@@ -61,55 +61,47 @@ function leadingChoice(choices: Choices, reply: Reply, text: string): Stated | u
   return settled ? stated : undefined;
 }
 
+/** A cut reply may have been thinking aloud, unless the marked answer is all that it says. */
+const isAllSaid = (text: string, at: number, stated: Stated) =>
+  at < CONTEXT && !/[\p{L}\p{N}][.!?。\n]/u.test(text.slice(0, at)) && !goesOn(text, stated);
+
 /** The choice of the highest marks, if they agree and nothing later unsettles it. */
 function markedChoice(choices: Choices, text: string, marks: readonly Mark[], cut: boolean) {
   const rank = marks.reduce((top, mark) => (mark.stated ? Math.max(top, mark.rank) : top), 0);
-  const from = marks.findIndex((mark) => mark.stated && mark.rank === rank);
-  const { stated } = marks[from];
-  let last = marks[from];
-  for (const mark of marks.slice(from)) {
-    const minor = mark.rank === RESULT && (rank > RESULT || !mark.stated);
-    if (minor) continue;
-    if (mark.stated?.choice !== stated?.choice) return undefined;
-    last = mark;
-  }
   // "Answer: unknown" is not overruled by a "Score: 1".
-  if (!last.stated || (rank === RESULT && marks.some((mark) => mark.rank > RESULT)))
-    return undefined;
-  // A cut reply may have been thinking aloud, unless the mark is all that it says.
-  const loose = () =>
-    /[\p{L}\p{N}][.!?。\n]/u.test(text.slice(0, Math.min(last.at, CONTEXT))) ||
-    last.at > CONTEXT ||
-    (last.stated && goesOn(text, last.stated));
-  if (cut && last.fence === undefined && loose()) return undefined;
-  return stands(choices, text, last.stated, last.fence) ? stated : undefined;
+  if (rank === RESULT && marks.some((mark) => mark.rank > RESULT)) return undefined;
+  const deciding = marks
+    .slice(marks.findIndex((mark) => mark.stated && mark.rank === rank))
+    .filter((mark) => mark.rank > RESULT || (mark.stated && rank === RESULT));
+  const { at, stated, fence } = deciding[deciding.length - 1];
+  if (!stated || deciding.some((mark) => mark.stated?.choice !== stated.choice)) return undefined;
+  if (cut && fence === undefined && !isAllSaid(text, at, stated)) return undefined;
+  return stands(choices, text, stated, fence) ? deciding[0].stated : undefined;
 }
 
-/** The choice that the reply settles by itself. */
+/** The choice that the reply settles, at the place where the model first committed to it. */
 export function findAnswer(choices: Choices, reply: Reply): Stated | undefined {
   const text = fold(reply.text);
   const leading = leadingChoice(choices, reply, text);
   if (leading?.closed === text.length) return leading;
   const marks = findMarks(choices, text, findJson(reply.text));
-  if (!marks.some(({ stated }) => stated)) {
-    return marks.some(({ rank }) => rank > RESULT) ? undefined : leading;
+  if (!leading) {
+    const marked = marks.some(({ stated }) => stated);
+    return marked ? markedChoice(choices, text, marks, reply.cut) : undefined;
   }
-  const marked = markedChoice(choices, text, marks, reply.cut);
-  if (!leading) return marked;
-  // The model made up its mind where it first gave the choice, so that is where it is read.
-  return marks.every(({ stated, rank }) =>
-    stated ? stated.choice === leading.choice : rank === RESULT,
-  )
-    ? leading
-    : undefined;
+  const agrees = ({ stated, rank }: Mark) =>
+    stated ? stated.choice === leading.choice : rank === RESULT;
+  return marks.every(agrees) ? leading : undefined;
 }
 
-/** The choice at the place that the caller points to. */
-export function answerAt(choices: Choices, reply: Reply, offset: number): Stated | undefined {
+/** The choice at the place that the caller points to, which `mark` leads up to. */
+export function answerAt(choices: Choices, reply: Reply, offset: number, mark = "") {
   const field = fieldAt(findJson(reply.text), offset);
   if (field?.leaf) return statedIn(choices, field, offset);
   const text = fold(reply.text);
-  const from = offset + (/^[ *"']{0,4}[:=]/.exec(text.slice(offset, offset + 5))?.[0].length ?? 0);
-  const stated = statedAt(choices, text, field ? field.start : from);
-  return stated && !isRetracted(text, stated) ? stated : undefined;
+  if (mark && isHedged(text, offset - mark.length)) return undefined;
+  const stated =
+    statedAt(choices, text, field?.start ?? offset) ??
+    statedAt(choices, text, skip(COLON, text, offset));
+  return stated && !isTakenBack(text, stated, sequel(text, stated)) ? stated : undefined;
 }

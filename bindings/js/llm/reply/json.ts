@@ -20,7 +20,7 @@ export interface JsonDocument extends Span {
 }
 
 const DEEPEST = 64;
-const OPENING = /^\s*[[{]\s*["\d[{-]|(?:\n|:|```\w{0,9}|>)[ \t]*(?:\{\s*"|\[\s*[{"])/g;
+const OPENING = /^\s*\[\s*[\d[-]|(?<!\w)\{\s*"|\[\s*[{"]/g;
 const LITERAL = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?=[\s,\]}])/y;
 const NEXT = /\S|$/g;
 
@@ -99,7 +99,7 @@ function scan(text: string, opening: number): JsonDocument {
   return { start: opening, end: complete || text[at] !== '"' ? at : text.length, fields, complete };
 }
 
-/** The JSON objects and arrays that open the text, a line, a code block or a tag, or follow a colon. */
+/** The JSON objects and arrays in a text. */
 export function findJson(text: string): JsonDocument[] {
   const documents: JsonDocument[] = [];
   OPENING.lastIndex = 0;

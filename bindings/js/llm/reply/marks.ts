@@ -25,7 +25,7 @@ const leadUp = (text: string, at: number) =>
   text.slice(Math.max(at - CONTEXT, 0), at).replace(SENTENCE_START, "");
 
 /** Whether what leads up to a mark makes it a supposition, a quotation or a denial. */
-function isHedged(text: string, at: number): boolean {
+export function isHedged(text: string, at: number): boolean {
   const sentence = leadUp(text, at);
   const clause = sentence.slice(sentence.lastIndexOf(",") + 1);
   return DOUBT.test(sentence) || NEGATION.test(clause) || sentence.includes("~~");
@@ -58,8 +58,8 @@ function jsonMark(choices: Choices, text: string, document: JsonDocument): Mark 
   return {
     at: start,
     rank: Math.max(rank, RESULT),
-    stated: stands ? { ...stated, stop: end } : undefined,
-    fence: stated?.closed,
+    stated: stands ? { ...stated, closed: end, stop: end } : undefined,
+    fence: end,
   };
 }
 

@@ -2,7 +2,7 @@
 
 const NAME = String.raw`(?:\w+:)?(?:think|thinking|thoughts?|reasoning|scratchpad)`;
 const OPENS = String.raw`[<[◁]${NAME}[>\]▷]|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel>|<\|channel\|>(?:analysis|commentary)`;
-const CLOSES = String.raw`[<[◁]/${NAME}[>\]▷]|<\|(?:end_of_thought|END_THINKING)\|>|<channel\|>|<\|channel\|>final(?:[^<]{0,9}<\|constrain\|>\w{0,9})?<\|message\|>`;
+const CLOSES = String.raw`[<[◁]/${NAME}[>\]▷]|<\|(?:end_of_thought|END_THINKING)\|>|<channel\|>|assistantfinal|<\|channel\|>final(?:[^<]{0,9}<\|constrain\|>\w{0,9})?<\|message\|>`;
 const MARKS = new RegExp(`(${OPENS})|${CLOSES}`, "gi");
 
 /** Tokens that a server may list though they are no part of the text. */

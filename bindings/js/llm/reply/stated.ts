@@ -21,7 +21,7 @@ const SCALE = /[ *]{0,3}(?:\/|out of) ?(\d+)/y;
 const CLOSERS = /(?:[ \t\r*_`"'”’“»」』】)\]}$]|\\[)\]]|<\/(?:b|strong)>){0,32}/y;
 /** Punctuation that ends a word, and is no part of "1.5", "1,000", "e.g.", "5 - 2" or "A...". */
 const BREAK =
-  /^(?:$|[\n。、]|\((?!\d|out of)|<\/|\[\/|[.!](?![\w.])|[,;:](?!\d)|(?:[—–]|- )(?! ?\d)|\p{Emoji_Presentation})/u;
+  /^(?:$|[\n。、✅✔✓]|\((?!\d|out of)[^)]*(?:\)(?! ?\w)|$)|<\/|\[\/|[.!](?![\w.])|[,;:](?!\d)|(?:[—–]|- )(?! ?\d))/;
 const SENTENCE_END = /[.!?](?!\w)|[。\n]|<\/|$/g;
 /** How much text beside a choice is judged. */
 export const CONTEXT = 400;

@@ -48,7 +48,7 @@ export const LINK = new RegExp(
 
 /** Words after a choice that leave it standing: a reason, or the sentence that a "no" opens. */
 export const REASON = new RegExp(
-  word(anyOf("as(?!_(?:well|long|if|opposed)) because since porque car weil")),
+  word(anyOf("as(?!_(?:well|long|if|opposed)) because since porque weil")),
 );
 export const CARRIES_ON = new RegExp(
   `^(?:${REASON.source}|${word("it|they|this|that|there|is (?:the )?(?:correct|right)")}|です|입니다)`,
