@@ -11,8 +11,6 @@ const WRAPPING = /[\s▁ġ"'`“”‘’*_()[\]{},:;=!?.。]/;
 const EDGE = /[<>/$\\]/;
 /** Words that open sentences. As tokens they seldom begin a longer word, such as "Theft". */
 const OPENERS = /^(i|an?|the|this|it|in|as|to|no|so|we)$/;
-const SPACED_WORD =
-  /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{N}]/u;
 
 /** A text in lower case and with plain forms of spaces and signs. Every character keeps its place. */
 export function fold(text: string): string {
@@ -23,7 +21,7 @@ export function fold(text: string): string {
 }
 
 /** A folded text without its wrapping. */
-function bare(text: string): string {
+export function bare(text: string): string {
   let start = 0;
   let end = text.length;
   while (start < end && WRAPPING.test(text[start]) && !opensDecimal(text, start)) start++;
@@ -109,27 +107,6 @@ export class Choices {
     return this.#keys.some((key) => key.startsWith(begun));
   }
 
-  /** A folded text without its "not B" and the like. */
-  withoutDenied(text: string): string {
-    return text.replace(/\bnot ([^,.;\n]{1,80})/g, (denial, what) =>
-      this.spellings.includes(bare(what)) && !this.spellings.includes(bare(denial)) ? "" : denial,
-    );
-  }
-
-  /** Whether a folded text names another choice, other than to deny it. */
-  isContested(choice: number, folded: string): boolean {
-    const own = this.spellings[choice];
-    const stretch = this.withoutDenied(folded);
-    return this.spellings.some((other) => {
-      if (other === own) return false;
-      const text = own.includes(other) ? stretch.replaceAll(own, " ") : stretch;
-      for (let at = text.indexOf(other); at >= 0; at = text.indexOf(other, at + 1)) {
-        if (isMention(text, at, at + other.length)) return true;
-      }
-      return false;
-    });
-  }
-
   /** The one choice that a text is or begins, or -1 if it can mean none or several. */
   meantBy(token: string): number {
     let meaning = this.#meanings.get(token);
@@ -176,17 +153,4 @@ export class Choices {
 function only(items: readonly string[], passes: (item: string) => boolean): number {
   const first = items.findIndex(passes);
   return first === items.findLastIndex(passes) ? first : -1;
-}
-
-/** A whole word, and not the first of "a city" or "no doubt", or a part of "it's" or "1.5". */
-function isMention(text: string, start: number, end: number): boolean {
-  const joined = (outer: string | undefined, inner: string) =>
-    outer !== undefined && SPACED_WORD.test(outer) && SPACED_WORD.test(inner);
-  if (joined(text[start - 1], text[start]) || joined(text[end], text[end - 1])) return false;
-  const [before, after] = [text.slice(Math.max(start - 2, 0), start), text.slice(end, end + 9)];
-  if (/\w['’]$|\d\.$/.test(before) || /^\.\d/.test(after)) return false;
-  return (
-    !/^(a|no)$/.test(text.slice(start, end)) ||
-    !/^ (?!is|was|fits|seems|or|and|as\b)[a-z]/.test(after)
-  );
 }

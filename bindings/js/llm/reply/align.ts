@@ -117,7 +117,7 @@ function align(pieces: readonly string[], reply: Reply): boolean {
       // Before a stop sequence the text must stand alone, or it may be a part of the reasoning.
       const before = onlyMarks ? "" : pieces.slice(0, first).join("");
       const { start, end } = outsideReasoning(`${before}.`);
-      if (end > 0 && !before.slice(start).trim()) {
+      if (end > 0 && !before.slice(start).replace(SPECIAL_TOKEN, "").trim()) {
         reply.first = first;
         reply.starts.fill(reply.text.length, last);
         reply.ends.fill(reply.text.length, last);

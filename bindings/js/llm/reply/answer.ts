@@ -1,10 +1,12 @@
 // Finds the choice that a reply's structure settles. Where it settles none, there is no answer.
+
 import { type Choices, fold } from "../choices.js";
 import type { Reply } from "./align.js";
 import { fieldAt, findJson } from "./json.js";
 import { statedIn } from "./json-answer.js";
 import { RESULT } from "./labels.js";
 import { findMarks, isHedged, type Mark } from "./marks.js";
+import { isContested, withoutDenied } from "./mentions.js";
 import { CONTEXT, isIndex, type Stated, skip, statedAt } from "./stated.js";
 import { CONTRAST, EXPLANATION, HAS_WORD, NEGATION, REASON, RETRACTION } from "./words.js";
 
@@ -29,7 +31,7 @@ const isTakenBack = (text: string, stated: Stated, after: string) =>
 /** Whether nothing after a choice's sentence takes it back or names another. */
 function stands(choices: Choices, text: string, stated: Stated, fence?: number): boolean {
   const after = fence === undefined ? sequel(text, stated) : text.slice(stated.stop, fence);
-  return !choices.isContested(stated.choice, after) && !isTakenBack(text, stated, after);
+  return !isContested(choices, stated.choice, after) && !isTakenBack(text, stated, after);
 }
 
 const goesOn = (text: string, stated: Stated) => HAS_WORD.test(sequel(text, stated));
@@ -37,7 +39,7 @@ const goesOn = (text: string, stated: Stated) => HAS_WORD.test(sequel(text, stat
 /** Whether the words after an opening choice are its caption or its reason, and not other prose. */
 function isAnswerLine(choices: Choices, reply: Reply, text: string, stated: Stated): boolean {
   const rest = reply.text.slice(stated.closed, stated.stop + 1).trimEnd();
-  const caption = choices.withoutDenied(text.slice(stated.closed, stated.stop)).split(REASON)[0];
+  const caption = withoutDenied(choices, text.slice(stated.closed, stated.stop)).split(REASON)[0];
   const spelling = choices.spellings[stated.choice];
   // "A:" opens an answer to "Q:".
   if (spelling === "a" && rest[0] === ":") return false;

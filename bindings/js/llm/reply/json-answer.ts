@@ -1,7 +1,9 @@
 // Which field of a JSON reply is its answer.
+
 import { type Choices, fold } from "../choices.js";
 import { type JsonDocument, type JsonField, unquote } from "./json.js";
 import { RESULT, rankOfKey } from "./labels.js";
+import { isContested } from "./mentions.js";
 import { type Stated, statedAt } from "./stated.js";
 import { DOUBT, EXPLANATION, NEGATION, OTHER_KEY } from "./words.js";
 
@@ -14,6 +16,9 @@ interface Entry {
 
 const ASIDES = [EXPLANATION, DOUBT, NEGATION, OTHER_KEY];
 
+/** A key such as "has error" asks a question, whatever its words. */
+const isAside = (key: string) => !/^(is|has) /.test(key) && ASIDES.some((words) => words.test(key));
+
 const isNumber = (source: string) => /^"?-?\d/.test(source);
 
 /** The choice that a value is from `from` on, placed in the reply. */
@@ -23,7 +28,7 @@ export function statedIn(choices: Choices, field: JsonField, from = 0): Stated |
   const value = source[0] === '"' && from <= start ? unquote(source) : raw;
   const text = fold(value);
   const stated = statedAt(choices, text, Math.max(from - start, 0), true);
-  if (!stated || choices.isContested(stated.choice, text.slice(stated.stop))) {
+  if (!stated || isContested(choices, stated.choice, text.slice(stated.stop))) {
     return undefined;
   }
   // Escapes shift the places, so then the whole value counts.
@@ -53,10 +58,10 @@ function entriesOf(choices: Choices, document: JsonDocument): Entry[] {
   for (const field of loneValues(document)) {
     const { source, path } = field;
     const keys = keysOf(field);
-    if (source === "false" && /\b(correct|valid|selected)$/.test(keys.join())) {
+    if (source === "false" && /\b(correct|valid|selected|value)$/.test(keys.join())) {
       if (choices.at(source, 0) < 0) return [];
     }
-    if (keys.some((key) => ASIDES.some((words) => words.test(key)))) continue;
+    if (keys.some((key) => isAside(key))) continue;
     const stated = statedIn(choices, field);
     const rank = Math.max(0, ...keys.map(rankOfKey));
     // A score beside a label is not a second answer.

@@ -1,5 +1,6 @@
 // Whether a choice stands by itself at a place in a reply. All texts here are folded.
 import type { Choices } from "../choices.js";
+import { isContested, withoutDenied } from "./mentions.js";
 import type { Span } from "./reasoning.js";
 import { CARRIES_ON, DOUBT, NEGATION, REASON } from "./words.js";
 
@@ -83,7 +84,7 @@ export function statedAt(
   const stated = { choice, start, end, closed, stop: closed + length };
   if (length === 0) return stated;
   const [claim] = onward.slice(0, length + 1).split(REASON, 1);
-  const denied = NEGATION.test(choices.withoutDenied(claim)) && !NEGATION.test(spelling);
-  const contested = choices.isContested(choice, claim);
+  const denied = NEGATION.test(withoutDenied(choices, claim)) && !NEGATION.test(spelling);
+  const contested = isContested(choices, choice, claim);
   return denied || contested || DOUBT.test(claim) ? undefined : stated;
 }

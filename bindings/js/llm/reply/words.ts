@@ -26,7 +26,7 @@ export const FILLER = new RegExp(
   `${word(
     anyOf(
       "answer the my our final correct right best overall predicted selected so thus therefore hence and",
-      "i_think i_believe conclusion in_conclusion la le el ma mi a o die meine het juiste bonne",
+      "here_is here['’]s i_think i_believe conclusion in_conclusion la le el ma mi a o die meine het juiste bonne",
       "finale correcta correcte correta corretta richtige korrekte endgültige also donc",
       "правильный итоговый окончательный",
     ),
@@ -41,7 +41,7 @@ export const LINK = new RegExp(
   [
     "(?: (?:final|correct|corret)\\w{0,2}| (?:to|of) (?:this|the|your) \\w{1,12})?",
     `[ *_"'\\]]{0,6}`,
-    `(?:[:=>\\n]|\\](?!:)|[—–-] |(?:${IS}|[是为為は은는])[ *]{0,3}:?)`,
+    `(?:[:=>→\\n]|\\](?!:)|[—–-] |(?:${IS}|[是为為は은는])[ *]{0,3}:?)`,
   ].join(""),
   "y",
 );
@@ -57,7 +57,7 @@ export const CARRIES_ON = new RegExp(
 export const EXPLANATION = new RegExp(
   anyOf(
     "expl reason rationale justif thought thinking analysis evidence confiden probabilit comment",
-    "erkl begründ raz[oó] raison 解释 解析 理由 объяснение",
+    "why erkl begründ raz[oó] raison 解释 解析 理由 объяснение",
   ),
 );
 
@@ -73,7 +73,7 @@ export const DOUBT = new RegExp(
   `${word(
     anyOf(
       "if unless or but though would might maybe perhaps suppose assuming initially at_first",
-      "some says? said claims? example format like_this reject\\w* exclud\\w* eliminat\\w* ruled",
+      "had_it were_it some says? said claims? example format like_this reject\\w* exclud\\w* eliminat\\w* ruled",
       "unsure unknown unclear impossible no_way sorry si wenn если",
       "i_(?:can|cannot|don['’]t|do_not|won['’]t|understand) i(?:_a|['’])m_(?:not|unable)",
     ),
@@ -81,21 +81,23 @@ export const DOUBT = new RegExp(
 );
 
 /** JSON keys whose value is about something else than the answer. */
-export const OTHER_KEY = new RegExp(word(anyOf("id index step version error worst least options")));
+export const OTHER_KEY = new RegExp(
+  word(anyOf("id index step version error worst least options previous draft initial")),
+);
 
 const opening = (marks: string, words: string) => `(?:^|[${marks}])[ *_(]{0,9}${word(words)}`;
 
 const TAKES_BACK = anyOf(
   "wait actually hm+ oops sorry correction edit update on_second_thought i_meant? i_cannot",
-  "scratch_that just_kidding let_me_(?:re|double|check)\\w* non?(?=[,.!:]) nein warte attends espera нет",
+  "scratch_that just_kidding nope let_me_(?:re|double|check)\\w* non?(?=[,.!:]) nein warte attends espera нет",
 );
 
 /** A sentence that takes back what came before it. */
 export const RETRACTION = new RegExp(
   [
     opening(".!?。\\n,—", `(?:but |oh |no )?(?:${TAKES_BACK})`),
-    `[.!?\\n](?:[\\w ]{1,30},)? ?th(?:at|is)(?: is|['’]s) (?:${WRONG}|not)`,
-    "等等|不对",
+    `[.!?\\n](?:[\\w ]{1,30},)? ?th(?:at|is)(?: answer)?(?: is|['’]s) (?:${WRONG}|not)`,
+    "等等|不对|。不[，,]",
   ].join("|"),
 );
 
