@@ -123,7 +123,7 @@ const REPLIES = [
       '{"A":0.1,"B":0.9}',
       '{"answer":"A","answer":"B"}',
     ],
-    ['{"note":"Answer: A"}', '{"draft":{"answer":"A"},"pick":"B"}', '{"explanation":"A"}'],
+    ['{"note":"Answer: A"}', '{"first":{"answer":"A"},"pick":"B"}', '{"explanation":"A"}'],
     ["The answer is A. Or is it?", "At first glance, the answer is A.", "A: Rome is the capital."],
     [
       "A) Paris ❌",

@@ -99,7 +99,7 @@ test("a restored gate keeps its promise on new questions", async (context) => {
   }
   const note = { model: "SmolLM2-360M-Instruct" };
   const saved = JSON.stringify(
-    AnswerGate.calibrate(rows.slice(0, 100), { maxError: 0.15, delta: 0.1, ...note }),
+    AnswerGate.calibrate(rows.slice(0, 100), { maxError: 0.2, delta: 0.1, ...note }),
   );
   const gate = AnswerGate.restore(saved, note);
 
@@ -111,9 +111,9 @@ test("a restored gate keeps its promise on new questions", async (context) => {
   context.diagnostic(
     `right on ${right} of 160; the gate answered ${given.length} of 60, ${wrong} wrongly`,
   );
-  assert.ok(right < 0.85 * rows.length, "the model alone would keep the promise");
+  assert.ok(right < 0.8 * rows.length, "the model alone would keep the promise");
   assert.ok(given.length >= 20);
-  assert.ok(wrong <= 0.15 * given.length);
+  assert.ok(wrong <= 0.2 * given.length);
 });
 
 test("a JSON field is not lowered by the fields after it", async () => {

@@ -1,4 +1,4 @@
-// The only words that the readers know. A label marks an answer; the rest can only reject one.
+// The words that the readers know. Only a label marks an answer: the rest decide whether it stands.
 
 const anyOf = (...lists: string[]) => lists.join(" ").replaceAll(" ", "|").replaceAll("_", " ");
 /** Whole words, where a script has spaces. Latin and Cyrillic ranges are far quicker than \p{L}. */
@@ -25,8 +25,9 @@ export const FINAL = /final|endgültig|最终|最終|최종|итогов|око�
 export const FILLER = new RegExp(
   `${word(
     anyOf(
-      "answer the my our final correct right best overall predicted selected so thus therefore hence and",
-      "here_is here['’]s i_think i_believe conclusion in_conclusion la le el ma mi a o die meine het juiste bonne",
+      "answer the my our final correct right best overall predicted selected conclusion in_conclusion",
+      "so thus therefore hence and here_is here['’]s i_think i_believe",
+      "la le el ma mi a o die meine het juiste bonne",
       "finale correcta correcte correta corretta richtige korrekte endgültige also donc",
       "правильный итоговый окончательный",
     ),
@@ -73,7 +74,8 @@ export const DOUBT = new RegExp(
   `${word(
     anyOf(
       "if unless or but though would might maybe perhaps suppose assuming initially at_first",
-      "had_it were_it some says? said claims? example format like_this reject\\w* exclud\\w* eliminat\\w* ruled",
+      "had_it were_it some says? said claims? example format like_this",
+      "reject\\w* exclud\\w* eliminat\\w* ruled",
       "unsure unknown unclear impossible no_way sorry si wenn если",
       "i_(?:can|cannot|don['’]t|do_not|won['’]t|understand) i(?:_a|['’])m_(?:not|unable)",
     ),
@@ -89,7 +91,8 @@ const opening = (marks: string, words: string) => `(?:^|[${marks}])[ *_(]{0,9}${
 
 const TAKES_BACK = anyOf(
   "wait actually hm+ oops sorry correction edit update on_second_thought i_meant? i_cannot",
-  "scratch_that just_kidding nope let_me_(?:re|double|check)\\w* non?(?=[,.!:]) nein warte attends espera нет",
+  "scratch_that just_kidding nope let_me_(?:re|double|check)\\w*",
+  "non?(?=[,.!:]) nein warte attends espera нет",
 );
 
 /** A sentence that takes back what came before it. */
