@@ -228,6 +228,8 @@ const REPLIES = [
   [["相关", "不相关"], null, ["相关性不明", "相关吗？"]],
   [["C", "C++", "C#"], "C++", ["C++", "Answer: c++."]],
   [["<18", "18-65", ">65"], ">65", [">65", "<answer>>65</answer>"]],
+  [["<", "<=", "!="], "<=", ["<=", "Answer: `<=`"]],
+  [["Why?", "How?"], "Why?", ["Why?", "why", '{"answer":"Why?"}']],
   [["👍", "👎"], "👎", ["👎", "Answer: 👎"]],
   [[true, false].map(String), "false", ['{"safe": false}', "False.", '{"answer":false}']],
 ].flatMap(([choices, right, ...lists]) => lists.flat().map((text) => [text, right, choices]));

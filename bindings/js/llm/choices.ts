@@ -2,6 +2,7 @@
 import { CoversetError, place, show } from "../core/error.js";
 import { refuseOption } from "../inputs/fields.js";
 import { readArray } from "./candidates.js";
+import { HAS_WORD } from "./reply/words.js";
 
 const MOST_CHOICES = 1000;
 const REMEMBERED_TOKENS = 1000;
@@ -20,13 +21,13 @@ export function fold(text: string): string {
     .toLowerCase();
 }
 
-/** A folded text without its wrapping. */
+/** A folded text without its wrapping. One of signs alone, such as "<=", keeps them all. */
 export function bare(text: string): string {
   let start = 0;
   let end = text.length;
   while (start < end && WRAPPING.test(text[start]) && !opensDecimal(text, start)) start++;
   while (end > start && WRAPPING.test(text[end - 1])) end--;
-  return start < end ? text.slice(start, end) : text.trim();
+  return HAS_WORD.test(text) ? text.slice(start, end) : text.trim();
 }
 
 const opensDecimal = (text: string, at: number) => /^\.\d/.test(text.slice(at, at + 2));
@@ -36,6 +37,12 @@ const squeeze = (text: string) => text.replace(/[\s▁ġ]+/g, "");
 
 const nameOf = (choice: unknown) => (Number.isSafeInteger(choice) ? String(choice) : choice);
 
+/** One way to write a choice: with its own punctuation, as in "Why?", or without. */
+interface Form {
+  choice: number;
+  text: string;
+}
+
 let latest: Choices | undefined;
 
 export class Choices {
@@ -44,6 +51,7 @@ export class Choices {
   readonly spellings: string[] = [];
   /** The top of the scale, if the choices are numbers. */
   readonly largest: number;
+  readonly #forms: Form[] = [];
   readonly #keys: string[];
   readonly #meanings = new Map<string, number>();
 
@@ -80,20 +88,17 @@ export class Choices {
       rows.set(squeeze(spelling), row);
       this.names.push(name);
       this.spellings.push(spelling);
+      for (const text of new Set([spelling, fold(name).trim()]))
+        this.#forms.push({ choice: row, text });
     }
+    this.#forms.sort((a, b) => b.text.length - a.text.length);
     this.#keys = [...rows.keys()];
     this.largest = Math.max(...this.spellings.map(Number).filter(Number.isFinite));
   }
 
-  /** The longest choice that a folded text spells from this offset on, or -1. */
-  at(text: string, offset: number): number {
-    const { spellings } = this;
-    let found = -1;
-    for (let i = 0; i < spellings.length; i++) {
-      const longer = found < 0 || spellings[i].length > spellings[found].length;
-      if (longer && text.startsWith(spellings[i], offset)) found = i;
-    }
-    return found;
+  /** The longest choice that a folded text spells from this offset on. */
+  at(text: string, offset: number): Form | undefined {
+    return this.#forms.find((form) => text.startsWith(form.text, offset));
   }
 
   /** Whether another choice starts as this one does, as "10" does with "1". */

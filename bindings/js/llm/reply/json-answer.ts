@@ -59,7 +59,7 @@ function entriesOf(choices: Choices, document: JsonDocument): Entry[] {
     const { source, path } = field;
     const keys = keysOf(field);
     if (source === "false" && /\b(correct|valid|selected|value)$/.test(keys.join())) {
-      if (choices.at(source, 0) < 0) return [];
+      if (!choices.at(source, 0)) return [];
     }
     if (keys.some((key) => isAside(key))) continue;
     const stated = statedIn(choices, field);

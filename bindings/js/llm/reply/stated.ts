@@ -37,8 +37,8 @@ export function skip(pattern: RegExp, text: string, at: number): number {
 function choiceAfter(choices: Choices, text: string, from: number) {
   let start = skip(FENCE, text, from);
   for (let i = 0; i < MOST_OPENERS; i++) {
-    const choice = choices.at(text, start);
-    if (choice >= 0) return { choice, start };
+    const form = choices.at(text, start);
+    if (form) return { choice: form.choice, start, end: start + form.text.length };
     const next = skip(OPENER, text, start);
     if (next === start) break;
     start = next;
@@ -63,7 +63,7 @@ export function statedAt(
   if (!found) return undefined;
   const { choice, start } = found;
   const spelling = choices.spellings[choice];
-  let end = start + spelling.length;
+  let { end } = found;
   if (end === text.length) return { choice, start, end, closed: end, stop: end };
   if (/^\d+$/.test(spelling)) end = skip(ZEROS, text, end);
   SCALE.lastIndex = end;
