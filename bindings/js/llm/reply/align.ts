@@ -11,7 +11,7 @@ export interface Reply {
   tokens: readonly Token[];
   first: number;
   last: number;
-  /** Each token's place in the text, without spaces. Parts of one character share its place. */
+  /** Each token's place in the text. Parts of one character share its place. */
   starts: number[];
   ends: number[];
   /** The text may have gone on. */
@@ -108,8 +108,21 @@ function place(pieces: readonly string[], last: number, { text, tokens, starts, 
   return i;
 }
 
+/** Places tokens that spell the text exactly. `from` is where the first one starts. */
+function placeByLength(pieces: readonly string[], { tokens, starts, ends }: Reply, from = 0): void {
+  for (let i = 0, offset = from; i < pieces.length; i++) {
+    starts[i] = Math.max(offset, 0);
+    offset += pieces[i].length;
+    ends[i] = offset + Number(isUnfinished(pieces[i], tokens[i]));
+  }
+}
+
 /** Sets `first` and `last` to the tokens that wrote the text, if they can be told. */
 function align(pieces: readonly string[], reply: Reply): boolean {
+  if (pieces.join("") === reply.text) {
+    placeByLength(pieces, reply);
+    return true;
+  }
   let onlyMarks = true;
   for (let last = pieces.length; last > Math.max(pieces.length - LONGEST_STOP, 0); last--) {
     const first = place(pieces, last, reply);
@@ -164,12 +177,7 @@ export function readToolName(generation: Generation): Reply | undefined {
   const at = written.indexOf(name, call);
   if (at < 0 || at !== written.lastIndexOf(name)) return undefined;
   const reply = replyOf(name, generation);
-  let offset = -at;
-  for (const [i, piece] of pieces.entries()) {
-    reply.starts[i] = Math.max(offset, 0);
-    offset += piece.length;
-    reply.ends[i] = offset;
-  }
+  placeByLength(pieces, reply, -at);
   return reply;
 }
 
