@@ -19,6 +19,8 @@ using Rows = std::vector<std::int32_t>;
 
 void shares(Indices clusters, std::vector<double>& out) { out = clusterShares({}, clusters); }
 
+void oneOfEach(Indices cells, Indices clusters, Rows& out) { out = oneRowOfEach(cells, clusters); }
+
 void ofRows(Indices clusters, Indices rows, Rows& out) { out = clustersOfRows(clusters, rows); }
 
 void holdOut(std::size_t rows, Indices clusters, std::size_t count, std::int64_t seed, Rows& kept,
@@ -53,6 +55,7 @@ EMSCRIPTEN_BINDINGS(calibration) {
   expose<&thresholds>("cellThresholds");
   expose<&clusterCount>("clusterCount");
   expose<&shares>("clusterShares");
+  expose<&oneOfEach>("oneRowOfEach");
   expose<&ofRows>("clustersOfRows");
   expose<&holdOut>("holdOutClusters");
   expose<&folds>("dealFolds");

@@ -95,6 +95,21 @@ test("risk control weighs a cluster as one row", () => {
   );
 });
 
+test("a gate draws one example from each cluster", () => {
+  const example = (cluster) => ({ candidates: [{ answer: "a", probability: 0.9 }], truth: "a", cluster });
+  const repeated = api.AnswerGate.calibrate(times(300, (i) => example(i % 10)));
+  expect([repeated.summary().size, repeated.answerRate]).toEqual([10, 0]);
+  expect(api.AnswerGate.calibrate(times(300, (i) => example(i % 100))).answerRate).toBe(1);
+  expectRefusal(() => api.AnswerGate.calibrate([example("a"), example()]), "cluster, row 1");
+});
+
+test("token sets weigh each text as one", () => {
+  const { scores, clusters } = drawClusters(seeded(3), 19);
+  const steps = scores.map((score, i) => ({ logits: [0, score / 50], token: 0, cluster: clusters[i] }));
+  const sets = api.TokenSets.calibrate(steps);
+  expect(sets.threshold()).toBe(byDefinition([...sets.scores], clusters, 10));
+});
+
 test("bad clusters are named", () => {
   const data = { predictions: [0, 0, 0], y: [1, 2, 3] };
   expectRefusal(

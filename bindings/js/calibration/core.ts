@@ -17,6 +17,7 @@ export const calibrationCore = core<{
   ): void;
   clusterCount(rows: number, clusters: Block): number;
   clusterShares(clusters: Block, out: Block): void;
+  oneRowOfEach(cells: Block, clusters: Block, out: Block): void;
   clustersOfRows(clusters: Block, rows: Block, out: Block): void;
   holdOutClusters(
     rows: number,

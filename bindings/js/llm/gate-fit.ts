@@ -1,5 +1,6 @@
 // Turns examples into each group's thresholds.
 import { Calibration } from "../calibration/calibration.js";
+import { oneRowOfEach } from "../calibration/clusters.js";
 import { Strata } from "../calibration/strata.js";
 import { place, refuse } from "../core/error.js";
 import { call } from "../core/frame.js";
@@ -13,7 +14,7 @@ import { isRecord } from "./records.js";
 const CURVE_POINTS = 50;
 /** The share of examples that may fall short of the usual number of samples without lowering it. */
 const STRAY_SHARE = 0.05;
-const FIELDS = ["candidates", "truth", "group"];
+const FIELDS = ["candidates", "truth", "group", "cluster"];
 
 /** All that calibration needs of an example. */
 export interface Example extends Standing {
@@ -22,6 +23,7 @@ export interface Example extends Standing {
   /** Whether the most likely candidate is wrong. */
   wrong: boolean;
   group: unknown;
+  cluster: unknown;
 }
 
 function truthKey(truth: unknown, row: number): string {
@@ -48,7 +50,7 @@ export function readExamples(value: unknown, rule: Rule, needTruth: boolean): Ex
   const labelled = needTruth || (isRecord(list[0]) && list[0].truth !== undefined);
   const examples: Example[] = [];
   for (let row = 0, { length } = list; row < length; row++) {
-    const { candidates, truth, group } = readRow(list[row], "examples", row, FIELDS);
+    const { candidates, truth, group, cluster } = readRow(list[row], "examples", row, FIELDS);
     const ranked = readCandidates(candidates, row);
     if (!labelled && truth !== undefined) {
       refuse(place("truth", row), "must be left out, as in row 0", truth);
@@ -56,7 +58,7 @@ export function readExamples(value: unknown, rule: Rule, needTruth: boolean): Ex
     const right = labelled ? findTruth(ranked, truth, row) : -1;
     const truthProbability = right >= 0 ? ranked[right].probability : labelled ? 0 : Number.NaN;
     const { confidence, rival, samples } = standing(rule, ranked);
-    examples.push({ confidence, rival, samples, truthProbability, wrong: right !== 0, group });
+    examples.push({ confidence, rival, samples, truthProbability, wrong: right !== 0, group, cluster });
   }
   return examples;
 }
@@ -136,12 +138,18 @@ export interface Fit {
 }
 
 export function fitGate(examples: readonly Example[], rule: Rule): Fit {
-  const grouped = examples.some(({ group }) => group !== undefined);
-  const labels = grouped
-    ? examples.map(({ group }, row) => readLabel(group, "group", row))
-    : undefined;
-  const strata = Strata.read({ groups: labels }, { field: "examples", length: examples.length });
-  const { cells: codes } = strata;
+  const labelsOf = (field: "group" | "cluster") =>
+    examples.some((example) => example[field] !== undefined)
+      ? examples.map((example, row) => readLabel(example[field], field, row))
+      : undefined;
+  const conditions = { groups: labelsOf("group"), clusters: labelsOf("cluster") };
+  const strata = Strata.read(conditions, { field: "examples", length: examples.length });
+  const { cells: codes, clusters } = strata;
+  if (clusters) {
+    // The exact tests need independent examples.
+    const drawn = Array.from(oneRowOfEach(codes, clusters), (row) => ({ ...examples[row], cluster: undefined }));
+    return fitGate(drawn, rule);
+  }
   const members = strata.groups?.labels.map((): Example[] => []);
   const scores = new Float64Array(examples.length);
   for (let row = 0; row < examples.length; row++) {

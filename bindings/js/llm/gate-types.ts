@@ -11,6 +11,11 @@ export interface GateExample {
   truth: Truth | readonly Truth[];
   /** Such as a topic, a language or a tool. Give it in every example or in none. */
   group?: Label;
+  /**
+   * The user, document or conversation that the question comes from, in every example or in none.
+   * One example is drawn from each, and the promise is for questions from new ones.
+   */
+  cluster?: Label;
 }
 
 /** What a gate was calibrated for. Its promise holds for no other model or prompt. */

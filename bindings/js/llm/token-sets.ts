@@ -31,6 +31,8 @@ export interface TokenStep {
   token: number | bigint;
   /** Give it in every step or in none. */
   group?: Label;
+  /** The text that the step is from, likewise. The promise is then for a token of a new text. */
+  cluster?: Label;
 }
 
 export interface TokenSetOptions extends LevelOptions {
@@ -100,7 +102,7 @@ export class TokenSets extends Calibrated {
     const nonEmpty = readBoolean(settings.nonEmpty, "nonEmpty", false);
     const score = lac();
     const scores: number[] = [];
-    const groups: Label[] = [];
+    const labels = { group: [] as Label[], cluster: [] as Label[] };
     let vocabulary: number | undefined;
     return {
       get size() {
@@ -108,10 +110,14 @@ export class TokenSets extends Calibrated {
       },
       add(step) {
         const where = `step ${scores.length}`;
-        const { logits, token, group } = readFields(step, where, ["logits", "token", "group"]);
+        const fields = readFields(step, where, ["logits", "token", "group", "cluster"]);
+        const { logits, token } = fields;
         checkLimit("steps", "rows", scores.length + 1);
-        if (scores.length > 0) checkSameUse(`${where}, group`, group, groups.length > 0);
-        const label = group === undefined ? [] : [readLabel(group, `${where}, group`)];
+        const [group, cluster] = (["group", "cluster"] as const).map((name) => {
+          const label = fields[name];
+          if (scores.length > 0) checkSameUse(`${where}, ${name}`, label, labels[name].length > 0);
+          return label === undefined ? [] : [readLabel(label, `${where}, ${name}`)];
+        });
         const row = readLogits(logits, vocabulary);
         checkOneRow(row);
         const id = readWhole(
@@ -121,13 +127,15 @@ export class TokenSets extends Calibrated {
           row.columns - 1,
         );
         scores.push(score.ofLabels(row, Int32Array.of(id))[0]);
-        groups.push(...label);
+        labels.group.push(...group);
+        labels.cluster.push(...cluster);
         vocabulary = row.columns;
       },
       finish() {
         if (vocabulary === undefined) refuse("steps", "must be at least 1", 0);
+        const [groups, clusters] = [labels.group, labels.cluster].map((list) => (list.length > 0 ? list : undefined));
         const strata = Strata.read(
-          { groups: groups.length > 0 ? groups : undefined },
+          { groups, clusters },
           { field: "steps", length: scores.length },
         );
         return new TokenSets(
