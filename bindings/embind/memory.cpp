@@ -1,12 +1,16 @@
 // Memory and failures, as bindings/js/core sees them.
+#include <emscripten/em_js.h>
 #include <malloc.h>
 
-#include <cstdlib>
 #include <cstring>
 #include <new>
 
 #include "coverset/common/error.h"
 #include "expose.h"
+
+// clang-format off
+EM_JS(int, coverset_free_cache, (), { return Module["hooks"]["onShortOfMemory"]?.() ?? false; })
+// clang-format on
 
 namespace coverset::embind {
 namespace {
@@ -26,15 +30,20 @@ Failure failure;
 
 double failureAddress() { return addressOf(&failure); }
 
+constexpr std::align_val_t kAlignment{16};
+
+// `new` calls this when it fails, and tries again if it returns.
+void onShortOfMemory() {
+  if (coverset_free_cache() == 0) throw std::bad_alloc();
+}
+
 void* allocateBytes(double bytes) {
-  void* memory =
-      bytes < 0x1p31 ? std::aligned_alloc(16, (static_cast<std::size_t>(bytes) | 15) + 1) : nullptr;
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
+  if (!(bytes < 0x1p31)) throw std::bad_alloc();
+  return ::operator new(static_cast<std::size_t>(bytes), kAlignment);
 }
 
 double allocate(double bytes) { return addressOf(allocateBytes(bytes)); }
-void release(double address) { std::free(pointerAt<void>(address)); }
+void release(double address) { ::operator delete(pointerAt<void>(address), kAlignment); }
 void destroy(double address) { delete pointerAt<Owned>(address); }
 double bytesInUse() { return mallinfo().uordblks; }
 
@@ -71,6 +80,7 @@ void recordFailure() noexcept {
 }
 
 EMSCRIPTEN_BINDINGS(memory) {
+  std::set_new_handler(onShortOfMemory);
   expose<&failureAddress>("failureAddress");
   expose<&allocate>("allocate");
   expose<&release>("release");

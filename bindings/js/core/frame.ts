@@ -1,5 +1,6 @@
 // Passes arrays to C++ through one reused scratch buffer.
 import { core, heap } from "./module.js";
+import { endCall, pin } from "./pins.js";
 
 /** The address of an array in WebAssembly memory. It lasts as long as its frame. */
 export type Block = number & { readonly block: unique symbol };
@@ -25,17 +26,10 @@ const HEADER = 16;
 const SCRATCH_BYTES = 1 << 20;
 // A chunk's inputs and outputs stay in the L2 cache between the copy and the kernel.
 const CHUNK_BYTES = 192 << 10;
-const PINNED_ARRAYS = 12;
 
 let scratchTop = 0;
 let scratchEnd = 0;
 let openFrames = 0;
-
-interface Pin {
-  block: Block;
-}
-const pins = new WeakMap<Typed, Pin>();
-const pinsByAge = new Set<Pin>();
 
 function viewOf(element: number): Typed {
   return element === 3 ? heap.f64 : element === 1 ? heap.i32 : element === 2 ? heap.f32 : heap.u8;
@@ -121,16 +115,11 @@ export class Frame {
    */
   pinned(array: Typed | undefined, columns = 1): Block {
     if (!array || array.length <= 256) return this.all(array, columns);
-    const pin = pins.get(array) ?? { block: NONE };
     const element = elementOf(array);
-    if (pin.block === NONE) {
-      const address = core().allocate(HEADER + array.byteLength) as Block;
-      pin.block = fill(address, element, array, 0, array.length);
-      pins.set(array, pin);
-    }
-    pinsByAge.delete(pin);
-    pinsByAge.add(pin);
-    return describe(pin.block, element, array.length, columns);
+    const address = pin(array, HEADER + array.byteLength, (fresh) =>
+      fill(fresh as Block, element, array, 0, array.length),
+    );
+    return describe(address, element, array.length, columns);
   }
 
   /** Room for this frame's rows of a result, copied there if the frame ends without an error. */
@@ -211,12 +200,7 @@ export class Frame {
       }
     }
     if (this.#allocations) for (const address of this.#allocations) core().release(address);
-    while (openFrames === 0 && pinsByAge.size > PINNED_ARRAYS) {
-      const [oldest] = pinsByAge;
-      pinsByAge.delete(oldest);
-      core().release(oldest.block);
-      oldest.block = NONE;
-    }
+    if (openFrames === 0) endCall();
   }
 }
 

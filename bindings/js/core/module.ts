@@ -22,8 +22,13 @@ export const heap = {
   firstRow: 0,
 };
 
-/** Functions that running C++ may call. `onProgress` returns false to stop a fit. */
-export const hooks: { onProgress?: (done: number) => boolean } = {};
+/** Functions that running C++ may call. */
+export const hooks: {
+  /** Returns false to stop a fit. */
+  onProgress?: (done: number) => boolean;
+  /** Returns whether it freed any. */
+  onShortOfMemory?: () => boolean;
+} = {};
 
 let emscripten: Record<string, unknown>;
 let functions: unknown;
@@ -48,6 +53,8 @@ function throwIfFailed(): void {
   if (kind === 0) return;
   heap.i32[failure] = 0;
   if (kind === 2) {
+    // Eigen allocates without asking for the cache, so this lets the next try have it.
+    hooks.onShortOfMemory?.();
     throw new CoversetError(
       "out-of-memory",
       "The job needs more memory than WebAssembly can give.",

@@ -1,4 +1,5 @@
 // The saved format: JSON that holds typed arrays and infinities exactly, under a checksum.
+import { checkLimit } from "../inputs/limits.js";
 import { CoversetError, refuse, show } from "./error.js";
 
 const VERSION = 2;
@@ -44,6 +45,15 @@ function mapEntries(object: object, convert: (value: unknown) => unknown): unkno
   return Object.fromEntries(defined.map(([key, value]) => [key, convert(value)]));
 }
 
+/** @internal About how long the value's JSON is, with typed arrays in base64. */
+export function jsonLength(value: unknown): number {
+  if (typeof value === "string") return JSON.stringify(value).length;
+  if (typeof value !== "object" || value === null) return String(value).length;
+  if (ArrayBuffer.isView(value)) return 32 + Math.ceil((4 * value.byteLength) / 3);
+  const parts = Array.isArray(value) ? value : Object.entries(value).flat();
+  return parts.reduce((total: number, part) => total + 1 + jsonLength(part), 2);
+}
+
 function encode(value: unknown): unknown {
   if (typeof value === "number" && (!Number.isFinite(value) || Object.is(value, -0))) {
     return { $type: "number", data: value === 0 ? "-0" : String(value) };
@@ -85,6 +95,7 @@ function checksum(value: unknown, hash = 0x811c9dc5, depth = 0): number {
 
 /** @internal State is plain objects, arrays, text, numbers and our four kinds of typed array. */
 export function save(kind: string, plain: object): Saved {
+  checkLimit("the save", "characters", jsonLength(plain));
   const state = encode(plain);
   return { format: "coverset", version: VERSION, kind, state, checksum: checksum([kind, state]) };
 }

@@ -2,6 +2,7 @@ import { refuse } from "../core/error.js";
 import { call } from "../core/frame.js";
 import { readMatrix } from "../inputs/arrays.js";
 import { readOptions, readSeed, readShare, readWhole } from "../inputs/fields.js";
+import { checkLimit } from "../inputs/limits.js";
 import type { Matrix } from "../inputs/types.js";
 import type { Sets } from "../results/sets.js";
 import { diagnosticsCore } from "./core.js";
@@ -39,6 +40,7 @@ export function worstSlabCoverage<Truth>(
   if (matrix.length < 2) refuse("features", "must have at least 2 rows", matrix.length);
   if (matrix.columns > MAX_COLUMNS)
     refuse("features", `must have at most ${MAX_COLUMNS} columns`, matrix.columns, "too-large");
+  checkLimit("features", "heldValues", matrix.length * matrix.columns);
   const fields = readOptions(options, ["share", "directions", "seed"]);
   const share = readShare(fields.share, "share", 0.1);
   const directions = readWhole(fields.directions, "directions", 0, 100_000, 200);

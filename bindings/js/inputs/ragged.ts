@@ -44,8 +44,9 @@ export function readRagged(value: unknown, field: string): Ragged {
   return { field, length, values, starts };
 }
 
-/** Views of each row. */
+/** Views of each row. Each takes about 100 bytes of the JavaScript heap, hence the limit. */
 export function splitRows(values: Float64Array, starts: Int32Array): Float64Array[] {
+  checkLimit("the result", "listedRows", starts.length - 1);
   const rows: Float64Array[] = [];
   for (let i = 1; i < starts.length; i++) rows.push(values.subarray(starts[i - 1], starts[i]));
   return rows;
