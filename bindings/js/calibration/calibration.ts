@@ -3,6 +3,7 @@ import { call, type Frame } from "../core/frame.js";
 import { savedArray } from "../core/saving.js";
 import { type Fields, readShare } from "../inputs/fields.js";
 import type { Classes } from "../inputs/labels.js";
+import { checkLimit } from "../inputs/limits.js";
 import { calibrationCore, type Ranked } from "./core.js";
 import { Strata } from "./strata.js";
 import { unboundedCells } from "./warnings.js";
@@ -59,6 +60,7 @@ export class Calibration {
       const reason = "the Beta law that it rests on does not hold for weighted scores";
       throw new CoversetError("invalid-option", `delta: cannot be used with weights: ${reason}`);
     }
+    checkLimit("weights", "weightedRows", this.size);
     // Ranking checks the weights, so that bad ones are refused now.
     this.#rank(0);
   }

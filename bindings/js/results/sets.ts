@@ -1,7 +1,11 @@
 import { refuse, type Warning } from "../core/error.js";
+import { checkLimit } from "../inputs/limits.js";
 
 /** A number as JSON can hold it: infinities are the strings "Infinity" and "-Infinity". */
 type JsonNumber = number | "Infinity" | "-Infinity";
+
+/** The characters of a number and its comma, or of an object's braces and keys. */
+const LONGEST_PART = 26;
 
 function jsonNumber(value: number): JsonNumber {
   return Number.isFinite(value) ? value : value > 0 ? "Infinity" : "-Infinity";
@@ -53,7 +57,12 @@ export abstract class Sets<Item, Truth> implements Iterable<Item> {
 
   /** The sets as `at` gives them, with infinite bounds as strings. */
   toJSON(): { alpha: number; sets: unknown[]; warnings: Warning[] } {
+    checkLimit("the sets", "listedRows", this.length);
+    // Counted at their longest, so that neither the heap nor the text can outgrow its limit.
+    let characters = 0;
     const keepInfinities = (value: unknown): unknown => {
+      characters += typeof value === "string" ? value.length + 3 : LONGEST_PART;
+      checkLimit("the sets as JSON", "characters", characters);
       if (typeof value === "number") return jsonNumber(value);
       if (typeof value !== "object" || value === null) return value;
       if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, keepInfinities);
