@@ -8,8 +8,13 @@ namespace {
 
 // The fields of a ClassScore, in order.
 ClassScore unpack(Values fields) {
-  return {static_cast<ClassMethod>(static_cast<int>(fields[0])), fields[1] != 0,
-          static_cast<std::uint64_t>(static_cast<std::int64_t>(fields[2])), fields[3], fields[4]};
+  return {static_cast<ClassMethod>(static_cast<int>(fields[0])),
+          fields[1] != 0,
+          static_cast<std::uint64_t>(static_cast<std::int64_t>(fields[2])),
+          fields[3],
+          fields[4],
+          static_cast<TopClass>(static_cast<int>(fields[5])),
+          fields[6] != 0};
 }
 
 template <class T>
@@ -27,7 +32,7 @@ template <class T>
 void ofClasses(Values score, Matrix<const T> probabilities, bool allowForRounding,
                Matrix<double> out) {
   classScores(unpack(score), probabilities, out);
-  if (allowForRounding) discountRounding(unpack(score).method, out.flat());
+  if (allowForRounding) discountRounding(unpack(score), out.flat());
 }
 
 template <class T>
@@ -37,8 +42,9 @@ std::size_t sets(Values score, Matrix<const T> probabilities, Matrix<const doubl
                    keys);
 }
 
-void publish(ClassMethod method, Values scores, Output out) {
-  for (std::size_t i = 0; i < scores.size(); ++i) out[i] = publishedScore(method, scores[i]);
+void publish(Values score, Values scores, Output out) {
+  const ClassScore kind = unpack(score);
+  for (std::size_t i = 0; i < scores.size(); ++i) out[i] = publishedScore(kind, scores[i]);
 }
 
 }  // namespace

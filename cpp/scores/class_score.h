@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "coverset/scores/tail_mass.h"
 #include "coverset/simd/mass.h"
 #include "coverset/simd/rounding.h"
 
@@ -27,29 +28,54 @@ enum class ClassMethod {
   kMargin,
 };
 
+// Identical rows share a draw, so one that left out the most likely class would do so for them all.
+enum class TopClass {
+  // With a draw, it is in every set. Calibration scores are as published.
+  kInEverySet,
+  // With a draw, it has the least score as a label too, for a tracker, which counts by scores. A
+  // tracker also averages thresholds, so APS is then -log of the mass that is left.
+  kScoresLeast,
+  // The draw decides.
+  kDrawn,
+};
+
 struct ClassScore {
   ClassMethod method = ClassMethod::kLac;
   bool randomized = false;
   std::uint64_t seed = 0;
   double penalty = 0;
   double freeRanks = 0;
+  TopClass topClass = TopClass::kInEverySet;
+  // Whether APS and RAPS are held as in tail_mass.h. Saves of format 1 hold plain sums.
+  bool byTail = true;
+
+  [[nodiscard]] bool heldByTail() const {
+    return byTail && (method == ClassMethod::kAps || method == ClassMethod::kRaps);
+  }
 };
 
 // A ClassScore applied to one row.
+template <class T>
 struct RowScore {
   const ClassScore& score;
+  std::span<const T> row;
   double u = 1;
+  bool sparesTop = false;
+  bool inLogs = score.topClass == TopClass::kScoresLeast && score.method == ClassMethod::kAps;
+  double least = score.heldByTail() && !inLogs ? -1 : 0;
   double top = 0;
   double runnerUp = 0;
+  mutable double total = -1;
 
   [[gnu::always_inline]] double operator()(double p, simd::Above above = {}) const {
+    if (sparesTop && above.count == 0) return least;
     switch (score.method) {
       case ClassMethod::kLac:
         return -p;
       case ClassMethod::kAps:
-        return above.mass + u * simd::toMass(p);
+        return aps(p, above.mass);
       case ClassMethod::kRaps:
-        return above.mass + u * simd::toMass(p) +
+        return aps(p, above.mass) +
                score.penalty * std::max(0.0, above.count + 1 - score.freeRanks);
       case ClassMethod::kSaps:
         return above.count == 0 ? u * top : top + (above.count - 1 + u) * score.penalty;
@@ -61,14 +87,24 @@ struct RowScore {
     return 0;
   }
 
+  [[nodiscard, gnu::always_inline]] double aps(double p, double massAbove) const {
+    if (!score.byTail) return massAbove + u * simd::toMass(p);
+    const double below = massLeft(massAbove + simd::toMass(p), [this] {
+      if (total < 0) total = simd::totalMass(row);
+      return total;
+    });
+    const double left = std::min(below + (1 - u + kTailTieBreak) * p, 1.0);
+    return inLogs ? -std::log(std::max(left, std::numeric_limits<double>::min())) : -left;
+  }
+
   [[nodiscard]] bool needsAbove() const {
     return score.method != ClassMethod::kLac && score.method != ClassMethod::kMargin;
   }
 };
 
-// A score as it is published: 1 - p for LAC.
-inline double publishedScore(ClassMethod method, double score) {
-  return method == ClassMethod::kLac ? 1 + score : score;
+// A score as it is published. LAC, APS and RAPS are held less 1.
+inline double publishedScore(const ClassScore& kind, double score) {
+  return kind.method == ClassMethod::kLac || kind.heldByTail() ? 1 + score : score;
 }
 
 }  // namespace coverset

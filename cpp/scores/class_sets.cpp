@@ -12,10 +12,14 @@ namespace coverset {
 namespace {
 
 template <class T>
-[[gnu::always_inline]] inline RowScore forRow(const ClassScore& score, std::span<const T> row) {
-  RowScore bound{score};
-  if (score.randomized && bound.needsAbove())
+[[gnu::always_inline]] inline RowScore<T> forRow(const ClassScore& score, std::span<const T> row,
+                                                 bool ofLabel = false) {
+  RowScore<T> bound{score, row};
+  if (score.randomized && bound.needsAbove()) {
     bound.u = uniformFromBits(simd::hashRow(row, score.seed));
+    bound.sparesTop =
+        ofLabel ? score.topClass == TopClass::kScoresLeast : score.topClass != TopClass::kDrawn;
+  }
   if (score.method == ClassMethod::kSaps || score.method == ClassMethod::kMargin) {
     const Range two = simd::topTwo(row);
     bound.runnerUp = two.min;
@@ -53,7 +57,7 @@ class CutoffSearch {
   explicit CutoffSearch(std::size_t columns)
       : room_(columns + simd::kLanes<T>), sides_(columns > simd::kShortRow ? 2 * room_ : 0) {}
 
-  T find(const RowScore& scoreOf, std::span<const T> open, double threshold) {
+  T find(const RowScore<T>& scoreOf, std::span<const T> open, double threshold) {
     T cutoff = std::numeric_limits<T>::infinity();
     simd::Above accepted;
     while (open.size() > simd::kShortRow) {
@@ -98,7 +102,7 @@ T leastAtOrAbove(double value) {
 }
 
 template <class T>
-T marginCutoff(const RowScore& scoreOf, double threshold) {
+T marginCutoff(const RowScore<T>& scoreOf, double threshold) {
   if (scoreOf(scoreOf.top) > threshold) return std::numeric_limits<T>::infinity();
   // Margins round upward, so one is within the threshold exactly when the true difference is.
   const double least = simd::subtractUp(simd::splat(scoreOf.top), simd::splat(threshold))[0];
@@ -106,10 +110,10 @@ T marginCutoff(const RowScore& scoreOf, double threshold) {
 }
 
 // Relative for LAC, whose scores can be tiny; the others are sums of probabilities.
-double roundingAllowance(ClassMethod method, double score) {
-  constexpr double kAllowance = 1e-6;
-  if (method != ClassMethod::kLac) return kAllowance;
-  return kAllowance * std::min(std::abs(score), 1.0) + std::numeric_limits<float>::min();
+double roundingAllowance(const ClassScore& kind, double score) {
+  if (kind.heldByTail()) return tailRounding(score, kind.randomized ? 1 : kTailTieBreak);
+  if (kind.method != ClassMethod::kLac) return kMassRounding;
+  return kMassRounding * std::min(std::abs(score), 1.0) + std::numeric_limits<float>::min();
 }
 
 }  // namespace
@@ -119,7 +123,7 @@ void labelScores(const ClassScore& score, Matrix<const T> probabilities, Indices
                  Output scores) {
   requireIndices("y", labels, probabilities.columns);
   if (score.method == ClassMethod::kLac) {
-    const RowScore lac{score};
+    const RowScore<T> lac{score, {}};
     for (std::size_t i = 0; i < labels.size(); ++i) {
       scores[i] = lac(probabilities.row(i)[labels[i]]);
     }
@@ -127,7 +131,7 @@ void labelScores(const ClassScore& score, Matrix<const T> probabilities, Indices
   }
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const auto row = probabilities.row(i);
-    const RowScore scoreOf = forRow(score, row);
+    const RowScore scoreOf = forRow(score, row, true);
     const T own = row[labels[i]];
     scores[i] = scoreOf(own, scoreOf.needsAbove() ? simd::above(row, own) : simd::Above{});
   }
@@ -145,7 +149,7 @@ std::size_t classSets(const ClassScore& score, Matrix<const T> probabilities,
                       std::span<T> keys) {
   const auto thresholdAt = [&](std::size_t row, std::size_t column) {
     const double value = thresholds.row(thresholds.rows == 1 ? 0 : row)[column];
-    return rule.allowForRounding ? value + roundingAllowance(score.method, value) : value;
+    return rule.allowForRounding ? value + roundingAllowance(score, value) : value;
   };
   simd::MemberWriter<T> members(bits, keys);
   const bool lac = score.method == ClassMethod::kLac;
@@ -196,8 +200,8 @@ std::size_t classSets(const ClassScore& score, Matrix<const T> probabilities,
   return members.finish();
 }
 
-void discountRounding(ClassMethod method, Output scores) {
-  for (double& score : scores) score -= roundingAllowance(method, score);
+void discountRounding(const ClassScore& score, Output scores) {
+  for (double& value : scores) value -= roundingAllowance(score, value);
 }
 
 template void labelScores(const ClassScore&, Matrix<const float>, Indices, Output);

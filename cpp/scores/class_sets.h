@@ -12,7 +12,7 @@ template <class T>
 void labelScores(const ClassScore& score, Matrix<const T> probabilities, Indices labels,
                  Output scores);
 
-// The score of every class.
+// The score of every class, as a set judges it: see TopClass.
 template <class T>
 void classScores(const ClassScore& score, Matrix<const T> probabilities, Matrix<double> scores);
 
@@ -31,6 +31,6 @@ std::size_t classSets(const ClassScore& score, Matrix<const T> probabilities,
                       Matrix<const double> thresholds, SetRule rule, Flags bits, std::span<T> keys);
 
 // Lowers each score by what SetRule::allowForRounding adds to a threshold, for p-values.
-void discountRounding(ClassMethod method, Output scores);
+void discountRounding(const ClassScore& score, Output scores);
 
 }  // namespace coverset

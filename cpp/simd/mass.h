@@ -17,6 +17,14 @@ inline F64x2 toMass(F64x2 probability) { return (probability + loaded<1.0>)-load
 inline F64x2 massOfLanes(F64x2 lanes) { return toMass(lanes); }
 inline F64x2 massOfLanes(F32x4 lanes) { return toMass(widenLow(lanes)) + toMass(widenHigh(lanes)); }
 
+template <class T>
+[[gnu::noinline]] double totalMass(std::span<const T> row) {
+  F64x2 mass{};
+  forEachVector(row.data(), row.size(), T{0},
+                [&](Vector<T> lanes, std::size_t) { mass += massOfLanes(lanes); });
+  return sumOfLanes(mass);
+}
+
 // The probabilities that are strictly above some pivot.
 struct Above {
   double mass = 0;

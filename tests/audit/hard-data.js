@@ -28,6 +28,8 @@ const classKinds = {
   overconfident: (logits) => softmax(logits.map((logit) => logit * 100)),
   float32: (logits) => Float32Array.from(softmax(logits)),
   "useless model": (logits) => logits.map(() => 1 / logits.length),
+  "very sure": (logits) => softmax(logits.map((logit) => logit * 30)),
+  "one-hot": (logits) => logits.map((logit) => Number(logit === Math.max(...logits))),
   "many classes": (logits) => softmax(logits),
 };
 

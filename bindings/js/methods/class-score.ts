@@ -34,6 +34,9 @@ export const CLASS_SCORE_OPTIONS = ["score", "randomized", "seed", "penalty", "f
 /** The order of ClassMethod in C++. */
 const NAMES: readonly ClassScoreName[] = ["lac", "aps", "raps", "saps", "topk", "margin"];
 
+/** The order of TopClass in C++. */
+const TOP_CLASSES = ["in every set", "scores least", "drawn"] as const;
+
 type InBothPrecisions<Name extends string, Kernel> = Record<`${Name}${32 | 64}`, Kernel>;
 
 /** bindings/embind/classification.cpp */
@@ -54,15 +57,26 @@ const classCore = core<
         bits: Block,
         keys: Block,
       ) => number
-    > & { publishClassScores(method: number, scores: Block, out: Block): void }
+    > & { publishClassScores(score: Block, scores: Block, out: Block): void }
 >;
+
+/** @internal A save of format 1 has no such field. */
+export function savedByTail(state: Fields): boolean {
+  return readBoolean(state.byTail, "byTail", false);
+}
 
 /** @internal */
 export class ClassScore {
   readonly options: Required<ClassScoreOptions>;
+  /** How scores are held, which a save must keep. See ClassScore in C++. */
+  readonly byTail: boolean;
   readonly #packed: Float64Array;
 
-  constructor(options: Fields) {
+  constructor(
+    options: Fields,
+    byTail = true,
+    topClass: (typeof TOP_CLASSES)[number] = "in every set",
+  ) {
     const score = readChoice(options.score, "score", NAMES);
     const randomized = readBoolean(options.randomized, "randomized", score.endsWith("aps"));
     const seed = readSeed(options.seed);
@@ -76,12 +90,15 @@ export class ClassScore {
     );
     const freeRanks = readWhole(options.freeRanks, "freeRanks", 0, limits.columns, 1);
     this.options = { score, randomized, seed, penalty, freeRanks };
+    this.byTail = byTail;
     this.#packed = Float64Array.of(
       NAMES.indexOf(score),
       Number(randomized),
       seed,
       penalty,
       freeRanks,
+      TOP_CLASSES.indexOf(topClass),
+      Number(byTail),
     );
   }
 
@@ -130,7 +147,11 @@ export class ClassScore {
   /** Turns scores as they are compared into scores as they are published, in place. */
   publish(scores: Float64Array): Float64Array {
     forEachChunk(scores.length, 16, (chunk) => {
-      classCore().publishClassScores(this.#packed[0], chunk.rows(scores), chunk.out(scores));
+      classCore().publishClassScores(
+        chunk.all(this.#packed),
+        chunk.rows(scores),
+        chunk.out(scores),
+      );
     });
     return scores;
   }

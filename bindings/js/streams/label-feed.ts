@@ -6,6 +6,7 @@ import { checkColumns, type Numbers } from "../inputs/arrays.js";
 import { type Fields, readWhole } from "../inputs/fields.js";
 import { Classes } from "../inputs/labels.js";
 import { limits } from "../inputs/limits.js";
+import { ClassScore, savedByTail } from "../methods/class-score.js";
 import { LabelSets } from "../results/label-sets.js";
 import { Members } from "../results/members.js";
 import type { Origin } from "../results/sets.js";
@@ -14,17 +15,19 @@ import type { TrackerSettings } from "./tracker-settings.js";
 
 export class LabelFeed {
   readonly classes: Classes;
-  readonly #settings: TrackerSettings;
+  readonly #score: ClassScore;
   /** The score of every class, for each prediction that awaits its label. */
   readonly #awaited = new Map<number, Float64Array>();
 
-  constructor(settings: TrackerSettings, columns: number) {
-    this.#settings = settings;
+  constructor(settings: TrackerSettings, columns: number, byTail = true) {
+    // A tracker of format 1 goes on as it began, since its window holds scores of that kind.
+    this.#score = new ClassScore(settings.score.options, byTail, byTail ? "scores least" : "drawn");
     this.classes = new Classes(settings.classes?.labels.length ?? columns, settings.classes);
   }
 
   static fromState(settings: TrackerSettings, state: Fields): LabelFeed {
-    const feed = new LabelFeed(settings, readWhole(state.columns, "columns", 1, limits.columns));
+    const columns = readWhole(state.columns, "columns", 1, limits.columns);
+    const feed = new LabelFeed(settings, columns, savedByTail(state));
     for (const [id, saved] of state.awaited as [unknown, unknown][]) {
       const scores = savedArray(saved, "awaited", Float64Array, feed.classes.count);
       call((frame) => streamsCore().trackerCheckScores(frame.all(scores)));
@@ -34,7 +37,7 @@ export class LabelFeed {
   }
 
   state(): object {
-    return { columns: this.classes.count, awaited: [...this.#awaited] };
+    return { columns: this.classes.count, byTail: this.#score.byTail, awaited: [...this.#awaited] };
   }
 
   #check(matrix: Numbers): void {
@@ -44,21 +47,19 @@ export class LabelFeed {
   /** The score of every class in one row. */
   scoreRow(row: Numbers): Float64Array {
     this.#check(row);
-    return new Frame(0, 1).run((frame) =>
-      frame.read(this.#settings.score.ofClasses(frame, row, false)),
-    );
+    return new Frame(0, 1).run((frame) => frame.read(this.#score.ofClasses(frame, row, false)));
   }
 
   /** The score of each row's label. */
   scoreLabels(matrix: Numbers, y: unknown): Float64Array {
     this.#check(matrix);
-    return this.#settings.score.ofLabels(matrix, this.classes.encode(y, "y", matrix));
+    return this.#score.ofLabels(matrix, this.classes.encode(y, "y", matrix));
   }
 
   sets(matrix: Numbers, thresholds: Float64Array, origin: Origin): LabelSets {
     const members = new Members(matrix.length * matrix.columns);
     forEachChunk(matrix.length, matrix.bytesPerRow + 8, (chunk) => {
-      this.#settings.score.writeSets(chunk, matrix, chunk.rows(thresholds), false, false, members);
+      this.#score.writeSets(chunk, matrix, chunk.rows(thresholds), false, false, members);
     });
     return new LabelSets(matrix.length, members, this.classes, origin);
   }

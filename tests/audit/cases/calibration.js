@@ -21,6 +21,20 @@ const regression = (name, method, toRow, options) => ({
   },
 });
 
+/** For each row, whether its label is in the set whatever its score: the top one, with a draw. */
+const isSpared = (rows, { score, randomized = score.endsWith("aps") }) =>
+  rows.map(({ probabilities, y }) => randomized && probabilities[y] === Math.max(...probabilities));
+
+/** What a rotation must cover, and may with ties. Spared rows past the threshold add to both. */
+function bounds(scores, spared, alpha) {
+  const k = exactRank(scores.length - 1, alpha);
+  const cut = scores.toSorted((a, b) => a - b)[k - 1];
+  const gained = mean(
+    scores.map((score, i) => Number(spared[i] === true && score - cut > 1e-8 * cut)),
+  );
+  return { least: k / scores.length + gained, most: shareWithTies(scores, k) + gained };
+}
+
 const classifier = (name, options) => ({
   name: `ConformalClassifier, ${name}`,
   kinds: CLASS_KINDS,
@@ -29,17 +43,17 @@ const classifier = (name, options) => ({
   trial(api, { n, alpha, kind, random }) {
     const rows = times(n + 1, () => classRow(kind, random));
     const calibrate = (data) => api.ConformalClassifier.calibrate(data, { alpha, ...options });
-    return rotationTrial(rows, alpha, calibrate);
+    const scores = [...calibrate(columnsOf(rows)).scores];
+    const spared = isSpared(rows, options);
+    return { held: mean(rotate(rows, calibrate)), ...bounds(scores, spared, alpha) };
   },
 });
 
 /** The cell that comes closest to breaking its own promise, from either side. */
-function worstCell(cells, covered, scores, alpha) {
+function worstCell(cells, covered, scores, alpha, spared = []) {
   const trials = [...new Set(cells)].map((cell) => {
     const own = (values) => values.filter((_, i) => cells[i] === cell);
-    const size = own(cells).length;
-    const k = exactRank(size - 1, alpha);
-    return { held: mean(own(covered)), least: k / size, most: shareWithTies(own(scores), k) };
+    return { held: mean(own(covered)), ...bounds(own(scores), own(spared), alpha) };
   });
   const room = ({ held, least, most }) => Math.min(held - least, most - held);
   return trials.reduce((worst, trial) => (room(trial) < room(worst) ? trial : worst));
@@ -141,7 +155,13 @@ export const cases = [
       const calibrate = (data) =>
         api.ConformalClassifier.calibrate(data, { alpha, score, byClass: true });
       const all = columnsOf(rows);
-      return worstCell(all.y, rotate(rows, calibrate), [...calibrate(all).scores], alpha);
+      return worstCell(
+        all.y,
+        rotate(rows, calibrate),
+        [...calibrate(all).scores],
+        alpha,
+        isSpared(rows, { score }),
+      );
     },
   })),
 ];
