@@ -14,7 +14,12 @@ import { evenStarts, splitRows } from "../inputs/ragged.js";
 import type { Label, Labels, Matrix } from "../inputs/types.js";
 import { LabelSets } from "../results/label-sets.js";
 import { Members } from "../results/members.js";
-import { CLASS_SCORE_OPTIONS, ClassScore, type ClassScoreOptions } from "./class-score.js";
+import {
+  CLASS_SCORE_OPTIONS,
+  ClassScore,
+  type ClassScoreOptions,
+  savedByTail,
+} from "./class-score.js";
 
 /** A row for each example and a column for each class. */
 export type ClassMatrix = { probabilities: Matrix } | { logits: Matrix };
@@ -91,7 +96,8 @@ export class ConformalClassifier extends Calibrated {
     const byClass = readBoolean(state.byClass, "byClass", false);
     const calibration = Calibration.fromState(state.calibration, 1, byClass ? classes : undefined);
     const form = readWhole(state.form, "form", 0, 3);
-    return new ConformalClassifier(calibration, new ClassScore(state), classes, state, form);
+    const score = new ClassScore(state, savedByTail(state));
+    return new ConformalClassifier(calibration, score, classes, state, form);
   }
 
   /** The label of each column. */
@@ -154,6 +160,7 @@ export class ConformalClassifier extends Calibrated {
   protected override settings(): object {
     return {
       ...this.#score.options,
+      byTail: this.#score.byTail,
       columns: this.#classes.count,
       classes: this.#classes.names,
       byClass: this.calibration.strata.classes !== undefined,
