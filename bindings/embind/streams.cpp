@@ -7,6 +7,7 @@
 #include "coverset/risk/false_discovery.h"
 #include "coverset/scores/mahalanobis.h"
 #include "coverset/scores/nearest_neighbour.h"
+#include "coverset/scores/training_split.h"
 #include "expose.h"
 
 namespace coverset::embind {
@@ -49,17 +50,30 @@ double predictBand(Tracker& tracker, double lower, double upper, double scale) {
   std::uint8_t empty = 0;
   tracker.predictBand({{&lower, 1}, {&upper, 1}, {&scale, 1}},
                       {{&low, 1}, {&high, 1}, {&empty, 1}});
-  return reply({tracker.status().issued, low, high, static_cast<double>(empty)});
+  const double id = tracker.status().issued;
+  return reply({id, static_cast<double>(tracker.stamp(id)), low, high, static_cast<double>(empty)});
 }
 
-double predictScore(Tracker& tracker) {
-  const double threshold = tracker.predictScore();
-  return reply({tracker.status().issued, threshold, tracker.pending().lastDropped()});
+double predictScore(Tracker& tracker, Values subject) {
+  const double threshold = tracker.predictScore(subject);
+  const double id = tracker.status().issued;
+  return reply(
+      {id, static_cast<double>(tracker.stamp(id)), threshold, tracker.pending().lastDropped()});
 }
 
-bool updateBand(Tracker& tracker, double id, double y) { return tracker.updateBand(id, y); }
-bool updateScore(Tracker& tracker, double id, double y) { return tracker.updateScore(id, y); }
-void forget(Tracker& tracker, double id) { tracker.forget(id); }
+// A stamp of -1 stands for a bare id.
+Tracker& stamped(Tracker& tracker, double id, double stamp) {
+  if (stamp != -1) tracker.requireStamp(id, stamp);
+  return tracker;
+}
+
+bool updateBand(Tracker& tracker, double id, double stamp, double y) {
+  return stamped(tracker, id, stamp).updateBand(id, y);
+}
+bool updateScore(Tracker& tracker, double id, double stamp, double y) {
+  return stamped(tracker, id, stamp).updateScore(id, y);
+}
+void forget(Tracker& tracker, double id, double stamp) { stamped(tracker, id, stamp).forget(id); }
 
 void checkBands(const Tracker& tracker, Values lower, Values upper, Values scales, Values y) {
   tracker.requireRows({lower, upper, scales}, y);
@@ -130,6 +144,8 @@ EMSCRIPTEN_BINDINGS(streams) {
   expose<&restoreState<DriftAlarm>>("alarmRestore");
 
   expose<&checkFeatures>("checkAnomalyFeatures");
+  expose<&rowKeys>("rowKeys");
+  expose<&splitForTraining>("splitForTraining");
   expose<&fitCovariance>("fitCovariance");
   expose<&newNeighbours>("newNeighbours");
   expose<&neighbourScores>("neighbourScores");

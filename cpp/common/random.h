@@ -16,6 +16,13 @@ inline std::uint64_t mixBits(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
+// A hash of the values, in which 0 and -0 are alike.
+inline std::uint64_t hashValues(std::span<const double> values, std::uint64_t bits = 1) {
+  for (const double value : values)
+    bits = mixBits(bits + std::bit_cast<std::uint64_t>(value + 0.0));
+  return bits;
+}
+
 // Uniform on (0, 1), ends excluded.
 inline double uniformFromBits(std::uint64_t bits) {
   return (static_cast<double>(static_cast<std::int64_t>(bits >> 12)) + 0.5) * 0x1p-52;

@@ -6,6 +6,7 @@
 
 #include "coverset/calibration/rank.h"
 #include "coverset/common/error.h"
+#include "coverset/common/random.h"
 #include "coverset/online/score_window.h"
 
 namespace coverset {
@@ -47,6 +48,11 @@ std::vector<std::unique_ptr<Rule>> makeRules(const TrackerSettings& settings) {
         {settings.alpha / rules.size(), settings.gamma, settings.window});
   }
   return rules;
+}
+
+// Small enough to be an integer in any language.
+std::uint32_t hashOf(Values values, double seed) {
+  return hashValues(values, std::bit_cast<std::uint64_t>(seed)) >> 34;
 }
 
 Bands rowOf(const Bands& bands, std::size_t i) {
@@ -163,11 +169,21 @@ void Tracker::predictBand(const Bands& row, const IntervalsOut& out) {
   std::copy_n(tickets.begin(), rules_.size() * ticketLength_, record + kBandLength);
 }
 
-double Tracker::predictScore() {
-  double* tickets = pending_.add(status_.issued + 1) + kBandLength;
+double Tracker::predictScore(Values subject) {
+  double* record = pending_.add(status_.issued + 1);
   ++status_.issued;
-  issue(tickets);
-  return tickets[0];
+  record[0] = hashOf(subject, 0);
+  issue(record + kBandLength);
+  return record[kBandLength];
+}
+
+std::uint32_t Tracker::stamp(double id) {
+  // The band and the first threshold.
+  return hashOf({awaited(id), kBandLength + 1}, settings_.alpha);
+}
+
+void Tracker::requireStamp(double id, double stamp) {
+  if (stamp != this->stamp(id)) refuse("id", "belongs to a prediction of another tracker", id);
 }
 
 bool Tracker::updateBand(double id, double y) {

@@ -55,8 +55,14 @@ class Tracker {
 
   // Both issue the prediction whose id is then status().issued.
   void predictBand(const Bands& row, const IntervalsOut& out);
-  // Returns the threshold.
-  double predictScore();
+  // Returns the threshold. `subject` is what the prediction is about, and only changes its stamp.
+  double predictScore(Values subject = {});
+
+  // A hash of the input and threshold of a pending prediction. Ids count from 1 in every
+  // tracker, so this is what tells a prediction from another tracker's. It survives a save.
+  [[nodiscard]] std::uint32_t stamp(double id);
+  // Refuses a prediction that was issued with another stamp.
+  void requireStamp(double id, double stamp);
 
   // Both return whether the set that was issued covered.
   bool updateBand(double id, double y);

@@ -159,3 +159,12 @@ test("promises that do not combine are refused", () => {
     "scores, row 1",
   );
 });
+
+test("rows that repeat by nature are known to the score, so any other row stands out", () => {
+  const features = Array.from({ length: 1200 }, (_, i) => [i % 3, i % 4]);
+  const detector = AnomalyDetector.calibrate({ features }, { score: "knn" });
+  expect([...detector.detect({ features: [...features.slice(0, 12), [1.1, 2]] })]).toEqual([
+    ...new Array(12).fill(0),
+    1,
+  ]);
+});

@@ -55,7 +55,7 @@ describe.each(METHODS)("%s", (method) => {
       const stepped = rows.map(([data, y]) => {
         const issued = tracker.predict(data);
         covered.push(Number(tracker.update(issued, y)));
-        const { id, ...set } = issued;
+        const { id, stamp: _, ...set } = issued;
         return set.labels ?? set.threshold ?? set;
       });
       const y = rows.map((row) => row[1]);
@@ -112,7 +112,12 @@ test("is the whole line until there are enough scores, and says so", () => {
 
 test("a warm start gives the split conformal interval and counts no steps", () => {
   const tracker = warmed();
-  expect(tracker.predict({ prediction: 1 })).toEqual({ id: 1, lower: -8, upper: 10, empty: false });
+  expect(tracker.predict({ prediction: 1 })).toMatchObject({
+    id: 1,
+    lower: -8,
+    upper: 10,
+    empty: false,
+  });
   expect(tracker.status).toEqual({ steps: 0, misses: 0, coverage: undefined, pending: 1 });
 });
 
@@ -141,7 +146,7 @@ test.each(["symmetric", "lower", "upper"])(
     const tracker = new AdaptiveConformal({ alpha: 0.5, gamma: 1, sides });
     tracker.update(tracker.predict({ prediction: 0 }), 0);
     const issued = tracker.predict({ prediction: 7 });
-    expect(issued).toEqual({ id: 2, lower: 7, upper: 7, empty: true });
+    expect(issued).toMatchObject({ id: 2, lower: 7, upper: 7, empty: true });
     expect(tracker.update(issued, 7)).toBe(false);
   },
 );

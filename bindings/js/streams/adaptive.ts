@@ -1,6 +1,6 @@
 import { calibrationCore } from "../calibration/core.js";
 import { CoversetError, refuse, type Warning } from "../core/error.js";
-import { call, forEachChunk, NONE } from "../core/frame.js";
+import { type Block, call, forEachChunk, NONE } from "../core/frame.js";
 import { Handle } from "../core/handle.js";
 import { type Saved, save, savedArray } from "../core/saving.js";
 import { Numbers, readList, readVector } from "../inputs/arrays.js";
@@ -22,6 +22,7 @@ import { BandRows, readFinite, readScale, refuseBeside } from "./band-feed.js";
 import { part, streamsCore } from "./core.js";
 import { LabelFeed } from "./label-feed.js";
 import { restoreInto, saveState } from "./state.js";
+import { TicketDesk } from "./tickets.js";
 import { FEEDS, type Feed, TRACKER_OPTIONS, TrackerSettings } from "./tracker-settings.js";
 import type * as Tracker from "./tracker-types.js";
 
@@ -40,13 +41,6 @@ const NOT_POINTS = ["lower", "upper", "probabilities", "logits"];
 const NOT_BANDS = ["probabilities", "logits"];
 const NO_WARNINGS: Origin = { alpha: 0, warnings: () => [] };
 
-function readId(issued: unknown): number {
-  const id = typeof issued === "object" && issued !== null ? (issued as Tracker.Issued).id : issued;
-  return typeof id === "number"
-    ? id
-    : refuse("id", "must be what predict returned, or its id", issued);
-}
-
 /** Other methods take an `alpha` with each call, and ignoring one would overstate the coverage. */
 function refuseOptions(options: unknown): void {
   if (options === undefined) return;
@@ -61,6 +55,7 @@ export class AdaptiveConformal extends Handle {
   /** @internal */
   static readonly kind = "AdaptiveConformal";
   readonly #settings: TrackerSettings;
+  readonly #tickets = new TicketDesk();
   #feed: Feed | undefined;
   #labels: LabelFeed | undefined;
 
@@ -76,6 +71,7 @@ export class AdaptiveConformal extends Handle {
     return restoreInto(tracker, () => {
       const numbers = savedArray(state.numbers, "numbers", Float64Array);
       call((frame) => streamsCore().trackerRestore(tracker.address, frame.all(numbers)));
+      tracker.#tickets.inherited = part(streamsCore().trackerStatus(tracker.address), 0);
       if (state.feed === undefined) return;
       tracker.#feed = readChoice(state.feed, "feed", FEEDS);
       tracker.#settings.checkSuits(tracker.#feed);
@@ -133,7 +129,11 @@ export class AdaptiveConformal extends Handle {
     options?: unknown,
   ): Tracker.IssuedInterval | Tracker.IssuedLabels | Tracker.IssuedThreshold {
     refuseOptions(options);
-    if (data === undefined) return this.#predictScore("scores");
+    if (data === undefined) {
+      const [issued, threshold] = this.#predictScore("scores", NONE);
+      (issued as Tracker.IssuedThreshold).threshold = threshold;
+      return issued as Tracker.IssuedThreshold;
+    }
     const fields = readFields(data, "data", STEP_FIELDS);
     const { prediction, lower, upper, probabilities, logits } = fields;
     const band = lower !== undefined || upper !== undefined;
@@ -152,34 +152,33 @@ export class AdaptiveConformal extends Handle {
     const feed = this.#checkFeed(band ? "bands" : "predictions");
     const reply = streamsCore().trackerPredictBand(this.address, low, high, scale);
     this.#feed = feed;
-    return {
-      id: part(reply, 0),
-      lower: part(reply, 1),
-      upper: part(reply, 2),
-      empty: part(reply, 3) === 1,
-    };
+    const issued = this.#tickets.issue(part(reply, 0), part(reply, 1)) as Tracker.IssuedInterval;
+    issued.lower = part(reply, 2);
+    issued.upper = part(reply, 3);
+    issued.empty = part(reply, 4) === 1;
+    return issued;
   }
 
   /**
    * Reports the outcome of a prediction, at any later time: its value, its label, or its score if
    * `predict` had no data. Returns whether the set that was issued covered it.
    */
-  update(issued: Tracker.Issued | number, y: number | Label): boolean {
-    const id = readId(issued);
+  update(issued: Tracker.IssuedOrId, y: number | Label): boolean {
+    const [id, stamp] = this.#tickets.read(issued);
     const labels = this.#labels;
     if (!labels && this.#feed !== "scores") {
-      return streamsCore().trackerUpdateBand(this.address, id, readFinite(y, "y")) === 1;
+      return streamsCore().trackerUpdateBand(this.address, id, stamp, readFinite(y, "y")) === 1;
     }
     const score = labels ? labels.scoreOf(id, y) : readFinite(y, "score");
-    const covered = streamsCore().trackerUpdateScore(this.address, id, score) === 1;
+    const covered = streamsCore().trackerUpdateScore(this.address, id, stamp, score) === 1;
     labels?.drop(id);
     return covered;
   }
 
   /** Gives up on a prediction whose outcome will never be known. */
-  forget(issued: Tracker.Issued | number): void {
-    const id = readId(issued);
-    streamsCore().trackerForget(this.address, id);
+  forget(issued: Tracker.IssuedOrId): void {
+    const [id, stamp] = this.#tickets.read(issued);
+    streamsCore().trackerForget(this.address, id, stamp);
     this.#labels?.drop(id);
   }
 
@@ -219,12 +218,12 @@ export class AdaptiveConformal extends Handle {
     return feed;
   }
 
-  #predictScore(feed: Feed): Tracker.IssuedThreshold {
+  #predictScore(feed: Feed, subject: Block): [Tracker.Issued, threshold: number] {
     this.#checkFeed(feed);
-    const reply = streamsCore().trackerPredictScore(this.address);
+    const reply = streamsCore().trackerPredictScore(this.address, subject);
     this.#feed = feed;
-    this.#labels?.drop(part(reply, 2));
-    return { id: part(reply, 0), threshold: part(reply, 1) };
+    this.#labels?.drop(part(reply, 3));
+    return [this.#tickets.issue(part(reply, 0), part(reply, 1)), part(reply, 2)];
   }
 
   #predictLabels(data: Fields): Tracker.IssuedLabels {
@@ -236,11 +235,13 @@ export class AdaptiveConformal extends Handle {
     const row = owned(new Numbers(field, given, 1, given.length, false, Float64Array));
     const labels = this.#labels ?? new LabelFeed(this.#settings, row.columns);
     const scores = labels.scoreRow(row);
-    const { id, threshold } = this.#predictScore("class probabilities");
+    const [issued, threshold] = call((frame) =>
+      this.#predictScore("class probabilities", frame.all(scores)),
+    );
     this.#labels = labels;
-    labels.keep(id, scores);
+    labels.keep(issued.id, scores);
     const set = labels.sets(row, Float64Array.of(threshold), NO_WARNINGS).at(0);
-    return { id, labels: set, empty: set.length === 0 };
+    return Object.assign(issued, { labels: set, empty: set.length === 0 });
   }
 
   #learn(data: unknown, counted: boolean): Intervals | LabelSets | Float64Array | undefined {

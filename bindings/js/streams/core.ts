@@ -20,10 +20,10 @@ export const streamsCore = core<{
   ): number;
   trackerStatus(tracker: number): Reply;
   trackerPredictBand(tracker: number, lower: number, upper: number, scale: number): Reply;
-  trackerPredictScore(tracker: number): Reply;
-  trackerUpdateBand(tracker: number, id: number, y: number): number;
-  trackerUpdateScore(tracker: number, id: number, score: number): number;
-  trackerForget(tracker: number, id: number): void;
+  trackerPredictScore(tracker: number, subject: Block): Reply;
+  trackerUpdateBand(tracker: number, id: number, stamp: number, y: number): number;
+  trackerUpdateScore(tracker: number, id: number, stamp: number, score: number): number;
+  trackerForget(tracker: number, id: number, stamp: number): void;
   trackerCheckBands(tracker: number, ...rows: BandRows): void;
   trackerCheckScores(scores: Block): void;
   trackerReplayBands(
@@ -48,6 +48,8 @@ export const streamsCore = core<{
   alarmRestore(alarm: number, state: Block): void;
 
   checkAnomalyFeatures(rows: Block, training: boolean): void;
+  rowKeys(rows: Block, keys: Block): void;
+  splitForTraining(keys: Block, order: Block): number;
   fitCovariance(rows: Block, centred: boolean, mean: Block, covariance: Block): void;
   newNeighbours(known: Block, k: number): number;
   neighbourScores(known: number, rows: Block, out: Block): void;

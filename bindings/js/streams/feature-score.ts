@@ -10,7 +10,7 @@ import { jointCore } from "../distributions/core.js";
 import { factorOf } from "../distributions/joint-shape.js";
 import { checkColumns, Numbers } from "../inputs/arrays.js";
 import { type Fields, readChoice, readSeed, readWhole, refuseOption } from "../inputs/fields.js";
-import { limits } from "../inputs/limits.js";
+import { checkLimit, limits } from "../inputs/limits.js";
 import { streamsCore } from "./core.js";
 
 export interface FeatureScore {
@@ -131,6 +131,7 @@ function copyFinite(matrix: Numbers): Float64Array {
 
 export function fitFeatureScore(training: Numbers, options: Fields): FeatureScore {
   if (training.length < 2) refuse(training.field, "must have at least 2 rows", training.length);
+  checkLimit("the training rows", "heldValues", training.length * training.columns);
   if (readChoice(options.score, "score", SCORES) === "knn") {
     return new NeighbourScore(copyFinite(training), training.columns, options.neighbors);
   }
@@ -145,7 +146,7 @@ export function restoreFeatureScore(state: Fields): FeatureScore {
   ).fromState(state);
 }
 
-/** A random half of the rows to fit on, and the other half, with its strata, to calibrate on. */
+/** About half of the rows to fit on, and the others, with its strata, to calibrate on. */
 export function splitForTraining(
   features: Numbers,
   strata: Strata,
@@ -157,6 +158,13 @@ export function splitForTraining(
   const values = copyFinite(features);
   call((frame) => calibrationCore().checkWeights(frame.all(strata.weights)));
   const order = shuffledRows(length, readSeed(seed));
+  const keys = new Float64Array(length);
+  forEachChunk(length, features.bytesPerRow + 8, (chunk) =>
+    streamsCore().rowKeys(chunk.rows(values, columns), chunk.out(keys)),
+  );
+  const training = call((f) =>
+    streamsCore().splitForTraining(f.all(keys), f.copyBack(f.all(order), order)),
+  );
   const pick = (rows: Int32Array) => {
     const picked = new Float64Array(rows.length * columns);
     for (let i = 0; i < rows.length; i++) {
@@ -164,6 +172,6 @@ export function splitForTraining(
     }
     return new Numbers("features", picked, rows.length, columns, false, Float64Array);
   };
-  const held = order.subarray(length >> 1);
-  return [pick(order.subarray(0, length >> 1)), pick(held), strata.subset(held)];
+  const held = order.subarray(training);
+  return [pick(order.subarray(0, training)), pick(held), strata.subset(held)];
 }

@@ -46,9 +46,14 @@ export interface ScoreHistory {
 }
 
 export interface Issued {
-  /** Counts from 1. Pass it, or this object, to `update`. */
+  /** Counts from 1 in every tracker. */
   id: number;
+  /** Tells this prediction from another tracker's. Keep it with the id, and give `update` both. */
+  stamp: number;
 }
+
+/** What `predict` returned, a copy of it, or only its id, which any tracker would take. */
+export type IssuedOrId = number | { id: number; stamp?: number };
 
 export interface IssuedInterval extends Issued {
   lower: number;
