@@ -12,6 +12,13 @@ const saves = specimens
   .map((specimen) => ({ ...specimen, saved: saveSpecimen(api, specimen) }))
   .filter(({ saved }) => saved);
 
+/** Where a set of format 1 was empty by a draw, it now has the most likely label. */
+const GAINED_TOP = { fitClassification: (old) => ({ ...old, sets: old.sets.with(0, ["x"]) }) };
+
+/** The tickets of format 1 had none. */
+const withoutStamps = (result) =>
+  JSON.parse(JSON.stringify(result), (key, value) => (key === "stamp" ? undefined : value));
+
 /** The format's checksum, so that a damaged state reaches the checks behind it. */
 function sealed(saved) {
   const add = (hash, value) => {
@@ -62,7 +69,8 @@ describe.each(saves)("$name", (specimen) => {
   test("restores bit for bit, from today's save and from format 1", () => {
     const restored = (save) => runSpecimen(api, specimen, { object: api.restore(save) });
     expect(restored(JSON.stringify(saved))).toEqual(runSpecimen(api, specimen));
-    expect(restored(released[specimen.name].saved)).toEqual(released[specimen.name].result);
+    const { saved: old, result } = released[specimen.name];
+    expect(withoutStamps(restored(old))).toEqual(GAINED_TOP[specimen.name]?.(result) ?? result);
   });
 
   test("a damaged state under a good checksum works or is refused, and leaks nothing", () => {
