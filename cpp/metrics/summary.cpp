@@ -71,10 +71,12 @@ Summary summarize(Matrix<const double> totals, double confidence) {
     for (std::size_t kind = 0; kind < sum.size(); ++kind) sum[kind] += totals.row(group)[kind];
   }
   const double n = sum[kCount];
+  // The sum of finite volumes can overflow.
+  const double largest = sum[kUnbounded] > 0 ? kInfinity : std::numeric_limits<double>::max();
   return {.count = n,
           .coverage = sum[kCovered] / n,
           .coverageInterval = binomialInterval(sum[kCovered], n, confidence),
-          .meanSize = sum[kSize] / n,
+          .meanSize = std::min(sum[kSize] / n, largest),
           .emptyRate = sum[kEmpty] / n,
           .singletonRate = sum[kSingleton] / n,
           .unboundedRate = sum[kUnbounded] / n,
