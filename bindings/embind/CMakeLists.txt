@@ -31,10 +31,12 @@ endfunction()
 
 compile_with("-O2;-fno-unroll-loops"
   calibration/order common/error distributions/mixture_level_set metrics/summary
-  risk/risk_control scores/band scores/class_sets scores/mahalanobis scores/probabilities)
+  risk/risk_control scores/band scores/class_sets scores/density_mass scores/mahalanobis
+  scores/probabilities)
 compile_with(-Os
   calibration/cross_conformal calibration/predictive_system calibration/threshold
   distributions/location_scale distributions/mixture distributions/piecewise distributions/tails
   models/binning models/forest models/linear_algebra models/outcome_distribution models/tree models/tree_growth
   online/expert_rule online/sorted_blocks online/tracker
-  scores/bins scores/boxes scores/candidates scores/level_search scores/nearest_neighbour scores/pit)
+  scores/bins scores/boxes scores/candidates scores/contours scores/joint_shape scores/level_search
+  scores/nearest_neighbour scores/pit scores/plane_search scores/plane_survey scores/training_split)

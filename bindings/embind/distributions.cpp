@@ -63,8 +63,9 @@ void density(Values shared, Rows first, Rows second, Rows third, Values y, Outpu
   logDensities(unpack(shared, first, second, third), y, out);
 }
 
-void scoreBins(Values edges, Rows probabilities, Values y, double min, double max, Output out) {
-  binScores(edges, probabilities, y, {min, max}, out);
+void scoreBins(Values edges, Rows probabilities, Values y, double min, double max, Output out,
+               bool byTail) {
+  binScores(edges, probabilities, y, {min, max}, out, byTail);
 }
 
 RegionWriter newRegionWriter(double min, double max) { return RegionWriter({min, max}); }
@@ -74,6 +75,7 @@ void takeRegions(RegionWriter& writer, Doubles& ends, std::vector<std::uint8_t>&
   ends.swap(writer.ends);
   open.swap(writer.open);
   starts.swap(writer.starts);
+  writer.starts = {0};
 }
 
 void sizes(Rows ends, Indices starts, Output out) { regionSizes({ends, {}, starts}, out); }
@@ -87,13 +89,13 @@ void hulls(Rows ends, Indices starts, double min, double max, Output lower, Outp
   regionHulls({ends, {}, starts}, {min, max}, {lower, upper, empty});
 }
 
-LevelSearch newLevelSearch(double from, double to, std::size_t gridSize, double min, double max,
-                           bool density) {
-  return {{from, to}, gridSize, {min, max}, density};
+LevelSearch newLevelSearch(double from, double to, std::size_t gridSize, double min, double max) {
+  return {{from, to}, gridSize, {min, max}};
 }
 
-void startSearch(LevelSearch& search, double threshold, Doubles& probes) {
-  search.start(threshold);
+void startSearch(LevelSearch& search, double threshold, MassCheck::Kind kind, double tolerance,
+                 double densest, Doubles& probes) {
+  search.start(threshold, {kind, tolerance, densest});
   probes = search.probes();
 }
 
@@ -106,7 +108,7 @@ std::ptrdiff_t answerSearch(LevelSearch& search, Output values, double sign, Dou
 
 double finishSearch(const LevelSearch& search, RegionWriter& out) {
   search.write(out);
-  return search.massFound();
+  return search.missedMass() ? search.massFound() : -1;
 }
 
 void systemCdf(Values sorted, Indices starts, Values tails, double unit, Values predictions,
@@ -152,6 +154,7 @@ EMSCRIPTEN_BINDINGS(distributions) {
   expose<&hulls>("regionHulls");
   expose<&newLevelSearch>("newLevelSearch");
   expose<&allowForFloats>("allowForFloats");
+  expose<&massTolerance>("massTolerance");
   expose<&startSearch>("startSearch");
   expose<&answerSearch>("answerSearch");
   expose<&finishSearch>("finishSearch");

@@ -2,8 +2,9 @@
 
 #include "coverset/common/error.h"
 #include "coverset/scores/boxes.h"
-#include "coverset/scores/contours.h"
+#include "coverset/scores/joint_shape.h"
 #include "coverset/scores/mahalanobis.h"
+#include "coverset/scores/plane_search.h"
 #include "expose.h"
 
 namespace coverset::embind {
@@ -20,48 +21,66 @@ void factor(Rows covariances, std::size_t d, bool shared, Matrix<double> out) {
   factorCovariances(shared ? "covariance" : "covariances", covariances, d, out);
 }
 
-// `frame` is the least and greatest x, then y.
-Grid unpack(Values frame, std::size_t size) {
-  return {{frame[0], frame[1]}, {frame[2], frame[3]}, size};
+void splitRows(std::size_t rows, std::size_t targets, bool correlated, Output out) {
+  const JointSplit split = splitJointRows(rows, targets, correlated);
+  out[0] = split.aside;
+  out[1] = split.sampled;
 }
 
-void points(Values frame, std::size_t size, Output xs, Output ys) {
-  gridPoints(unpack(frame, size), xs, ys);
+void fitShape(bool correlated, Rows predictions, Rows y, std::size_t aside, double alpha,
+              Output shape, Output scores) {
+  (correlated ? fitEllipsoids : fitBoxes)({predictions, y, aside, alpha}, shape, scores);
 }
 
-Framing reframeGrid(Values frame, std::size_t size, Values scores, double threshold, Output next) {
-  Grid grid = unpack(frame, size);
-  const Framing framing = reframe(grid, scores, threshold);
-  std::ranges::copy(std::array{grid.x.min, grid.x.max, grid.y.min, grid.y.max}, next.begin());
-  return framing;
+// `window` is the least and greatest x, then y.
+PlaneSearch newPlaneSearch(Values window, std::size_t size, double threshold, MassCheck::Kind kind,
+                           double tolerance, double densest) {
+  return {
+      {window[0], window[1]}, {window[2], window[3]}, size, threshold, {kind, tolerance, densest}};
 }
 
-double contours(Values frame, std::size_t size, Values scores, double threshold,
-                std::vector<double>& coordinates, std::vector<std::int32_t>& rings) {
-  Contours traced = traceContours(unpack(frame, size), scores, threshold);
-  coordinates.swap(traced.points);
-  rings.swap(traced.rings);
-  return traced.area;
+std::size_t countProbes(const PlaneSearch& search) {
+  return search.done() ? 0 : search.grid().size();
+}
+void writeProbes(const PlaneSearch& search, Output xs, Output ys) {
+  search.grid().writePoints(xs, ys);
+}
+void answerProbes(PlaneSearch& search, Values scores) { search.answer(scores); }
+double massIfMissed(const PlaneSearch& search) {
+  return search.missedMass() ? search.massFound() : -1;
+}
+
+double takeContours(const PlaneSearch& search, std::vector<double>& points,
+                    std::vector<std::int32_t>& rings) {
+  points = search.contours().points;
+  rings = search.contours().rings;
+  return search.contours().area;
 }
 
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(joint) {
   expose<&checkPair>("checkPredictionsAndY");
-  expose<&residualCovariance>("residualCovariance");
+  expose<&splitRows>("splitJointRows");
+  expose<&fitShape>("fitJointShape");
   expose<&standardDeviations>("standardDeviations");
   expose<&factor>("factorCovariances");
   expose<&mahalanobisDistances>("mahalanobisDistances");
-  expose<&ellipsoidVolumes>("ellipsoidVolumes");
+  expose<&ellipsoidLogVolumes>("ellipsoidLogVolumes");
+  expose<&volumesFromLogs>("volumesFromLogs");
   expose<&ellipseOutline>("ellipseOutline");
   expose<&takeColumn>("takeColumn");
   expose<&putColumn>("putColumn");
   expose<&keepLargest>("keepLargest");
   expose<&boxVolumes>("boxVolumes");
+  expose<&boxLogVolumes>("boxLogVolumes");
   expose<&boxesContain>("boxesContain");
-  expose<&points>("gridPoints");
-  expose<&reframeGrid>("reframeGrid");
-  expose<&contours>("traceContours");
+  expose<&newPlaneSearch>("newPlaneSearch");
+  expose<&countProbes>("countPlaneProbes");
+  expose<&writeProbes>("writePlaneProbes");
+  expose<&answerProbes>("answerPlaneProbes");
+  expose<&massIfMissed>("planeMassIfMissed");
+  expose<&takeContours>("takeContours");
 }
 
 }  // namespace coverset::embind

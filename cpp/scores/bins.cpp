@@ -6,6 +6,7 @@
 #include "coverset/calibration/order.h"
 #include "coverset/common/error.h"
 #include "coverset/common/random.h"
+#include "coverset/scores/tail_mass.h"
 #include "coverset/simd/mass.h"
 
 namespace coverset {
@@ -14,8 +15,11 @@ namespace {
 // One row's bins, ranked.
 class Ranking {
  public:
-  explicit Ranking(Values edges)
-      : bins_(edges.size() - 1), room_(bins_ + simd::kLanes<double>), memory_(5 * room_) {
+  Ranking(Values edges, bool byTail)
+      : byTail_(byTail),
+        bins_(edges.size() - 1),
+        room_(bins_ + simd::kLanes<double>),
+        memory_(5 * room_) {
     const double whole = edges.back() / 2 - edges.front() / 2;
     for (std::size_t k = 0; k < bins_; ++k) {
       part(kInverseWidths)[k] = std::min(whole / (edges[k + 1] / 2 - edges[k] / 2), 1e300);
@@ -36,12 +40,16 @@ class Ranking {
 
   double height(std::size_t bin) { return part(kHeights)[bin]; }
 
-  double massAbove(double pivot) {
+  double scoreAt(double pivot) {
     simd::F64x2 mass{};
     for (std::size_t k = 0; k < bins_; k += 2) {
       mass += simd::keep(simd::load(part(kMasses) + k), simd::load(part(kHeights) + k) > pivot);
     }
-    return simd::sumOfLanes(mass);
+    const double above = simd::sumOfLanes(mass);
+    if (!byTail_) return above;
+    const double left =
+        massLeft(above, [&] { return simd::totalMass<double>({part(kMasses), bins_}); });
+    return -std::min(left + kTailTieBreak * std::min(pivot, 1.0), 1.0);
   }
 
   // The least height whose score is within the threshold.
@@ -50,7 +58,7 @@ class Ranking {
     for (Values open(part(kHeights), bins_); !open.empty();) {
       const double pivot = open[random_.below(open.size())];
       const auto sides = simd::partition(open, pivot, part(kLarger), part(kSmaller));
-      const bool within = massAbove(pivot) <= threshold;
+      const bool within = scoreAt(pivot) <= threshold;
       least = within ? pivot : least;
       open = within ? sides.smaller : sides.larger;
     }
@@ -61,6 +69,7 @@ class Ranking {
   enum Part { kInverseWidths, kHeights, kMasses, kLarger, kSmaller };
   double* part(Part which) { return memory_.data() + which * room_; }
 
+  bool byTail_;
   std::size_t bins_;
   std::size_t room_;
   std::vector<double> memory_;
@@ -78,22 +87,22 @@ void requireEdges(Values edges) {
 }
 
 void binScores(Values edges, Matrix<const double> probabilities, Values y, Range range,
-               Output scores) {
+               Output scores, bool byTail) {
   requireWithin("y", y, range);
-  Ranking ranking(edges);
+  Ranking ranking(edges, byTail);
   const Values inner = edges.subspan(1, edges.size() - 2);
   for (std::size_t row = 0; row < y.size(); ++row) {
     std::size_t bin = countBelow(inner, y[row]);
     if (bin < inner.size() && inner[bin] == y[row]) ++bin;
     ranking.select(probabilities.row(row));
     const bool outside = y[row] < edges.front() || y[row] > edges.back();
-    scores[row] = outside ? kInfinity : ranking.massAbove(ranking.height(bin));
+    scores[row] = outside ? kInfinity : ranking.scoreAt(ranking.height(bin));
   }
 }
 
 void binRegions(Values edges, Matrix<const double> probabilities, PerRow thresholds,
-                bool allowForRounding, RegionWriter& out) {
-  Ranking ranking(edges);
+                bool allowForRounding, RegionWriter& out, bool byTail) {
+  Ranking ranking(edges, byTail);
   const std::size_t bins = probabilities.columns;
   std::vector<std::int32_t> turns(bins + 2);
   for (std::size_t row = 0; row < probabilities.rows; ++row) {
@@ -101,7 +110,8 @@ void binRegions(Values edges, Matrix<const double> probabilities, PerRow thresho
       out.add({});
     } else {
       ranking.select(probabilities.row(row));
-      const double cutoff = ranking.cutoff(thresholds[row] + (allowForRounding ? 1e-6 : 0));
+      const double rounding = byTail ? tailRounding(thresholds[row], kTailTieBreak) : kMassRounding;
+      const double cutoff = ranking.cutoff(thresholds[row] + (allowForRounding ? rounding : 0));
       // The edges at which membership changes.
       std::size_t count = 0;
       for (std::size_t k = 0; k < bins; ++k) {

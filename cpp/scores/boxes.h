@@ -13,6 +13,11 @@ void putColumn(Values values, std::size_t column, Matrix<double> matrix);
 // Raises each row's score to the target's, where that is larger.
 void keepLargest(Values targetScores, Output scores);
 
+// With many targets a volume leaves the range of a double. It then stops at the range's end, so
+// that only an unbounded set has an infinite volume, and only a flat one has none.
+void volumesFromLogs(Values logs, Output volumes);
+
+void boxLogVolumes(Matrix<const double> lower, Matrix<const double> upper, Output logs);
 void boxVolumes(Matrix<const double> lower, Matrix<const double> upper, Output volumes);
 
 void boxesContain(Matrix<const double> lower, Matrix<const double> upper, Matrix<const double> y,

@@ -4,16 +4,14 @@
 #include <array>
 #include <cmath>
 
+#include "coverset/calibration/order.h"
+
 namespace coverset {
 namespace {
 
 // East, north, west, south.
 constexpr std::array<int, 4> kStepX{1, 0, -1, 0};
 constexpr std::array<int, 4> kStepY{0, 1, 0, -1};
-
-double along(Range range, double index, std::size_t size) {
-  return range.min + (range.max - range.min) * (index / (size - 1));
-}
 
 // A point of the grid, and a direction from it.
 struct Arrow {
@@ -29,14 +27,15 @@ class Tracer {
  public:
   Tracer(const Grid& grid, Values scores, double threshold)
       : grid_(grid),
-        size_(grid.size),
+        width_(grid.lines[0].size()),
+        height_(grid.lines[1].size()),
         scores_(scores),
         threshold_(threshold),
         seen_(scores.size()) {}
 
   Contours trace() {
-    for (int j = 0; j < size_; ++j) {
-      for (int i = 0; i < size_; ++i) {
+    for (int j = 0; j < height_; ++j) {
+      for (int i = 0; i < width_; ++i) {
         if (inside({i, j, 0}) && seen_[index({i, j, 0})] == 0) tracePolygon(i, j);
       }
     }
@@ -47,9 +46,9 @@ class Tracer {
   // seen_ has a bit for each direction in which a ring has left the point, and this one.
   static constexpr std::uint8_t kReached = 16;
 
-  [[nodiscard]] std::size_t index(Arrow at) const { return at.j * size_ + at.i; }
+  [[nodiscard]] std::size_t index(Arrow at) const { return at.j * width_ + at.i; }
   [[nodiscard]] bool onGrid(Arrow at) const {
-    return at.i >= 0 && at.j >= 0 && at.i < size_ && at.j < size_;
+    return at.i >= 0 && at.j >= 0 && at.i < width_ && at.j < height_;
   }
   [[nodiscard]] bool inside(Arrow at) const {
     return onGrid(at) && scores_[index(at)] <= threshold_;
@@ -97,18 +96,17 @@ class Tracer {
   }
 
   void addCrossing(Arrow arrow) {
-    double share = 0;
-    if (onGrid(arrow.ahead())) {
-      const double inner = scores_[index(arrow)];
-      const double rise = scores_[index(arrow.ahead())] - inner;
-      share = rise < kInfinity ? (threshold_ - inner) / rise : 0.5;
-    }
-    contours_.points.push_back(along(grid_.x, arrow.i + share * kStepX[arrow.direction], size_));
-    contours_.points.push_back(along(grid_.y, arrow.j + share * kStepY[arrow.direction], size_));
+    const Arrow next = onGrid(arrow.ahead()) ? arrow.ahead() : arrow;
+    const double inner = scores_[index(arrow)];
+    const double rise = scores_[index(next)] - inner;
+    const double share = rise > 0 && rise < kInfinity ? (threshold_ - inner) / rise : 0.5;
+    contours_.points.push_back(grid_.between(0, arrow.i, next.i, share));
+    contours_.points.push_back(grid_.between(1, arrow.j, next.j, share));
   }
 
   const Grid& grid_;
-  int size_;
+  int width_;
+  int height_;
   Values scores_;
   double threshold_;
   std::vector<std::uint8_t> seen_;
@@ -117,39 +115,49 @@ class Tracer {
 
 }  // namespace
 
-void gridPoints(const Grid& grid, Output xs, Output ys) {
-  for (std::size_t k = 0; k < xs.size(); ++k) {
-    const std::size_t j = k / grid.size;
-    xs[k] = along(grid.x, k % grid.size, grid.size);
-    ys[k] = along(grid.y, j, grid.size);
+double along(Range range, double index, std::size_t size) {
+  return range.min + (range.max - range.min) * (index / (size - 1));
+}
+
+Grid Grid::even(Range x, Range y, std::size_t size) {
+  Grid grid{{}, std::array{x, y}};
+  for (std::size_t i = 0; i < size; ++i) {
+    grid.lines[0].push_back(along(x, i, size));
+    grid.lines[1].push_back(along(y, i, size));
+  }
+  return grid;
+}
+
+double Grid::between(int axis, int from, int to, double share) const {
+  const std::vector<double>& own = lines[axis];
+  if (frame) return along((*frame)[axis], from + share * (to - from), own.size());
+  return own[from] + share * (own[to] - own[from]);
+}
+
+void Grid::writePoints(Output xs, Output ys) const {
+  const std::size_t width = lines[0].size();
+  for (std::size_t j = 0; j < lines[1].size(); ++j) {
+    std::ranges::copy(lines[0], &xs[j * width]);
+    std::ranges::fill(ys.subspan(j * width, width), lines[1][j]);
   }
 }
 
-Framing reframe(Grid& grid, Values scores, double threshold) {
-  // With nothing inside, the lowest score stands in for the set.
-  const double level = std::max(threshold, std::ranges::min(scores));
-  const double last = grid.size - 1;
-  std::array<Range, 2> used{{{last, 0}, {last, 0}}};
-  for (std::size_t k = 0; k < scores.size(); ++k) {
-    if (scores[k] > level) continue;
-    const std::array<std::size_t, 2> at{k % grid.size, k / grid.size};
-    for (const int axis : {0, 1}) {
-      used[axis] = {std::min<double>(used[axis].min, at[axis]),
-                    std::max<double>(used[axis].max, at[axis])};
-    }
+std::vector<Values> Contours::split() const {
+  std::vector<Values> all;
+  Values rest = points;
+  for (std::size_t ring = 0; ring < rings.size(); ring += 2) {
+    all.push_back(rest.first(2 * static_cast<std::size_t>(rings[ring])));
+    rest = rest.subspan(all.back().size());
   }
-  const auto touches = [&](Range span) { return span.min == 0 || span.max == last; };
-  const auto small = [&](Range span) { return span.max - span.min + 6 < last / 3; };
-  const bool widen = touches(used[0]) || touches(used[1]);
-  if (!widen && !small(used[0]) && !small(used[1])) return Framing::kGood;
-  for (const int axis : {0, 1}) {
-    Range& range = axis == 0 ? grid.x : grid.y;
-    const auto [low, high] = used[axis];
-    const Range next = widen ? Range{low == 0 ? -last : 0, high == last ? 2 * last : last}
-                             : Range{low - 3, high + 3};
-    range = {along(range, next.min, grid.size), along(range, next.max, grid.size)};
+  return all;
+}
+
+RingSpan::RingSpan(Values ring, Values lines, int axis) {
+  for (std::size_t k = axis; k < ring.size(); k += 2) {
+    extent = {std::min(extent.min, ring[k]), std::max(extent.max, ring[k])};
   }
-  return widen ? Framing::kWidened : Framing::kNarrowed;
+  first = std::max<std::size_t>(countBelow(lines, extent.min), 1) - 1;
+  last = std::min(countBelow(lines, extent.max), lines.size() - 1);
 }
 
 Contours traceContours(const Grid& grid, Values scores, double threshold) {

@@ -8,10 +8,9 @@ namespace coverset {
 namespace {
 
 // These reach about a million windows past each end.
-constexpr int kOuterProbes = 48;
+constexpr std::size_t kLeastOuterProbes = 48;
 constexpr double kOuterReach = 1e6;
 constexpr int kParts = 16;
-constexpr double kEnoughMass = 0.98;
 constexpr int kMostRounds = 16;
 constexpr std::size_t kMostProbes = 1 << 16;
 
@@ -23,16 +22,17 @@ void allowForFloats(Output thresholds) {
   }
 }
 
-LevelSearch::LevelSearch(Range window, std::size_t gridSize, Range range, bool density)
+LevelSearch::LevelSearch(Range window, std::size_t gridSize, Range range)
     : window_(window),
       range_(range),
       gridSize_(gridSize),
-      density_(density),
       resolution_(1e-6 * (window.max - window.min) / (gridSize - 1)) {}
 
-void LevelSearch::start(double threshold) {
+void LevelSearch::start(double threshold, MassCheck check) {
   threshold_ = threshold;
-  mass_ = 1;
+  check_ = check;
+  reach_ = range_;
+  missedMass_ = false;
   samples_.clear();
   probes_.clear();
   if (threshold < kInfinity) layGrid(0, gridSize_);
@@ -44,29 +44,60 @@ void LevelSearch::layGrid(double shift, std::size_t size) {
   shift_ = shift;
   laidSize_ = size;
   relaid_ = !samples_.empty();
-  const Range limits{std::max(range_.min, -kLargest), std::min(range_.max, kLargest)};
+  const Range limits{std::max(reach_.min, -kLargest), std::min(reach_.max, kLargest)};
   const auto add = [&](double point) {
     const double y = std::clamp(point + shift, limits.min, limits.max);
     if (probes_.empty() || y > probes_.back()) probes_.push_back(y);
   };
   const double step = (window_.max - window_.min) / (size - 1);
-  const double growth = std::exp(std::log(kOuterReach * size) / kOuterProbes);
+  const std::size_t outer = size > gridSize_ ? kLeastOuterProbes + size / 8 : kLeastOuterProbes;
+  const double growth = std::exp(std::log(kOuterReach * size) / outer);
   double reach = kOuterReach * size;
-  for (int k = 0; k < kOuterProbes; ++k, reach /= growth) add(window_.min - step * reach);
+  for (std::size_t k = 0; k < outer; ++k, reach /= growth) add(window_.min - step * reach);
   for (std::size_t k = 0; k + 1 < size; ++k) add(window_.min + step * k);
   add(window_.max);
-  for (int k = 0; k < kOuterProbes; ++k) add(window_.max + step * (reach *= growth));
+  for (std::size_t k = 0; k < outer; ++k) add(window_.max + step * (reach *= growth));
 }
 
-double LevelSearch::measureMass() {
-  mass_ = 0;
-  double previous = 0;
+void LevelSearch::split(std::size_t i, int parts) {
+  const double low = samples_[i].y;
+  const double width = samples_[i + 1].y - low;
+  if (width <= 1e-13 * std::abs(low)) return;
+  for (int part = 1; part < parts; ++part) probes_.push_back(low + width * part / parts);
+}
+
+void LevelSearch::checkMass(double leastScore) {
+  std::vector<double> points(samples_.size());
+  std::vector<double> heights(samples_.size());
   for (std::size_t i = 0; i < samples_.size(); ++i) {
-    const double height = samples_[i].score < 700 ? std::exp(-samples_[i].score) : 0;
-    if (i > 0) mass_ += (samples_[i].y - samples_[i - 1].y) * (height + previous) / 2;
-    previous = height;
+    points[i] = samples_[i].y;
+    heights[i] = samples_[i].score;
   }
-  return mass_;
+  heightsOf(heights, heights);
+  mass_ = trapezoid(points, heights);
+  if (check_.addsUp(mass_)) return;
+  const Integral integral(points, heights);
+  const double width = window_.max - window_.min;
+  const double cell = width / (laidSize_ - 1);
+  const MassCheck::Next next = check_.next(mass_, integral.error, cell);
+  if (next == MassCheck::Next::kStop) return;
+  if (next == MassCheck::Next::kMeasureBetter && round_ < 2 * kMostRounds) {
+    for (std::size_t i = 0; i < integral.errors.size() && probes_.size() < kMostProbes; ++i) {
+      if (integral.rough(i)) split(i, 8 * integral.errors[i] > integral.error ? kParts : 4);
+    }
+    if (!probes_.empty() && samples_.size() < 4 * kMostProbes) return;
+    probes_.clear();
+  }
+  const double needed = check_.cellNeeded(mass_);
+  if (needed == 0 && (reach_.min > -kInfinity || reach_.max < kInfinity)) {
+    reach_ = {};
+    layGrid(shift_, laidSize_);
+  } else if (laidSize_ < kMostProbes) {
+    const double parts = std::clamp<double>(std::ceil(cell / needed), 2, kParts);
+    layGrid(shift_, std::min<std::size_t>(laidSize_ * parts, kMostProbes));
+  } else {
+    missedMass_ = check_.missed(mass_, integral.error, cell, leastScore);
+  }
 }
 
 // Whether sample i is a turning point that is sharp enough to reach the threshold nearby.
@@ -88,7 +119,9 @@ std::ptrdiff_t LevelSearch::answer(Values scores) {
   for (std::size_t k = probes_.size(); k > 0; --k) {
     const double y = probes_[k - 1];
     const double score = scores[k - 1];
-    if (std::isnan(score) && y >= window_.min && y <= window_.max) return k - 1;
+    const bool asked =
+        y >= std::max(window_.min, range_.min) && y <= std::min(window_.max, range_.max);
+    if (asked && std::isnan(score)) return k - 1;
     for (; old > 0 && samples_[old - 1].y > y; --old) samples_[old + k - 1] = samples_[old - 1];
     samples_[old + k - 1] = {y, std::isnan(score) ? kInfinity : score};
   }
@@ -102,8 +135,8 @@ std::ptrdiff_t LevelSearch::answer(Values scores) {
   const Sample best = std::ranges::min(samples_, {}, &Sample::score);
   if (!relaid_ && best.score < kInfinity && (best.y < window_.min || best.y > window_.max)) {
     layGrid(best.y - std::midpoint(window_.min, window_.max), gridSize_);
-  } else if (density_ && measureMass() < kEnoughMass && laidSize_ * kParts <= kMostProbes) {
-    layGrid(shift_, laidSize_ * kParts);
+  } else if (check_.kind != MassCheck::Kind::kNoDensity) {
+    checkMass(best.score);
   }
   return -1;
 }
@@ -118,19 +151,17 @@ void LevelSearch::probeDoubts(Range fresh) {
     const bool turnsNext = mayHideCrossing(i + 1);
     const bool doubtful = inside(i) != inside(i + 1) || turnsHere || turnsNext;
     turnsHere = turnsNext;
-    const double low = samples_[i].y;
-    const double width = samples_[i + 1].y - low;
     // Across a narrow mode the score is steep, and the ends need more digits to be as tight.
     const double jump = std::abs(samples_[i + 1].score - samples_[i].score);
     const bool steep = jump < kInfinity && jump > 1e-6 * (1 + std::abs(threshold_));
-    if (!doubtful || (width <= resolution_ && !steep) || width <= 1e-13 * std::abs(low)) continue;
-    for (int part = 1; part < kParts; ++part) probes_.push_back(low + width * part / kParts);
+    if (doubtful && (steep || samples_[i + 1].y - samples_[i].y > resolution_)) split(i, kParts);
   }
 }
 
 void LevelSearch::write(RegionWriter& out) const {
   const std::size_t count = samples_.size();
-  if (std::ranges::all_of(samples_, [](Sample at) { return at.score == kInfinity; })) out.add({});
+  if (missedMass_ || std::ranges::all_of(samples_, [](Sample at) { return at.score == kInfinity; }))
+    out.add({});
   // A score that still falls at the last probe may cross beyond it.
   const auto fallsOutward = [&](std::size_t end, std::size_t next, double limit) {
     return count > 1 && samples_[end].y != limit && samples_[end].score < samples_[next].score;

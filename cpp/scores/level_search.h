@@ -6,11 +6,13 @@
 // The first batch is an even grid, with ever wider steps past both ends. Later ones close in on
 // each crossing, and on each dip or bump that might hide one. Every end rounds outward, and a set
 // that outlasts the farthest probe is left open. If the lowest score is past the window, the grid
-// is laid again around it. A dip that no probe feels cannot be found.
+// is laid again around it. A dip that no probe feels cannot be found, but the mass of a density
+// shows that there is one: the grid is then made finer for as long as MassCheck asks.
 #pragma once
 
 #include <vector>
 
+#include "coverset/scores/density_mass.h"
 #include "coverset/scores/regions.h"
 
 namespace coverset {
@@ -21,18 +23,17 @@ void allowForFloats(Output thresholds);
 
 class LevelSearch {
  public:
-  // `window` is where the grid lies. No probe leaves `range`. If the score is a negative log
-  // `density`, the grid is made finer for as long as some of its mass is missing.
-  LevelSearch(Range window, std::size_t gridSize, Range range, bool density);
+  // `window` is where the grid lies. Probes leave `range` only to look for mass that it cuts off.
+  LevelSearch(Range window, std::size_t gridSize, Range range);
 
-  void start(double threshold);
+  void start(double threshold, MassCheck check = {});
   [[nodiscard]] const std::vector<double>& probes() const { return probes_; }
   // NaN past the window means that the score is not defined there. Returns the index of a NaN
   // inside it, or -1.
   std::ptrdiff_t answer(Values scores);
-  // If the score was infinite at every probe, nothing is known and the set is the whole range.
+  // If mass is missing, or the score was infinite at every probe, the set is the whole range.
   void write(RegionWriter& out) const;
-  // How much of a density the probes account for. 1 for any other score.
+  [[nodiscard]] bool missedMass() const { return missedMass_; }
   [[nodiscard]] double massFound() const { return mass_; }
 
  private:
@@ -41,7 +42,8 @@ class LevelSearch {
     double score;
   };
 
-  double measureMass();
+  void checkMass(double leastScore);
+  void split(std::size_t i, int parts);
   void layGrid(double shift, std::size_t size);
   void probeDoubts(Range fresh);
   [[nodiscard]] bool inside(std::size_t i) const { return samples_[i].score <= threshold_; }
@@ -49,12 +51,15 @@ class LevelSearch {
 
   Range window_;
   Range range_;
+  // Where probes may go.
+  Range reach_;
   std::size_t gridSize_;
-  bool density_;
+  MassCheck check_;
   double resolution_;
   double threshold_ = 0;
   int round_ = 0;
   double mass_ = 1;
+  bool missedMass_ = false;
   double shift_ = 0;
   std::size_t laidSize_ = 0;
   bool relaid_ = false;

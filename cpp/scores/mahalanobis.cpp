@@ -3,7 +3,6 @@
 #include <Eigen/Core>
 #include <cmath>
 #include <numbers>
-#include <vector>
 
 #include "coverset/common/error.h"
 
@@ -48,17 +47,6 @@ std::span<T> rowOrShared(Matrix<T> matrix, std::size_t row) {
       result(i, j) = result(j, i) = both ? result(i, j) / (n + d) : 0;
     }
   }
-}
-
-void residualCovariance(Matrix<const double> predictions, Matrix<const double> y, Indices chosen,
-                        Output covariance) {
-  const std::size_t d = y.columns;
-  std::vector<double> residuals(chosen.size() * d);
-  for (std::size_t i = 0; i < residuals.size(); ++i) {
-    residuals[i] = y.row(chosen[i / d])[i % d] - predictions.row(chosen[i / d])[i % d];
-  }
-  std::vector<double> mean(d);
-  fitCovariance({residuals.data(), chosen.size(), d}, false, mean, covariance);
 }
 
 void standardDeviations(Values covariance, Output deviations) {
@@ -128,12 +116,12 @@ void mahalanobisDistances(Matrix<const double> points, Matrix<const double> cent
   }
 }
 
-void ellipsoidVolumes(Matrix<const double> factors, std::size_t d, Values radii, Output volumes) {
+void ellipsoidLogVolumes(Matrix<const double> factors, std::size_t d, Values radii, Output logs) {
   const double logBall = d / 2.0 * std::log(std::numbers::pi) - std::lgamma(d / 2.0 + 1);
-  for (std::size_t row = 0; row < volumes.size(); ++row) {
+  for (std::size_t row = 0; row < logs.size(); ++row) {
     double logVolume = logBall + d * std::log(radii[row]);
     for (std::size_t i = 0; i < d; ++i) logVolume += std::log(rowOrShared(factors, row)[i * d + i]);
-    volumes[row] = std::exp(logVolume);
+    logs[row] = logVolume;
   }
 }
 

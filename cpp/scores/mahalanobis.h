@@ -13,10 +13,6 @@ namespace coverset {
 // correlations shrink by d / (n + d) toward 0, and a constant column gets a small variance.
 void fitCovariance(Matrix<const double> rows, bool centred, Output mean, Output covariance);
 
-// The same for y - predictions, on the chosen rows alone.
-void residualCovariance(Matrix<const double> predictions, Matrix<const double> y, Indices chosen,
-                        Output covariance);
-
 // The roots of a covariance's diagonal.
 void standardDeviations(Values covariance, Output deviations);
 
@@ -28,7 +24,7 @@ void factorCovariances(const char* field, Matrix<const double> covariances, std:
 void mahalanobisDistances(Matrix<const double> points, Matrix<const double> centres,
                           Matrix<const double> factors, Output distances);
 
-void ellipsoidVolumes(Matrix<const double> factors, std::size_t d, Values radii, Output volumes);
+void ellipsoidLogVolumes(Matrix<const double> factors, std::size_t d, Values radii, Output logs);
 
 // Points around a 2-D ellipse, anticlockwise.
 void ellipseOutline(Values centre, Values factor, double radius, Matrix<double> points);

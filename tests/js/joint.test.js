@@ -1,7 +1,7 @@
 import { evaluate, JointBoxes, JointDensity, JointEllipsoids, ScoreConformal } from "coverset";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { expectRefusal, reopened } from "../support/expect.js";
-import { seeded, times } from "../support/random.js";
+import { seeded, sum, times } from "../support/random.js";
 
 const HALF = { alpha: 0.5 };
 const origin = { predictions: [[0, 0]] };
@@ -154,4 +154,77 @@ test("a level set without end has infinite area, an unreachable one none, and 3-
     () => model.predictPolygons({ score: (xs) => xs, length: 1, search: [...search, [0, 1]] }),
     "JointEllipsoids",
   );
+});
+
+describe.each([
+  ["boxes", JointBoxes, ({ upper }) => upper],
+  [
+    "ellipsoids",
+    JointEllipsoids,
+    ({ factor, radius }) => factor.map((row) => radius * Math.hypot(...row)),
+  ],
+])("%s without a covariance", (_, Method, reachOf) => {
+  const setsOf = (y, options) => {
+    const predictions = y.map((row) => row.map(() => 0));
+    return reopened(Method.calibrate({ predictions, y }, options)).predict({
+      predictions: predictions.slice(0, 2),
+    });
+  };
+  const reach = (y, options) => reachOf(setsOf(y, options).at(0));
+
+  test.each([9, 30, 59, 200, 3500])("follow each target's units, on %i rows", (rows) => {
+    const random = seeded(rows);
+    const y = times(rows, () => times(3, random.normal));
+    const units = [3e7, 1, 2e-9];
+    const plain = reach(y);
+    for (const [k, half] of reach(
+      y.map((row) => row.map((error, j) => error * units[j])),
+    ).entries())
+      expect(half / units[k] / plain[k]).toBeCloseTo(1, 9);
+  });
+
+  test.each([
+    ["exact", () => 0],
+    ["mostly exact", (random) => Number(random.uniform() < 0.12)],
+    [
+      "mostly within rounding",
+      (random) => Number(random.uniform() < 0.12) + 1e-9 * random.normal(),
+    ],
+  ])("are not widened by a target that is %s", (_, error) => {
+    const random = seeded(1);
+    for (let seed = 0; seed < 200; seed++) {
+      const y = times(25 + seed, () => [random.normal(), error(random)]);
+      expect(Math.max(...reach(y, { seed }))).toBeLessThan(25);
+    }
+  });
+
+  test.each([1e4, 1e-6])(
+    "over 96 targets of size %d have a volume that is not 0 or infinite",
+    (unit) => {
+      const y = times(30, (row) => times(96, (k) => ((row + k) % 2 ? unit : -unit)));
+      const sets = setsOf(y);
+      const { meanSize, unboundedRate } = evaluate(sets, y.slice(0, 2));
+      expect([unboundedRate, meanSize]).toEqual([
+        0,
+        unit > 1 ? Number.MAX_VALUE : Number.MIN_VALUE,
+      ]);
+      // A ball of radius 1 in 96 dimensions has the volume pi^48 / 48!.
+      const logUnitSet =
+        Method === JointBoxes ? 96 * Math.LN2 : sum(times(48, (i) => Math.log(Math.PI / (i + 1))));
+      expect(sets.logSizes[0]).toBeCloseTo(logUnitSet + sum(reachOf(sets.at(0)).map(Math.log)), 8);
+    },
+  );
+});
+
+test("a calibration row is scaled by the other rows, and a new row by all", () => {
+  const y = [
+    [1, 30],
+    [2, 0],
+    [2, 40],
+  ];
+  const model = JointBoxes.calibrate({ predictions: y.map(() => [0, 0]), y }, { alpha: 0.25 });
+  // The worst is 40 against 30, and the sums of squares are 9 and 2,500.
+  const { upper } = model.predict(origin).at(0);
+  expect(upper[0]).toBeCloseTo((4 / 3) * 3, 9);
+  expect(upper[1]).toBeCloseTo((4 / 3) * 50, 9);
 });

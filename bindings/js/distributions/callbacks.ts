@@ -1,14 +1,12 @@
 // What the methods that call a user's function share.
 import { CONDITIONS } from "../calibration/calibration.js";
-import type { Query } from "../calibration/query.js";
 import { callBack, place, refuse } from "../core/error.js";
-import { call } from "../core/frame.js";
 import { readVector, type Sized } from "../inputs/arrays.js";
 import { type Fields, readRange, readWhole, refuseOption } from "../inputs/fields.js";
 import { limits } from "../inputs/limits.js";
-import { distributionCore } from "./core.js";
 
 export const SEARCH_FIELDS = ["length", "search", "gridSize", ...CONDITIONS];
+export const DENSITY_FIELDS = ["logDensity", "normalized", ...SEARCH_FIELDS];
 
 export type Callback = (...args: unknown[]) => unknown;
 
@@ -45,13 +43,4 @@ export function evaluateAt(
 
 export function refuseNaN(field: string, row: number, at: readonly number[]): never {
   return refuse(place(field, row), `must give a number at ${at.join(", ")}`, NaN);
-}
-
-/** Each row's threshold, with room for a callback that rounds otherwise than calibration did. */
-export function searchThresholds(query: Query, rows: number): Float64Array {
-  const thresholds = query.rowThresholds(rows);
-  call((frame) =>
-    distributionCore().allowForFloats(frame.copyBack(frame.all(thresholds), thresholds)),
-  );
-  return thresholds;
 }

@@ -4,6 +4,8 @@ import { core } from "../core/module.js";
 
 /** The arguments that make a Forecasts. */
 export type ForecastBlocks = [shared: Block, first: Block, second: Block, third: Block];
+/** A row's threshold, and the fields of its MassCheck. */
+export type Target = [threshold: number, kind: number, tolerance: number, densest: number];
 type Limits = [min: number, max: number];
 type BoundsOut = [lower: Block, upper: Block, empty: Block];
 
@@ -46,13 +48,16 @@ export const distributionCore = core<{
   negateLogDensities(logDensities: Block, out: Block): void;
   logDensities(...args: [...ForecastBlocks, y: Block, out: Block]): void;
   checkEdges(edges: Block): void;
-  binScores(...args: [edges: Block, probabilities: Block, y: Block, ...Limits, out: Block]): void;
+  binScores(
+    ...args: [edges: Block, probabilities: Block, y: Block, ...Limits, out: Block, byTail: boolean]
+  ): void;
   binRegions(
     edges: Block,
     probabilities: Block,
     thresholds: Block,
     rounded: boolean,
     writer: number,
+    byTail: boolean,
   ): void;
   edgesFromTargets(targets: Block, bins: number, equalCounts: boolean, edges: Block): void;
   newRegionWriter(...range: Limits): number;
@@ -60,11 +65,11 @@ export const distributionCore = core<{
   regionSizes(ends: Block, starts: Block, out: Block): void;
   regionsContain(ends: Block, open: Block, starts: Block, y: Block, out: Block): void;
   regionHulls(...args: [ends: Block, starts: Block, ...Limits, ...BoundsOut]): void;
-  newLevelSearch(
-    ...args: [from: number, to: number, gridSize: number, ...Limits, density: boolean]
-  ): number;
-  startSearch(search: number, threshold: number, probes: Block): void;
+  newLevelSearch(...args: [from: number, to: number, gridSize: number, ...Limits]): number;
+  massTolerance(alpha: number): number;
+  startSearch(...args: [search: number, ...Target, probes: Block]): void;
   answerSearch(search: number, values: Block, sign: number, probes: Block): number;
+  /** The mass that was found if some is missing, or else -1. */
   finishSearch(search: number, writer: number): number;
   allowForFloats(thresholds: Block): void;
   predictiveCdf(
@@ -99,25 +104,32 @@ export const distributionCore = core<{
 /** bindings/embind/joint.cpp */
 export const jointCore = core<{
   checkPredictionsAndY(predictions: Block, y: Block): void;
-  residualCovariance(predictions: Block, y: Block, chosen: Block, out: Block): void;
+  splitJointRows(rows: number, targets: number, correlated: boolean, out: Block): void;
+  fitJointShape(
+    correlated: boolean,
+    predictions: Block,
+    y: Block,
+    aside: number,
+    alpha: number,
+    shape: Block,
+    scores: Block,
+  ): void;
   standardDeviations(covariance: Block, out: Block): void;
   factorCovariances(covariances: Block, targets: number, shared: boolean, out: Block): void;
   mahalanobisDistances(points: Block, centres: Block, factors: Block, out: Block): void;
-  ellipsoidVolumes(factors: Block, targets: number, radii: Block, out: Block): void;
+  volumesFromLogs(logs: Block, out: Block): void;
+  ellipsoidLogVolumes(factors: Block, targets: number, radii: Block, out: Block): void;
   ellipseOutline(centre: Block, factor: Block, radius: number, out: Block): void;
   takeColumn(matrix: Block, column: number, out: Block): void;
   putColumn(values: Block, column: number, matrix: Block): void;
   keepLargest(targetScores: Block, scores: Block): void;
   boxVolumes(lower: Block, upper: Block, out: Block): void;
+  boxLogVolumes(lower: Block, upper: Block, out: Block): void;
   boxesContain(lower: Block, upper: Block, y: Block, out: Block): void;
-  gridPoints(frame: Block, size: number, xs: Block, ys: Block): void;
-  reframeGrid(frame: Block, size: number, scores: Block, threshold: number, next: Block): number;
-  traceContours(
-    frame: Block,
-    size: number,
-    scores: Block,
-    threshold: number,
-    points: Block,
-    rings: Block,
-  ): number;
+  newPlaneSearch(...args: [window: Block, size: number, ...Target]): number;
+  countPlaneProbes(search: number): number;
+  writePlaneProbes(search: number, xs: Block, ys: Block): void;
+  answerPlaneProbes(search: number, scores: Block): void;
+  planeMassIfMissed(search: number): number;
+  takeContours(search: number, points: Block, rings: Block): number;
 }>;

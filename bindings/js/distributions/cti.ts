@@ -16,11 +16,12 @@ import {
 } from "../inputs/fields.js";
 import type { Range, Vector } from "../inputs/types.js";
 import { collectRegions, type Regions } from "../results/regions.js";
-import { SEARCH_FIELDS } from "./callbacks.js";
+import { DENSITY_FIELDS } from "./callbacks.js";
 import { distributionCore } from "./core.js";
 import { publishPit } from "./distributional.js";
 import { type Distribution, Forecasts } from "./forecasts.js";
 import { type LineCallback, type LineSearch, searchLine } from "./line-search.js";
+import type { DensityScale } from "./search-query.js";
 
 /** Forecasts with their outcomes, or your own model's log density at each outcome. */
 export type DensityOutcomes = (
@@ -30,7 +31,8 @@ export type DensityOutcomes = (
   Conditions;
 
 export type DensityForecasts =
-  ({ distribution: Distribution } & Conditions) | ({ logDensity: LineCallback } & LineSearch);
+  | ({ distribution: Distribution } & Conditions)
+  | ({ logDensity: LineCallback } & LineSearch & DensityScale);
 
 export interface CTIOptions extends LevelOptions {
   /** "density" (default) gives the smallest sets. "hpd" covers more evenly, and needs a family. */
@@ -45,7 +47,7 @@ interface Shape {
 }
 
 const OUTCOME_FIELDS = ["distribution", "y", "logDensities", ...CONDITIONS];
-const FORECAST_FIELDS = ["distribution", "logDensity", "y", ...SEARCH_FIELDS];
+const FORECAST_FIELDS = ["distribution", "y", ...DENSITY_FIELDS];
 const OPTIONS = [...LEVEL_OPTIONS, "score", "range"];
 
 function readShape(options: Fields): Shape {
@@ -122,7 +124,7 @@ export class CTI extends Calibrated {
     const forecasts = readForecasts(fields, "logDensity", this.#shape);
     if (!forecasts) return searchLine(this.calibration, fields, "logDensity", range, options);
     const query = new Query(this.calibration, fields, forecasts, options);
-    return collectRegions(range, query, (writer) => {
+    return collectRegions(range, query, (writer, drain) => {
       forEachChunk(forecasts.length, forecasts.bytesPerRow, (chunk) => {
         distributionCore().densityRegions(
           ...forecasts.load(chunk),
@@ -130,6 +132,7 @@ export class CTI extends Calibrated {
           query.thresholds(chunk),
           writer,
         );
+        drain();
       });
     });
   }

@@ -17,3 +17,4 @@ export {
   type PredictiveSystemOptions,
 } from "./predictive-system.js";
 export { type BinEdgeOptions, binEdges, R2CConformal, type R2COptions } from "./r2c.js";
+export type { DensityScale } from "./search-query.js";

@@ -3,9 +3,9 @@ import { Calibration, CONDITIONS } from "../calibration/calibration.js";
 import { Query } from "../calibration/query.js";
 import type { Conditions, PredictOptions } from "../calibration/types.js";
 import { refuse } from "../core/error.js";
-import { type Block, call, type Frame, forEachChunk, NONE } from "../core/frame.js";
+import { call, forEachChunk } from "../core/frame.js";
 import { savedArray } from "../core/saving.js";
-import { checkLength, type Numbers, type Sized } from "../inputs/arrays.js";
+import { checkLength } from "../inputs/arrays.js";
 import {
   checkSameUse,
   type Fields,
@@ -17,17 +17,18 @@ import {
   refuseOption,
 } from "../inputs/fields.js";
 import type { Matrix } from "../inputs/types.js";
-import { bandCore } from "../methods/band.js";
 import { Boxes } from "../results/boxes.js";
-import { distributionCore, jointCore } from "./core.js";
+import { forecastTargets, largestScores, pointTargets, type Targets } from "./box-targets.js";
+import { jointCore } from "./core.js";
 import { publishPit } from "./distributional.js";
-import { type Distribution, Forecasts } from "./forecasts.js";
+import type { Distribution } from "./forecasts.js";
 import {
-  calibrateKept,
-  findCovariance,
+  calibrateAll,
+  calibrateWithShape,
   JOINT_OPTIONS,
   type JointOptions,
   MOST_TARGETS,
+  readCovariance,
   readTargets,
 } from "./joint-shape.js";
 
@@ -39,73 +40,8 @@ export type BoxData = (
   Conditions;
 
 const FIELDS = ["predictions", "y", "scales", "distributions", ...CONDITIONS];
-const WHOLE_LINE = [-Infinity, Infinity] as const;
 const SOURCES = ["predictions", "scales", "distributions"] as const;
 type Source = (typeof SOURCES)[number];
-
-/** The rows of a call, as a way to score and to bound each target of a chunk. */
-interface Targets extends Sized {
-  readonly count: number;
-  readonly bytesPerRow: number;
-  load(chunk: Frame): {
-    score(target: number, y: Block, out: Block): void;
-    bound(target: number, thresholds: Block, out: [lower: Block, upper: Block, empty: Block]): void;
-  };
-}
-
-/** `scales` has a row for each row, or is the one row that all share. */
-function pointTargets(predictions: Numbers, scales: Numbers | Float64Array): Targets {
-  const { field, length, columns: count } = predictions;
-  const load: Targets["load"] = (chunk) => {
-    const centres = chunk.input(predictions);
-    jointCore().checkPredictionsAndY(centres, NONE);
-    const spreads = scales instanceof Float64Array ? chunk.all(scales, count) : chunk.input(scales);
-    const [centre, spread] = [0, 1].map(() => chunk.scratch(Float64Array, chunk.count));
-    const band = (target: number) => {
-      jointCore().takeColumn(centres, target, centre);
-      jointCore().takeColumn(spreads, target, spread);
-      return [centre, centre, spread] as const;
-    };
-    return {
-      score: (target, y, out) => bandCore().bandScores(...band(target), y, 0, ...WHOLE_LINE, out),
-      bound: (target, thresholds, out) =>
-        bandCore().bandIntervals(...band(target), thresholds, thresholds, ...WHOLE_LINE, ...out),
-    };
-  };
-  return { field, length, count, bytesPerRow: 24 * count + 32, load };
-}
-
-function forecastTargets(list: unknown): Targets {
-  if (!Array.isArray(list) || list.length < 1 || list.length > MOST_TARGETS) {
-    refuse(
-      "distributions",
-      `must be an array of 1 to ${MOST_TARGETS} distributions, one for each target`,
-      list,
-    );
-  }
-  const all = Array.from(list, (entry, target) => new Forecasts(entry, `distributions[${target}]`));
-  for (const forecasts of all) checkLength(forecasts.field, forecasts.length, all[0]);
-  const native = distributionCore();
-  return {
-    field: all[0].field,
-    length: all[0].length,
-    count: all.length,
-    bytesPerRow: all.reduce((total, forecasts) => total + forecasts.bytesPerRow, 32),
-    load: (chunk) => ({
-      score: (target, y, out) =>
-        native.pitScores(...all[target].load(chunk), y, 0, ...WHOLE_LINE, 0, out),
-      bound: (target, thresholds, out) =>
-        native.pitIntervals(
-          ...all[target].load(chunk),
-          thresholds,
-          thresholds,
-          ...WHOLE_LINE,
-          0,
-          ...out,
-        ),
-    }),
-  };
-}
 
 function sourceOf(data: Fields): Source {
   const given = readEither(data, "predictions", "distributions");
@@ -124,22 +60,10 @@ function readRows(data: Fields, source: Source, count?: number, shared?: Float64
   );
 }
 
-function largestScores(data: Fields, targets: Targets): Float64Array {
-  const y = readTargets(data.y, "y", targets.count);
-  checkLength("y", y.length, targets);
-  const scores = new Float64Array(y.length);
-  forEachChunk(y.length, targets.bytesPerRow, (chunk) => {
-    const { score } = targets.load(chunk);
-    const [outcomes, largest] = [chunk.input(y), chunk.out(scores)];
-    const [outcome, own] = [0, 1].map(() => chunk.scratch(Float64Array, chunk.count));
-    jointCore().checkPredictionsAndY(NONE, outcomes);
-    for (let target = 0; target < targets.count; target++) {
-      jointCore().takeColumn(outcomes, target, outcome);
-      score(target, outcome, target === 0 ? largest : own);
-      if (target > 0) jointCore().keepLargest(own, largest);
-    }
-  });
-  return scores;
+function deviationsOf(covariance: Float64Array, targets: number): Float64Array {
+  const deviations = new Float64Array(targets);
+  call((frame) => jointCore().standardDeviations(frame.all(covariance), frame.out(deviations)));
+  return deviations;
 }
 
 /** Boxes that hold all of several targets at once. The score is the largest of the targets' own. */
@@ -169,14 +93,23 @@ export class JointBoxes extends Calibrated {
     const settings = readOptions(options, JOINT_OPTIONS);
     const source = sourceOf(fields);
     let scales: Float64Array | undefined;
-    let kept: Int32Array | undefined;
     if (source === "predictions") {
       const predictions = readTargets(fields.predictions, "predictions");
-      const y = readTargets(fields.y, "y", predictions.columns, predictions);
-      const [covariance, rows] = findCovariance(predictions, y, settings);
-      const deviations = new Float64Array(predictions.columns);
-      call((frame) => jointCore().standardDeviations(frame.all(covariance), frame.out(deviations)));
-      [scales, kept] = [deviations, rows];
+      const { columns } = predictions;
+      if (settings.covariance === undefined) {
+        const y = readTargets(fields.y, "y", columns, predictions);
+        const scoreAll = (own: Float64Array) =>
+          largestScores(fields, pointTargets(predictions, own));
+        const [learnt, calibration] = calibrateWithShape(
+          false,
+          [predictions, y],
+          scoreAll,
+          fields,
+          settings,
+        );
+        return new JointBoxes(calibration, source, columns, learnt);
+      }
+      scales = deviationsOf(readCovariance(settings, columns), columns);
     } else if (settings.covariance !== undefined) {
       refuseOption(
         "covariance",
@@ -185,7 +118,7 @@ export class JointBoxes extends Calibrated {
       );
     }
     const targets = readRows(fields, source, undefined, scales);
-    const calibration = calibrateKept(largestScores(fields, targets), kept, fields, settings);
+    const calibration = calibrateAll(largestScores(fields, targets), fields, settings);
     return new JointBoxes(calibration, source, targets.count, scales);
   }
 

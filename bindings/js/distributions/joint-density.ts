@@ -5,9 +5,10 @@ import type { Conditions, LevelOptions, PredictOptions } from "../calibration/ty
 import { type Fields, readFields, readOptions } from "../inputs/fields.js";
 import type { Vector } from "../inputs/types.js";
 import type { Polygons } from "../results/polygons.js";
-import { SEARCH_FIELDS } from "./callbacks.js";
+import { DENSITY_FIELDS } from "./callbacks.js";
 import { scoreLogDensities } from "./cti.js";
 import { type PlaneCallback, type PlaneSearch, searchPlane } from "./plane-search.js";
+import type { DensityScale } from "./search-query.js";
 
 type Outcomes = { logDensities: Vector } & Conditions;
 
@@ -36,8 +37,11 @@ export class JointDensity extends Calibrated {
     return new JointDensity(Calibration.fromState(state.calibration));
   }
 
-  predict(data: PlaneSearch & { logDensity: PlaneCallback }, options?: PredictOptions): Polygons {
-    const fields = readFields(data, "data", ["logDensity", ...SEARCH_FIELDS]);
+  predict(
+    data: PlaneSearch & DensityScale & { logDensity: PlaneCallback },
+    options?: PredictOptions,
+  ): Polygons {
+    const fields = readFields(data, "data", DENSITY_FIELDS);
     return searchPlane(this.calibration, fields, "logDensity", options);
   }
 

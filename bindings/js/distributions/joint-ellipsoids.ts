@@ -17,12 +17,13 @@ import type { Matrix } from "../inputs/types.js";
 import { Ellipsoids } from "../results/ellipsoids.js";
 import { jointCore } from "./core.js";
 import {
-  calibrateKept,
+  calibrateAll,
+  calibrateWithShape,
   factorOf,
-  findCovariance,
   JOINT_OPTIONS,
   type JointOptions,
   MOST_TARGETS,
+  readCovariance,
   readTargets,
 } from "./joint-shape.js";
 
@@ -102,11 +103,22 @@ export class JointEllipsoids extends Calibrated {
         settings.covariance,
       );
     }
-    const [covariance, kept] = perRow ? [] : findCovariance(predictions, y, settings);
+    if (!perRow && settings.covariance === undefined) {
+      const scoreAll = (own: Float64Array) => distances(predictions, y, factorOf(own, targets));
+      const [learnt, calibration] = calibrateWithShape(
+        true,
+        [predictions, y],
+        scoreAll,
+        fields,
+        settings,
+      );
+      return new JointEllipsoids(calibration, targets, learnt);
+    }
+    const covariance = perRow ? undefined : readCovariance(settings, targets);
     const shapes = covariance
       ? factorOf(covariance, targets)
       : readCovariances(fields, predictions, targets);
-    const calibration = calibrateKept(distances(predictions, y, shapes), kept, fields, settings);
+    const calibration = calibrateAll(distances(predictions, y, shapes), fields, settings);
     return new JointEllipsoids(calibration, targets, covariance);
   }
 

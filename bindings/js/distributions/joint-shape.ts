@@ -3,7 +3,7 @@ import { Calibration, LEVEL_OPTIONS, readLevel } from "../calibration/calibratio
 import { Strata } from "../calibration/strata.js";
 import type { LevelOptions } from "../calibration/types.js";
 import { refuse } from "../core/error.js";
-import { call } from "../core/frame.js";
+import { call, forEachChunk } from "../core/frame.js";
 import { shuffledRows } from "../core/shuffle.js";
 import { checkColumns, type Numbers, readMatrix } from "../inputs/arrays.js";
 import { type Fields, readSeed } from "../inputs/fields.js";
@@ -12,8 +12,8 @@ import { jointCore } from "./core.js";
 
 export interface JointOptions extends LevelOptions {
   /**
-   * The covariance of the errors, from training data. Without it, a quarter of the calibration rows
-   * (at most 250 a target) are set aside to estimate it, if there are at least 20 a target.
+   * The covariance of the errors, from training data. Without it, the calibration rows give each
+   * target's scale, and some may be set aside to learn the sets' shape.
    */
   covariance?: Matrix;
   /** Chooses the rows that are set aside. */
@@ -54,48 +54,63 @@ export function factorOf(covariance: Float64Array, targets: number): Float64Arra
   return factor;
 }
 
-/** @internal The covariance, and the rows that are left to calibrate on if it took some. */
-export function findCovariance(
-  predictions: Numbers,
-  y: Numbers,
-  options: Fields,
-): [Float64Array, Int32Array?] {
-  const { length, columns: targets } = predictions;
-  const seed = readSeed(options.seed);
-  if (options.covariance !== undefined) {
-    const given = readTargets(options.covariance, "covariance", targets);
-    if (given.length !== targets)
-      refuse("covariance", `must have ${targets} rows`, given.length, "shape-mismatch");
-    const covariance = given.toFloat64();
-    factorOf(covariance, targets);
-    return [covariance];
-  }
-  const aside = length < 20 * targets ? 0 : Math.min(length >> 2, 250 * targets);
-  const rows = shuffledRows(length, seed);
-  const covariance = new Float64Array(targets ** 2);
-  call((frame) => {
-    const [centres, outcomes] = [frame.input(predictions), frame.input(y)];
-    jointCore().checkPredictionsAndY(centres, outcomes);
-    jointCore().residualCovariance(
-      centres,
-      outcomes,
-      frame.all(rows.subarray(0, aside)),
-      frame.out(covariance),
-    );
-  });
-  return aside === 0 ? [covariance] : [covariance, rows.subarray(aside)];
+/** @internal The `covariance` option, checked. */
+export function readCovariance(options: Fields, targets: number): Float64Array {
+  const given = readTargets(options.covariance, "covariance", targets);
+  if (given.length !== targets)
+    refuse("covariance", `must have ${targets} rows`, given.length, "shape-mismatch");
+  const covariance = given.toFloat64();
+  factorOf(covariance, targets);
+  return covariance;
 }
 
-/** @internal A calibration on the kept rows, or on all. */
-export function calibrateKept(
-  scores: Float64Array,
-  kept: Int32Array | undefined,
+/** @internal The calibration on all rows. */
+export function calibrateAll(scores: Float64Array, data: Fields, options: Fields): Calibration {
+  readSeed(options.seed);
+  const strata = Strata.read(data, { field: "y", length: scores.length });
+  return new Calibration([scores], strata, readLevel(options));
+}
+
+/**
+ * @internal Learns the covariance, or if not `correlated` the scales, and calibrates on the rows
+ * that this leaves. `scoreAll` scores every row against that shape.
+ */
+export function calibrateWithShape(
+  correlated: boolean,
+  [predictions, y]: [Numbers, Numbers],
+  scoreAll: (shape: Float64Array) => Float64Array,
   data: Fields,
   options: Fields,
-): Calibration {
-  const strata = Strata.read(data, { field: "y", length: scores.length });
-  if (!kept) return new Calibration([scores], strata, readLevel(options));
-  const own = new Float64Array(kept.length);
-  for (let i = 0; i < own.length; i++) own[i] = scores[kept[i]];
-  return new Calibration([own], strata.subset(kept), readLevel(options));
+): [Float64Array, Calibration] {
+  const { length, columns: targets } = predictions;
+  const level = readLevel(options);
+  const strata = Strata.read(data, y);
+  const native = jointCore();
+  // Checked in the caller's order, so that an error names the caller's row.
+  forEachChunk(length, 2 * y.bytesPerRow, (chunk) =>
+    native.checkPredictionsAndY(chunk.input(predictions), chunk.input(y)),
+  );
+  const split = new Float64Array(2);
+  call((frame) => native.splitJointRows(length, targets, correlated, frame.out(split)));
+  const [aside, sampled] = split;
+  const seed = readSeed(options.seed);
+  const rows = aside > 0 ? shuffledRows(length, seed) : new Int32Array(length).map((_, i) => i);
+  const [centres, outcomes] = [predictions, y].map((matrix) => {
+    const sample = new Float64Array(sampled * targets);
+    for (let i = 0; i < sampled; i++) matrix.copyRows(rows[i], rows[i] + 1, sample, i * targets);
+    return sample;
+  });
+  const shape = new Float64Array(correlated ? targets ** 2 : targets);
+  const scores = new Float64Array(length - aside);
+  call((f) => {
+    const sample = [f.all(centres, targets), f.all(outcomes, targets), aside, level.alpha] as const;
+    const sampleScores = f.out(scores.subarray(0, sampled - aside));
+    native.fitJointShape(correlated, ...sample, f.out(shape), sampleScores);
+  });
+  const kept = rows.subarray(aside);
+  if (sampled < length) {
+    const all = scoreAll(shape);
+    for (let i = 0; i < kept.length; i++) scores[i] = all[kept[i]];
+  }
+  return [shape, new Calibration([scores], strata.subset(kept), level)];
 }

@@ -1,21 +1,13 @@
 import type { Calibration } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
 import type { Conditions } from "../calibration/types.js";
-import type { Warning } from "../core/error.js";
 import { call } from "../core/frame.js";
 import { withObject } from "../core/handle.js";
 import { type Fields, readWhole } from "../inputs/fields.js";
 import type { Range, Vector } from "../inputs/types.js";
 import { collectRegions, type Regions } from "../results/regions.js";
-import {
-  evaluateAt,
-  readCallback,
-  readRowCount,
-  readWindow,
-  refuseNaN,
-  searchThresholds,
-} from "./callbacks.js";
+import { evaluateAt, readCallback, readRowCount, readWindow, refuseNaN } from "./callbacks.js";
 import { distributionCore } from "./core.js";
+import { SearchQuery } from "./search-query.js";
 
 /** Gives one number for each point of the grid. It is called several times a row, on other grids. */
 export type LineCallback = (grid: Float64Array, row: number) => Vector;
@@ -27,13 +19,6 @@ export interface LineSearch extends Conditions {
   search: Range;
   /** Points in the first grid. Default 256. */
   gridSize?: number;
-}
-
-function massMissed(row: number, mass: number): Warning {
-  return {
-    code: "mass-missed",
-    message: `The search found a mass of only ${mass.toPrecision(2)} in row ${row}'s density. Unless it is not normalised, part of the set may be missing: widen search, or raise gridSize.`,
-  };
 }
 
 /** @internal The level sets of the user's score, or of the negative of their log density. */
@@ -48,15 +33,14 @@ export function searchLine(
   const rows = readRowCount(data);
   const window = readWindow(data.search);
   const gridSize = readWhole(data.gridSize, "gridSize", 2, 1_000_000, 256);
-  const query = new Query(calibration, data, rows, options);
-  const thresholds = searchThresholds(query, rows.length);
+  const query = new SearchQuery(calibration, data, rows, options);
   const sign = field === "score" ? 1 : -1;
   const native = distributionCore();
 
   const searchRow = (search: number, row: number) => {
     let probes = call((frame) => {
       const first = frame.list(Float64Array);
-      native.startSearch(search, thresholds[row], first);
+      native.startSearch(search, ...query.target(row), first);
       return frame.read(first);
     });
     while (probes.length > 0) {
@@ -68,14 +52,12 @@ export function searchLine(
       });
     }
   };
-  let missed: Warning[] | undefined;
-  const origin = { alpha: query.alpha, warnings: () => [...query.warnings(), ...(missed ?? [])] };
-  return collectRegions(range, origin, (writer) =>
-    withObject(native.newLevelSearch(...window, gridSize, ...range, sign < 0), (search) => {
+  return collectRegions(range, query, (writer, drain) =>
+    withObject(native.newLevelSearch(...window, gridSize, ...range), (search) => {
       for (let row = 0; row < rows.length; row++) {
         searchRow(search, row);
-        const mass = native.finishSearch(search, writer);
-        if (mass < 0.9) missed ??= [massMissed(row, mass)];
+        query.finish(row, native.finishSearch(search, writer));
+        if (row % 1024 === 1023 || row === rows.length - 1) drain();
       }
     }),
   );

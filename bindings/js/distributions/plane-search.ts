@@ -1,19 +1,13 @@
 import type { Calibration } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
 import type { Conditions } from "../calibration/types.js";
 import { call } from "../core/frame.js";
+import { withObject } from "../core/handle.js";
 import { type Fields, readWhole, refuseOption } from "../inputs/fields.js";
 import type { Range, Vector } from "../inputs/types.js";
 import { type Outline, Polygons } from "../results/polygons.js";
-import {
-  evaluateAt,
-  readCallback,
-  readRowCount,
-  readWindow,
-  refuseNaN,
-  searchThresholds,
-} from "./callbacks.js";
+import { evaluateAt, readCallback, readRowCount, readWindow, refuseNaN } from "./callbacks.js";
 import { jointCore } from "./core.js";
+import { SearchQuery } from "./search-query.js";
 
 /** Gives one number for each point `(xs[i], ys[i])`. */
 export type PlaneCallback = (xs: Float64Array, ys: Float64Array, row: number) => Vector;
@@ -27,10 +21,6 @@ export interface PlaneSearch extends Conditions {
   gridSize?: number;
 }
 
-/** The values of Framing in C++. */
-const [GOOD, WIDENED] = [0, 1];
-const MOST_GRIDS = 14;
-
 function readPlane(search: unknown): Float64Array {
   if (!Array.isArray(search) || search.length < 2 || !Array.isArray(search[0])) {
     refuseOption("search", "must be [[xMin, xMax], [yMin, yMax]]", search);
@@ -43,41 +33,26 @@ function readPlane(search: unknown): Float64Array {
   return Float64Array.of(...readWindow(search[0]), ...readWindow(search[1]));
 }
 
-function traceRow(
+function trace(
+  search: number,
   scoreAt: (xs: Float64Array, ys: Float64Array) => Float64Array,
-  start: Float64Array,
-  size: number,
-  threshold: number,
 ): Outline {
   const native = jointCore();
-  let frame = start;
-  for (let grids = 1; threshold < Infinity; grids++) {
-    const xs = new Float64Array(size * size);
-    const ys = new Float64Array(size * size);
-    call((f) => native.gridPoints(f.all(frame), size, f.out(xs), f.out(ys)));
+  for (
+    let count = native.countPlaneProbes(search);
+    count > 0;
+    count = native.countPlaneProbes(search)
+  ) {
+    const [xs, ys] = [new Float64Array(count), new Float64Array(count)];
+    call((frame) => native.writePlaneProbes(search, frame.out(xs), frame.out(ys)));
     const scores = scoreAt(xs, ys);
-    const next = new Float64Array(4);
-    const framing = call((f) =>
-      native.reframeGrid(f.all(frame), size, f.all(scores), threshold, f.out(next)),
-    );
-    if (framing === WIDENED && grids === MOST_GRIDS) break;
-    if (framing === GOOD || grids === MOST_GRIDS) {
-      return call((f) => {
-        const [points, rings] = [f.list(Float64Array), f.list(Int32Array)];
-        const area = native.traceContours(
-          f.all(frame),
-          size,
-          f.all(scores),
-          threshold,
-          points,
-          rings,
-        );
-        return { area, points: f.read(points), rings: f.read<Int32Array>(rings) };
-      });
-    }
-    frame = next;
+    call((frame) => native.answerPlaneProbes(search, frame.all(scores)));
   }
-  return { area: Infinity, points: new Float64Array(0), rings: new Int32Array(0) };
+  return call((frame) => {
+    const [points, rings] = [frame.list(Float64Array), frame.list(Int32Array)];
+    const area = native.takeContours(search, points, rings);
+    return { area, points: frame.read(points), rings: frame.read<Int32Array>(rings) };
+  });
 }
 
 /** @internal The level sets of the user's score, or of the negative of their log density. */
@@ -91,8 +66,8 @@ export function searchPlane(
   const rows = readRowCount(data);
   const start = readPlane(data.search);
   const size = readWhole(data.gridSize, "gridSize", 8, 2000, 96);
-  const query = new Query(calibration, data, rows, options);
-  const thresholds = searchThresholds(query, rows.length);
+  const query = new SearchQuery(calibration, data, rows, options);
+  const { thresholds } = query;
 
   const scoreAt = (xs: Float64Array, ys: Float64Array, row: number) => {
     const values = evaluateAt(callback, field, [xs.slice(), ys.slice()], row);
@@ -106,9 +81,14 @@ export function searchPlane(
     }
     return values;
   };
-  const outlines = Array.from(thresholds, (threshold, row) =>
-    traceRow((xs, ys) => scoreAt(xs, ys, row), start, size, threshold),
-  );
+  const outlines = Array.from(thresholds, (_, row) => {
+    const made = call((f) => jointCore().newPlaneSearch(f.all(start), size, ...query.target(row)));
+    return withObject(made, (search) => {
+      const outline = trace(search, (xs, ys) => scoreAt(xs, ys, row));
+      query.finish(row, jointCore().planeMassIfMissed(search));
+      return outline;
+    });
+  });
   const holds = (x: number, y: number, row: number) =>
     scoreAt(Float64Array.of(x), Float64Array.of(y), row)[0] <= thresholds[row];
   return new Polygons(outlines, holds, query);

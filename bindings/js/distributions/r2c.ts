@@ -8,6 +8,7 @@ import { call, forEachChunk } from "../core/frame.js";
 import { checkColumns, type Numbers, readVector } from "../inputs/arrays.js";
 import {
   type Fields,
+  readBoolean,
   readChoice,
   readFields,
   readOptions,
@@ -36,6 +37,8 @@ export interface BinEdgeOptions {
 }
 
 interface Bins {
+  /** How scores are held. See cpp/scores/bins.h. */
+  readonly byTail: boolean;
   readonly binEdges: Float64Array;
   readonly range: Range;
 }
@@ -57,11 +60,11 @@ export function binEdges(y: Vector, options?: BinEdgeOptions): Float64Array {
   });
 }
 
-function readBins(options: Fields): Bins {
+function readBins(options: Fields, byTail: boolean): Bins {
   const edges = readVector(options.binEdges, "binEdges").toFloat64();
   if (edges.length < 2) refuse("binEdges", "must have at least 2 edges", edges.length);
   call((frame) => distributionCore().checkEdges(frame.all(edges)));
-  return { binEdges: edges, range: readRange(options.range) };
+  return { binEdges: edges, range: readRange(options.range), byTail };
 }
 
 /** The matrix, to cross as doubles, and the form that it was given in. */
@@ -82,6 +85,7 @@ function scoreRows(data: Fields, matrix: Numbers, bins: Bins): Float64Array {
       chunk.input(y),
       ...bins.range,
       chunk.out(scores),
+      bins.byTail,
     );
   });
   return scores;
@@ -104,7 +108,7 @@ export class R2CConformal extends Calibrated {
   static calibrate(data: ClassifierData & { y: Vector }, options: R2COptions): R2CConformal {
     const fields = readFields(data, "data", FIELDS);
     const settings = readOptions(options, OPTIONS);
-    const bins = readBins(settings);
+    const bins = readBins(settings, true);
     const level = readLevel(settings);
     const [matrix, form] = readRows(fields, bins);
     const scores = scoreRows(fields, matrix, bins);
@@ -119,7 +123,7 @@ export class R2CConformal extends Calibrated {
   static fromState(state: Fields): R2CConformal {
     return new R2CConformal(
       Calibration.fromState(state.calibration),
-      readBins(state),
+      readBins(state, readBoolean(state.byTail, "byTail", false)),
       readWhole(state.form, "form", 0, 3),
     );
   }
@@ -128,7 +132,7 @@ export class R2CConformal extends Calibrated {
     const fields = readFields(data, "data", FIELDS);
     const [matrix, form] = readRows(fields, this.#bins);
     const query = new Query(this.calibration, fields, matrix, options);
-    return collectRegions(this.#bins.range, query, (writer) => {
+    return collectRegions(this.#bins.range, query, (writer, drain) => {
       forEachChunk(matrix.length, matrix.bytesPerRow, (chunk) => {
         const edges = chunk.pinned(this.#bins.binEdges);
         distributionCore().binRegions(
@@ -137,7 +141,9 @@ export class R2CConformal extends Calibrated {
           query.thresholds(chunk),
           form !== this.#form,
           writer,
+          this.#bins.byTail,
         );
+        drain();
       });
     });
   }
@@ -145,7 +151,12 @@ export class R2CConformal extends Calibrated {
   /** The scores of new rows whose outcome is known. */
   score(data: ClassifierData & { y: Vector }): Float64Array {
     const fields = readFields(data, "data", FIELDS);
-    return scoreRows(fields, readRows(fields, this.#bins)[0], this.#bins);
+    return this.publish(scoreRows(fields, readRows(fields, this.#bins)[0], this.#bins));
+  }
+
+  /** @internal */
+  protected override publish(scores: Float64Array): Float64Array {
+    return this.#bins.byTail ? scores.map((score) => 1 + score) : scores;
   }
 
   /** @internal */

@@ -26,16 +26,21 @@ export class Boxes extends Sets<Box, Matrix> {
   }
 
   get sizes(): Float64Array {
+    return this.#measure("boxVolumes");
+  }
+
+  /** The natural log of each volume, which many targets cannot take out of a number's range. */
+  get logSizes(): Float64Array {
+    return this.#measure("boxLogVolumes");
+  }
+
+  #measure(kernel: "boxVolumes" | "boxLogVolumes"): Float64Array {
     const { lower, upper, targets } = this;
-    const volumes = new Float64Array(this.length);
+    const sizes = new Float64Array(this.length);
     forEachChunk(this.length, 16 * targets, (chunk) => {
-      jointCore().boxVolumes(
-        chunk.rows(lower, targets),
-        chunk.rows(upper, targets),
-        chunk.out(volumes),
-      );
+      jointCore()[kernel](chunk.rows(lower, targets), chunk.rows(upper, targets), chunk.out(sizes));
     });
-    return volumes;
+    return sizes;
   }
 
   get empty(): Uint8Array {

@@ -35,16 +35,21 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
   }
 
   get sizes(): Float64Array {
-    const volumes = new Float64Array(this.length);
+    const sizes = this.logSizes;
+    forEachChunk(this.length, 16, (chunk) =>
+      jointCore().volumesFromLogs(chunk.rows(sizes), chunk.out(sizes)),
+    );
+    return sizes;
+  }
+
+  /** The natural log of each volume, which many targets cannot take out of a number's range. */
+  get logSizes(): Float64Array {
+    const { targets, radii } = this.#parts;
+    const logs = new Float64Array(this.length);
     this.#forEachChunk((chunk, factors) => {
-      jointCore().ellipsoidVolumes(
-        factors,
-        this.targets,
-        chunk.rows(this.#parts.radii),
-        chunk.out(volumes),
-      );
+      jointCore().ellipsoidLogVolumes(factors, targets, chunk.rows(radii), chunk.out(logs));
     });
-    return volumes;
+    return logs;
   }
 
   get empty(): Uint8Array {

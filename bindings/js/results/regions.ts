@@ -2,6 +2,7 @@ import { type Block, call, type Frame, forEachChunk } from "../core/frame.js";
 import { withObject } from "../core/handle.js";
 import { distributionCore } from "../distributions/core.js";
 import { readVector } from "../inputs/arrays.js";
+import { checkLimit } from "../inputs/limits.js";
 import type { Range, Vector } from "../inputs/types.js";
 import { Intervals, newBounds } from "./intervals.js";
 import { type Origin, Sets } from "./sets.js";
@@ -90,21 +91,50 @@ export class Regions extends Sets<[number, number][], Vector> {
   }
 }
 
-/** @internal The regions that `write` adds to a RegionWriter, row by row. */
+function joinPieces(parts: readonly Pieces[], range: Range): Pieces {
+  const count = parts.reduce((total, part) => total + part.open.length, 0);
+  const rows = parts.reduce((total, part) => total + part.starts.length - 1, 0);
+  const [ends, open] = [new Float64Array(2 * count), new Uint8Array(count)];
+  const starts = new Int32Array(rows + 1);
+  let row = 0;
+  for (const part of parts) {
+    const first = starts[row];
+    ends.set(part.ends, 2 * first);
+    open.set(part.open, first);
+    for (let i = 1; i < part.starts.length; i++) starts[++row] = first + part.starts[i];
+  }
+  return { ends, open, starts, range };
+}
+
+/**
+ * @internal The regions that `write` adds to a RegionWriter, row by row. It must `drain` the
+ * writer after each run of rows, as WebAssembly memory cannot hold the pieces of every row.
+ */
 export function collectRegions(
   range: Range,
   origin: Origin,
-  write: (writer: number) => void,
+  write: (writer: number, drain: () => void) => void,
 ): Regions {
-  const pieces = withObject(distributionCore().newRegionWriter(...range), (writer) => {
-    write(writer);
-    return call((frame): Pieces => {
-      const [ends, open, starts] = [Float64Array, Uint8Array, Int32Array].map((kind) =>
-        frame.list(kind),
-      );
-      distributionCore().takeRegions(writer, ends, open, starts);
-      return { ends: frame.read(ends), open: frame.read(open), starts: frame.read(starts), range };
-    });
+  const parts: Pieces[] = [];
+  let count = 0;
+  withObject(distributionCore().newRegionWriter(...range), (writer) => {
+    const drain = () =>
+      call((frame) => {
+        const [ends, open, starts] = [Float64Array, Uint8Array, Int32Array].map((kind) =>
+          frame.list(kind),
+        );
+        distributionCore().takeRegions(writer, ends, open, starts);
+        const part: Pieces = {
+          ends: frame.read(ends),
+          open: frame.read(open),
+          starts: frame.read(starts),
+          range,
+        };
+        count += part.ends.length;
+        checkLimit("the ends of the sets' pieces", "values", count);
+        parts.push(part);
+      });
+    write(writer, drain);
   });
-  return new Regions(pieces, origin);
+  return new Regions(parts.length === 1 ? parts[0] : joinPieces(parts, range), origin);
 }

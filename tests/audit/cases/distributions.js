@@ -165,7 +165,8 @@ export const cases = [
         return {
           held: mean([...model.predict(test).contains(test.y)]),
           least: promised,
-          most: promised,
+          // A calibration row's scale rests on one row fewer than a new row's.
+          most: promised + 1 / (model.size + 1),
         };
       },
     },
