@@ -47,6 +47,10 @@ Integral::Integral(Values points, Values heights) : mass(trapezoid(points, heigh
   }
 }
 
+MassCheck MassCheck::given(double least) const {
+  return {std::abs(least) < 0.005 ? Kind::kUnnormalized : kind, tolerance, densest};
+}
+
 bool MassCheck::addsUp(double mass) const {
   return kind == Kind::kNormalized && std::abs(mass - 1) <= tolerance;
 }
@@ -67,7 +71,9 @@ MassCheck::Next MassCheck::next(double mass, double error, double cell) const {
 
 bool MassCheck::missed(double mass, double error, double cell, double least) const {
   if (kind == Kind::kNoDensity || addsUp(mass)) return false;
-  if (kind == Kind::kNormalized && mass < 1)
+  // So little mass, at the height of calibration's outcomes, means a constant factor as well.
+  const bool scaledDown = mass < 0.05 && densest > least - 1;
+  if (kind == Kind::kNormalized && mass < 1 && !scaledDown)
     return mass + std::min(error, 4 * tolerance) < 1 - tolerance;
   // Calibration has outcomes far denser than any found, in modes that could slip between probes.
   return densest < least - 3 && std::exp(densest + std::log(mass / 20)) < cell;

@@ -40,13 +40,16 @@ struct MassCheck {
     kLookCloser,
   };
 
+  // The check once `least` is the lowest score seen. A density whose peak is 1 has plainly been
+  // written without its constant.
+  [[nodiscard]] MassCheck given(double least) const;
   // `cell` is the length or area of a cell of the even grid.
   [[nodiscard]] Next next(double mass, double error, double cell) const;
   // The largest cell that feels every mode as high as calibration has seen, unless it is too light
   // to matter. 0 while mass is missing.
   [[nodiscard]] double cellNeeded(double mass) const;
   [[nodiscard]] bool addsUp(double mass) const;
-  // Whether a search that has ended left mass unfound. `least` is the lowest score that it saw.
+  // Whether a search that has ended left mass unfound.
   [[nodiscard]] bool missed(double mass, double error, double cell, double least) const;
 
   Kind kind = Kind::kNoDensity;

@@ -79,7 +79,8 @@ void LevelSearch::checkMass(double leastScore) {
   const Integral integral(points, heights);
   const double width = window_.max - window_.min;
   const double cell = width / (laidSize_ - 1);
-  const MassCheck::Next next = check_.next(mass_, integral.error, cell);
+  const MassCheck check = check_.given(leastScore);
+  const MassCheck::Next next = check.next(mass_, integral.error, cell);
   if (next == MassCheck::Next::kStop) return;
   if (next == MassCheck::Next::kMeasureBetter && round_ < 2 * kMostRounds) {
     for (std::size_t i = 0; i < integral.errors.size() && probes_.size() < kMostProbes; ++i) {
@@ -88,7 +89,7 @@ void LevelSearch::checkMass(double leastScore) {
     if (!probes_.empty() && samples_.size() < 4 * kMostProbes) return;
     probes_.clear();
   }
-  const double needed = check_.cellNeeded(mass_);
+  const double needed = check.cellNeeded(mass_);
   if (needed == 0 && (reach_.min > -kInfinity || reach_.max < kInfinity)) {
     reach_ = {};
     layGrid(shift_, laidSize_);
@@ -96,7 +97,7 @@ void LevelSearch::checkMass(double leastScore) {
     const double parts = std::clamp<double>(std::ceil(cell / needed), 2, kParts);
     layGrid(shift_, std::min<std::size_t>(laidSize_ * parts, kMostProbes));
   } else {
-    missedMass_ = check_.missed(mass_, integral.error, cell, leastScore);
+    missedMass_ = check.missed(mass_, integral.error, cell, leastScore);
   }
 }
 

@@ -198,7 +198,9 @@ bool PlaneSurvey::refineForMass(Values scores, const DrawnSet& drawn) {
   missedMass_ = false;
   if (check_.addsUp(mass_)) return false;
   if (refineDips(scores, drawn)) return true;
-  const MassCheck::Next next = check_.next(mass_, error, cell_);
+  const double least = std::ranges::min(scores);
+  const MassCheck check = check_.given(least);
+  const MassCheck::Next next = check.next(mass_, error, cell_);
   if (next == MassCheck::Next::kStop) return false;
   Splits rough(grid_);
   Splits all(grid_);
@@ -220,7 +222,7 @@ bool PlaneSurvey::refineForMass(Values scores, const DrawnSet& drawn) {
   if (next == MassCheck::Next::kMeasureBetter && grow(rough.applied())) return true;
   // Cells in the plane are coarse, and other rows may simply be narrower, so it takes more
   // evidence.
-  missedMass_ = check_.missed(mass_, error, cell_ / 20, std::ranges::min(scores));
+  missedMass_ = check.missed(mass_, error, cell_ / 20, least);
   return false;
 }
 

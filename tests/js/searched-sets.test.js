@@ -57,6 +57,8 @@ describe("on the line", () => {
     ["a pole", (y) => (y <= 0 || y > 1 ? 0 : 0.25 * y ** -0.75)],
     ["a pole at the range's end", (y) => bell(Math.sqrt(y), 0, 1) / Math.sqrt(y), [0, Infinity]],
     ["a law far wider than the search", (y) => bell(y, 4000, 700)],
+    ["a narrow bell without its constant", (y) => Math.exp(-50 * (y - 0.31) ** 2)],
+    ["a bell that is scaled far down", (y) => 7e-4 * bell(y, 0, 1)],
     ["a bell without its constant", (y) => Math.exp((-y * y) / 2)],
   ])("%s has no mass missing", (_, density, range) => {
     for (const alpha of [0.1, 0.001]) {
@@ -97,6 +99,11 @@ describe("in the plane", () => {
       1,
       "mass-missed",
     ]);
+  });
+
+  test("a narrow bell without its constant has no mass missing", () => {
+    const { area } = onPlane((x, y) => -12.5 * ((x - 0.31) ** 2 + y * y), -2).at(0);
+    expect(area / ((2 * Math.PI) / 12.5)).toBeCloseTo(1, 2);
   });
 
   test("edges at any place do not count as missing mass", () => {

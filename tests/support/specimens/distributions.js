@@ -130,6 +130,11 @@ export const specimens = [
     { predictions: rowsOf(2, 2), covariances: covariances(2) },
   ]),
   {
+    name: "CTI, not normalised",
+    use: (api, _, data) => api.CTI.calibrate({ logDensities: [-3, -4, -5] }, ALPHA).predict(data),
+    useArgs: [{ logDensity: (grid) => grid.map((y) => -3 - y * y), normalized: false, ...line }],
+  },
+  {
     name: "binEdges",
     use: (api, _, ...args) => api.binEdges(...args),
     useArgs: [numbers(12), { bins: 3, spacing: "quantile" }],

@@ -79,6 +79,19 @@ export const specimens = [
     { features: rows(3) },
   ]),
   {
+    name: "AdaptiveConformal, a copied ticket",
+    use(api, _, ticket) {
+      const made = new api.AdaptiveConformal();
+      try {
+        made.predict();
+        return made.update(ticket, 1);
+      } finally {
+        made.dispose();
+      }
+    },
+    useArgs: [{ id: 1, stamp: 722911577 }],
+  },
+  {
     name: "backtest",
     use: (api, _, ...args) =>
       api.backtest(api.Intervals.from({ lower: [0, 0, 0], upper: [1, 1, 1] }), ...args),
