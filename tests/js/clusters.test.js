@@ -1,7 +1,7 @@
 import * as api from "coverset";
 import { expect, test } from "vitest";
 import { expectRefusal, reopened } from "../support/expect.js";
-import { seeded, times } from "../support/random.js";
+import { mean, seeded, times } from "../support/random.js";
 
 const { CrossConformal, FalseNegativeControl, RiskControl, ScoreConformal, SplitConformal } = api;
 
@@ -93,6 +93,25 @@ test("risk control weighs a cluster as one row", () => {
   expect(FalseNegativeControl.calibrate({ ...data, clusters }, { alpha: 0.2 }).threshold()).toBe(
     2 / 16,
   );
+});
+
+test.each([
+  ["JointBoxes", (model, y) => model.predict({ predictions: y.map(() => [0, 0]) }).contains(y)],
+  ["JointEllipsoids", (model, y) => model.predict({ predictions: y.map(() => [0, 0]) }).contains(y)],
+  ["AnomalyDetector", (model, features) => model.detect({ features }).map((flag) => 1 - flag)],
+])("%s learns from whole clusters, and holds for new ones", (method, passes) => {
+  const shares = times(150, (seed) => {
+    const random = seeded(seed);
+    const centers = times(40, () => times(2, random.normal));
+    const y = centers.flatMap((center) => times(6, () => center.map((x) => x + 0.01 * random.normal())));
+    const clusters = y.map((_, row) => Math.floor(row / 6));
+    const model = method === "AnomalyDetector"
+      ? api[method].calibrate({ features: y, clusters }, { score: "knn", neighbors: 2 })
+      : api[method].calibrate({ predictions: y.map(() => [0, 0]), y, clusters });
+    return mean([...passes(model, times(200, () => times(2, random.normal)))]);
+  });
+  expect(mean(shares)).toBeGreaterThan(0.885);
+  expect(mean(shares)).toBeLessThan(0.95);
 });
 
 test("a gate draws one example from each cluster", () => {

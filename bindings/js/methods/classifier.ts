@@ -19,7 +19,7 @@ import {
   readClassMatrix,
   type ScoredLabel,
 } from "./class-matrix.js";
-import { CLASS_SCORE_OPTIONS, ClassScore, type ClassScoreOptions } from "./class-score.js";
+import { CLASS_SCORE_OPTIONS, ClassScore, type ClassScoreOptions, savedByTail } from "./class-score.js";
 
 export type ClassifierData = ClassMatrix & Conditions;
 
@@ -117,7 +117,8 @@ export class ConformalClassifier<Member extends Label | null = Label> extends Ca
     const byClass = readBoolean(state.byClass, "byClass", false);
     const calibration = Calibration.fromState(state.calibration, 1, byClass ? classes : undefined);
     const form = readWhole(state.form, "form", 0, 3);
-    return new ConformalClassifier(calibration, new ClassScore(state), classes, state, form);
+    const score = new ClassScore(state, savedByTail(state));
+    return new ConformalClassifier(calibration, score, classes, state, form);
   }
 
   /** The label of each column. */
@@ -192,6 +193,7 @@ export class ConformalClassifier<Member extends Label | null = Label> extends Ca
   protected override settings(): object {
     return {
       ...this.#score.options,
+      byTail: this.#score.byTail,
       columns: this.#classes.known,
       other: this.#classes.other >= 0,
       flatRows: this.#flatRows,

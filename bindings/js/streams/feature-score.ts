@@ -1,4 +1,5 @@
 // The built-in anomaly scores: how far a row of features is from the training rows.
+import { type Holdout, holdOutClusters } from "../calibration/clusters.js";
 import { calibrationCore } from "../calibration/core.js";
 import type { Strata } from "../calibration/strata.js";
 import { refuse } from "../core/error.js";
@@ -10,7 +11,7 @@ import { jointCore } from "../distributions/core.js";
 import { factorOf } from "../distributions/joint-shape.js";
 import { checkColumns, Numbers } from "../inputs/arrays.js";
 import { type Fields, readChoice, readSeed, readWhole, refuseOption } from "../inputs/fields.js";
-import { limits } from "../inputs/limits.js";
+import { checkLimit, limits } from "../inputs/limits.js";
 import { streamsCore } from "./core.js";
 
 export interface FeatureScore {
@@ -131,6 +132,7 @@ function copyFinite(matrix: Numbers): Float64Array {
 
 export function fitFeatureScore(training: Numbers, options: Fields): FeatureScore {
   if (training.length < 2) refuse(training.field, "must have at least 2 rows", training.length);
+  checkLimit("the training rows", "heldValues", training.length * training.columns);
   if (readChoice(options.score, "score", SCORES) === "knn") {
     return new NeighbourScore(copyFinite(training), training.columns, options.neighbors);
   }
@@ -145,7 +147,7 @@ export function restoreFeatureScore(state: Fields): FeatureScore {
   ).fromState(state);
 }
 
-/** A random half of the rows to fit on, and the other half, with its strata, to calibrate on. */
+/** About half of the rows to fit on, and the others, with its strata, to calibrate on. */
 export function splitForTraining(
   features: Numbers,
   strata: Strata,
@@ -156,7 +158,9 @@ export function splitForTraining(
     refuse("features", "must have at least 4 rows, as half of them fit the score", length);
   const values = copyFinite(features);
   call((frame) => calibrationCore().checkWeights(frame.all(strata.weights)));
-  const order = shuffledRows(length, readSeed(seed));
+  const { kept, heldOut } = strata.clusters
+    ? holdOutClusters(length, strata.clusters, (count) => (count + 1) >> 1, readSeed(seed))
+    : halveByCopies(values, columns, readSeed(seed));
   const pick = (rows: Int32Array) => {
     const picked = new Float64Array(rows.length * columns);
     for (let i = 0; i < rows.length; i++) {
@@ -164,6 +168,19 @@ export function splitForTraining(
     }
     return new Numbers("features", picked, rows.length, columns, false, Float64Array);
   };
-  const held = order.subarray(length >> 1);
-  return [pick(order.subarray(0, length >> 1)), pick(held), strata.subset(held)];
+  if (kept.length < 2) refuse("clusters", "must leave at least 2 rows to fit the score", kept.length);
+  return [pick(kept), pick(heldOut), strata.subset(heldOut)];
+}
+
+function halveByCopies(values: Float64Array, columns: number, seed: number): Holdout {
+  const length = values.length / columns;
+  const order = shuffledRows(length, seed);
+  const keys = new Float64Array(length);
+  forEachChunk(length, 8 * columns + 8, (chunk) =>
+    streamsCore().rowKeys(chunk.rows(values, columns), chunk.out(keys)),
+  );
+  const training = call((f) =>
+    streamsCore().splitForTraining(f.all(keys), f.copyBack(f.all(order), order)),
+  );
+  return { kept: order.subarray(0, training), heldOut: order.subarray(training) };
 }
