@@ -43,7 +43,7 @@ void shuffle(std::int64_t seed, std::span<std::int32_t> out) {
 TableRegressor fitRegressor(Rows raw, Indices categories, Values y, RegressorOptions::Model model,
                             RegressorOptions::Use use, double alpha, std::int64_t seed,
                             std::uint32_t degree, std::size_t trees, std::size_t leafSize,
-                            Indices clusters, double like) {
+                            Indices clusters, std::int32_t frozen, double like) {
   const RegressorOptions options{
       model,
       use,
@@ -52,8 +52,7 @@ TableRegressor fitRegressor(Rows raw, Indices categories, Values y, RegressorOpt
       degree,
       trees,
       leafSize,
-      clusters,
-      like == 0 ? nullptr : &Argument<const TableRegressor&>{like}.get()};
+      clusters, frozen, like == 0 ? nullptr : &Argument<const TableRegressor&>{like}.get()};
   return TableRegressor::fit(Table(raw), categories, y, options, {&listener});
 }
 
@@ -72,9 +71,9 @@ void regressorChoice(const TableRegressor& model, std::span<std::int32_t> out) {
 TableClassifier fitClassifier(Rows raw, Indices categories, Values labels,
                               ClassifierOptions::Model model, std::size_t classes,
                               std::int64_t seed, std::uint32_t degree, std::size_t trees,
-                              std::size_t leafSize, Indices clusters) {
+                              std::size_t leafSize, Indices clusters, std::int32_t frozen) {
   const ClassifierOptions options{model,    classes, std::uint64_t(seed), degree, trees,
-                                  leafSize, clusters};
+                                  leafSize, clusters, frozen};
   return TableClassifier::fit(Table(raw), categories, labels, options, {&listener});
 }
 
@@ -89,8 +88,8 @@ JackknifeRidge fitJackknife(Rows features, Values y, double penalty, std::uint32
   return JackknifeRidge::fit(finiteFeatures(features), y, penalty, degree);
 }
 
-JackknifeRidge tuneJackknife(Rows raw, Indices categories, Values y, std::uint32_t degree) {
-  return JackknifeRidge::tune(Table(raw), categories, y, degree);
+JackknifeRidge tuneJackknife(Rows raw, Indices categories, Values y, std::uint32_t degree, std::int32_t frozen) {
+  return JackknifeRidge::tune(Table(raw), categories, y, degree, frozen);
 }
 
 void jackknifeResiduals(const JackknifeRidge& model, Column& out) { out = model.residuals(); }

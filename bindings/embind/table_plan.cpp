@@ -1,5 +1,6 @@
 #include "coverset/models/table_plan.h"
 
+#include "coverset/models/counters.h"
 #include "coverset/models/new_labels.h"
 #include "expose.h"
 
@@ -44,7 +45,7 @@ void flatten(const TablePlan& plan, RowIndices& out) {
     list(rows.rows);
     list(rows.clusters);
   };
-  out = {plan.freshLane, std::int32_t(plan.branches.size())};
+  out = {plan.freshLane, plan.frozenColumn, std::int32_t(plan.branches.size())};
   for (const Branch& branch : plan.branches) {
     part(branch.training);
     list(branch.blanked);

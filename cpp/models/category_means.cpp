@@ -53,7 +53,7 @@ Column shrunkMeans(Totals totals, double prior) {
 
 std::vector<Column> encodingTargets(const Table& raw, Indices categories,
                                     const Supervision& supervision) {
-  const auto [y, classes, clusters] = supervision;
+  const auto [y, classes, clusters, frozenColumn] = supervision;
   std::vector<Column> targets;
   const auto add = [&](Column target) {
     const double mean = meanOf(target);

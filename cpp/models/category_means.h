@@ -11,6 +11,8 @@ struct Supervision {
   // 0 if `y` is a number, and otherwise `y` holds whole numbers below this.
   std::size_t classes = 0;
   Indices clusters = {};
+  // A column whose values past those of training count as its last, or -1.
+  std::int32_t frozenColumn = -1;
 };
 
 // The targets to take means of, each with mean 0 and variance 1. A number gives itself, and

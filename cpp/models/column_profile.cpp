@@ -54,9 +54,38 @@ ColumnProfile::ColumnProfile(Values column)
   max = column[order.back()];
 }
 
-bool ColumnProfile::couldBeTime() const {
+bool ColumnProfile::couldBeDates() const {
   const auto within = [&](double low, double high) { return min >= low && max <= high; };
-  return within(1800, 2200) || within(19000101, 22001231) || within(1e8, 5e9) || within(1e11, 5e12);
+  // Days skip numbers at the end of each month, and nobody logs every second without fail.
+  const bool unbroken = leastGap == 1 && density() > 0.95 && distinct > 31;
+  return whole && !unbroken &&
+         (within(19000101, 22001231) || within(3e8, 3e9) || within(3e11, 3e12));
+}
+
+bool ColumnProfile::isFollowedBy(Values other) const {
+  if (other.empty()) return false;
+  Column means;
+  for (std::size_t first = 0, at = 1; at <= order.size(); ++at) {
+    if (at < order.size() && clusters[order[at]] == clusters[order[first]]) continue;
+    means.push_back(meanOf(select(other, Indices(order).subspan(first, at - first))));
+    first = at;
+  }
+  double adjacent = 0;
+  double unrelated = 0;
+  for (std::size_t k = 1; k < means.size(); ++k) {
+    adjacent += std::abs(means[k] / 2 - means[k - 1] / 2);
+    unrelated += std::abs(means[k] / 2 - means[mixBits(k) % means.size()] / 2);
+  }
+  return adjacent < std::min(0.9, 1 - 2 / std::sqrt(double(means.size()))) * unrelated;
+}
+
+bool liesWithin(Indices inner, Indices outer) {
+  RowIndices owners(inner.size(), -1);
+  for (std::size_t row = 0; row < inner.size(); ++row) {
+    if (owners[inner[row]] >= 0 && owners[inner[row]] != outer[row]) return false;
+    owners[inner[row]] = outer[row];
+  }
+  return true;
 }
 
 Agreement ColumnProfile::agreement(Values other, bool asLabels) const {

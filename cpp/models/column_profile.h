@@ -36,11 +36,17 @@ struct ColumnProfile {
 
   // The share of the evenly spaced values from min to max that occur.
   double density() const { return double(distinct) / ((max - min) / leastGap + 1); }
-  // Whether the values could be years, dates as yyyymmdd, or Unix times.
-  bool couldBeTime() const;
+  bool couldBeYears() const { return whole && min >= 1800 && max <= 2200; }
+  // Whether the values could be dates as yyyymmdd, or Unix times.
+  bool couldBeDates() const;
+  // Whether the mean of `other` at one value is near that at the next, beyond chance.
+  bool isFollowedBy(Values other) const;
   // With `asLabels`, unequal values differ by 1. Pairs with a missing value are passed over.
   Agreement agreement(Values other, bool asLabels) const;
 };
+
+// Whether rows that share a code of `inner` always share one of `outer`.
+bool liesWithin(Indices inner, Indices outer);
 
 // Whether the values never fall, or never rise. Missing ones are passed over.
 bool isMonotone(Values values);

@@ -26,6 +26,8 @@ Range usualValues(Values present) {
   for (double& value : distinct) value = std::abs(value / 2 - middle / 2);
   const double reach =
       kFarReach * kthSmallest(distinct, std::clamp<std::size_t>(count - 2, 2, count * 9 / 10));
+  // Many distinct values far out are data on another scale.
+  if (std::ranges::count_if(distinct, [&](double gap) { return gap > reach; }) > std::ptrdiff_t(3 + count / 100)) return {};
   Range usual{middle, middle};
   for (const double value : present) {
     if (std::abs(value / 2 - middle / 2) <= reach)
@@ -56,7 +58,7 @@ FeatureEncoder FeatureEncoder::fit(const Table& raw, Indices categories,
     if (present.empty()) continue;
     if (present.size() < raw.rows) encoder.terms_.push_back({kIsMissing, j});
     if (categories[j] == 0) {
-      encoder.addNumber(j, std::move(present));
+      encoder.addNumber(j, std::move(present), std::int32_t(j) == supervision.frozenColumn);
     } else if (encoder.addIndicators(j, present, categories[j], raw.rows)) {
       if (targets.empty()) targets = encodingTargets(raw, categories, supervision);
       for (const Column& target : targets) {
@@ -82,10 +84,10 @@ void FeatureEncoder::addLookup(Term term, Values values) {
   lookups_.insert(lookups_.end(), values.begin(), values.end());
 }
 
-void FeatureEncoder::addNumber(std::uint32_t column, Column present) {
+void FeatureEncoder::addNumber(std::uint32_t column, Column present, bool frozen) {
   const Range usual = usualValues(present);
   const auto [least, most] = std::ranges::minmax(present);
-  double ends[] = {-kInfinity, kInfinity};
+  double ends[] = {-kInfinity, frozen ? most : kInfinity};
   if (least < usual.min) terms_.push_back({kIsBelow, column, ends[0] = usual.min});
   if (most > usual.max) terms_.push_back({kIsAbove, column, ends[1] = usual.max});
   for (double& value : present) value = std::clamp(value, ends[0], ends[1]);
@@ -96,7 +98,7 @@ void FeatureEncoder::addNumber(std::uint32_t column, Column present) {
   for (double& value : shrunk) value -= mean;
   const double deviation = std::sqrt(meanSquare(shrunk)) * unit.scale;
   if (!(deviation > 0)) return;
-  if (least < usual.min || most > usual.max) {
+  if (ends[0] > -kInfinity || ends[1] < kInfinity) {
     addLookup({kPullIn, column, unit.restore(mean), deviation}, ends);
   } else {
     terms_.push_back({kStandardize, column, unit.restore(mean), deviation});

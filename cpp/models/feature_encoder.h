@@ -54,7 +54,7 @@ class FeatureEncoder {
     void archive(ModelArchive& archive) { archive(kind, column, center, scale, first, count); }
   };
 
-  void addNumber(std::uint32_t column, Column present);
+  void addNumber(std::uint32_t column, Column present, bool frozen);
   // Returns whether the categories are too many for a column each.
   bool addIndicators(std::uint32_t column, Values present, std::size_t count, std::size_t rows);
   void addLookup(Term term, Values values);

@@ -26,13 +26,13 @@ JackknifeRidge JackknifeRidge::fit(const Table& features, Values y, double penal
 }
 
 JackknifeRidge JackknifeRidge::tune(const Table& raw, Indices categories, Values y,
-                                    std::uint32_t degree) {
+                                    std::uint32_t degree, std::int32_t frozenColumn) {
   const std::size_t leftOut = raw.rows - std::clamp<std::size_t>(raw.rows / 4, 1, kMaxTuningRows);
   const Table tuning = raw.slice(leftOut, raw.rows);
   const Values tuningY = y.subspan(leftOut);
   JackknifeRidge result;
   Table tuningX;
-  result.encoder_ = FeatureEncoder::fit(tuning, categories, {tuningY}, tuningX);
+  result.encoder_ = FeatureEncoder::fit(tuning, categories, {tuningY, 0, {}, frozenColumn}, tuningX);
   const RidgeProblem problem(tuningX, TargetScale::fit(tuningY).shrink(tuningY), degree);
   Table x = result.encoder_.apply(raw);
   std::ranges::copy(tuningX.values, x.row(leftOut).data());

@@ -1,5 +1,7 @@
 #include "coverset/models/row_router.h"
 
+#include <cmath>
+
 #include "coverset/calibration/order.h"
 #include "coverset/models/table_structure.h"
 
@@ -7,6 +9,7 @@ namespace coverset {
 
 bool RowRouter::Key::isNew(Values row) const {
   const double value = keyValue(row, column);
+  if (std::isnan(value)) return missingIsNew != 0;
   const std::size_t at = countBelow(seen, value);
   return at == seen.size() || seen[at] != value;
 }

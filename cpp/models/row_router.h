@@ -22,9 +22,11 @@ struct RowRouter {
     // The lane of a row whose value is not among the sorted `seen`.
     std::int32_t lane = 0;
     Column seen;
+    // 0 if a missing value is one that training knows.
+    std::uint32_t missingIsNew = 1;
 
     bool isNew(Values row) const;
-    void archive(ModelArchive& archive) { archive(column, lane, seen); }
+    void archive(ModelArchive& archive) { archive(column, lane, seen, missingIsNew); }
   };
 
   static constexpr std::int32_t kNoTime = -1;

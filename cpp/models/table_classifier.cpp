@@ -35,7 +35,7 @@ struct SoftmaxTrial {
 
 SoftmaxTrial trySoftmax(const Table& x, const Supervision& supervision, std::uint32_t degree,
                         Progress progress) {
-  const auto [labels, classes, clusters] = supervision;
+  const auto [labels, classes, clusters, frozenColumn] = supervision;
   SoftmaxTrial best;
   for (const double penalty : {100.0, 10.0, 1.0, 0.1}) {
     Table probabilities(x.rows, classes);
@@ -75,7 +75,7 @@ TableClassifier TableClassifier::fit(const Table& raw, Indices categories, Value
     refuse("y", "must have at most 1,000 classes (for a number, use fitRegression)", classes);
   TableClassifier model;
   model.classes_ = classes;
-  const Supervision supervision{labels, classes, options.clusters};
+  const Supervision supervision{labels, classes, options.clusters, options.frozenColumn};
   Table x;
   model.encoder_ = FeatureEncoder::fit(raw, categories, supervision, x);
 

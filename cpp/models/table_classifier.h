@@ -19,6 +19,8 @@ struct ClassifierOptions {
   std::size_t leafSize = 0;
   // A code for each row, or empty. Bags and folds keep a cluster whole.
   Indices clusters = {};
+  // As in Supervision.
+  std::int32_t frozenColumn = -1;
 };
 
 // A forest, softmax regression, or the blend of the two with the best Brier score.

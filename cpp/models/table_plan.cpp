@@ -7,6 +7,7 @@
 #include "coverset/common/error.h"
 #include "coverset/models/copies.h"
 #include "coverset/models/split_size.h"
+#include "coverset/models/trend.h"
 
 namespace coverset {
 namespace {
@@ -42,6 +43,11 @@ class Planner {
     times_ = structure_.timeColumn ? examples.raw.column(*structure_.timeColumn)
                                    : Column(examples.time.begin(), examples.time.end());
     findOrigins();
+    if (const auto column = structure_.timeColumn; column && !origins_.empty()) {
+      const TimeEffect effect = effectOfTime(examples, *column, origins_);
+      if (effect != TimeEffect::kTrend) plan_.frozenColumn = *column;
+      timeIsIdle_ = effect == TimeEffect::kNone;
+    }
     if (examples.clusters.empty()) {
       planByKeys();
     } else {
@@ -89,11 +95,12 @@ class Planner {
 
   // `clusters` are those that `parts` keeps whole, and `bags` those that a forest must.
   std::int32_t addBranch(const Holdout& parts, Indices clusters, Indices bags, RowIndices blanked) {
+    if (timeIsIdle_) blanked.push_back(*structure_.timeColumn);
     const RowIndices all = shuffledRows(rows_, options_.seed);
     Branch branch{partOf(options_.holdsOut ? parts.kept : all, bags), std::move(blanked), {}};
     for (std::size_t k = 0; k < origins_.size(); ++k)
       branch.backtests.push_back(backtest(all, k, parts.heldOut, clusters, bags));
-    std::erase_if(branch.backtests, [](const Backtest& test) { return test.past.rows.size() < 2; });
+    std::erase_if(branch.backtests, [](const Backtest& test) { return clusterCount(test.past.rows.size(), test.past.clusters) < 2; });
     plan_.branches.push_back(std::move(branch));
     return std::int32_t(plan_.branches.size() - 1);
   }
@@ -154,7 +161,7 @@ class Planner {
     RowRouter& router = plan_.router;
     RowIndices familiar = parts.heldOut;
     for (std::size_t k = 0; k < keys.size(); ++k) {
-      RowRouter::Key key{keys[k].column, 0, seenValues(keys[k].column, parts.kept)};
+      RowRouter::Key key{keys[k].column, 0, seenValues(keys[k].column, parts.kept), keys[k].evident};
       const auto isNew = [&](std::int32_t row) { return key.isNew(examples_.raw.row(row)); };
       key.lane = laneForNew(k, rowsWhere(familiar, isNew), familiar.size());
       if (key.lane == Lane::kNone) continue;
@@ -203,8 +210,10 @@ class Planner {
     RowIndices blanked;
     for (const RowKey& finer : std::span(structure_.keys).subspan(k))
       blanked.insert(blanked.end(), finer.names.begin(), finer.names.end());
-    const Holdout parts = split(key.clusters);
+    Holdout parts = key.count < kLeastSubjects ? holdOutClusters(rows_, key.clusters, key.count / 2, options_.seed) : split(key.clusters);
     const std::int32_t branch = addBranch(parts, key.clusters, key.clusters, std::move(blanked));
+    // A row without a value may be of a subject that trains, and says nothing of new ones.
+    std::erase_if(parts.heldOut, [&](std::int32_t row) { return std::isnan(keyValue(examples_.raw.row(row), key.column)); });
     // With too few values held out, their rows still give an estimate.
     const std::int32_t fallback = key.closed          ? Lane::kNone
                                   : options_.holdsOut ? addLane(branch, parts.heldOut, {}, 0)
@@ -233,6 +242,7 @@ class Planner {
   Column origins_;
   // How far the latest backtest looks ahead.
   double reach_ = 0;
+  bool timeIsIdle_ = false;
   TablePlan plan_;
 };
 

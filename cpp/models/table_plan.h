@@ -65,6 +65,8 @@ struct TablePlan {
   RowRouter router;
   // The lane of a row that shares nothing with the table.
   std::int32_t freshLane = 0;
+  // A time column that no model may extrapolate along, or -1.
+  std::int32_t frozenColumn = -1;
 };
 
 // Counters must have been blanked.

@@ -26,6 +26,8 @@ struct RegressorOptions {
   std::size_t leafSize = 0;
   // A code for each row, or empty. Bags keep a cluster whole.
   Indices clusters = {};
+  // As in Supervision.
+  std::int32_t frozenColumn = -1;
   // A model whose kind of center, unit and band to take over, so that the two give like scores.
   const TableRegressor* like = nullptr;
 };

@@ -3,6 +3,7 @@
 
 #include "coverset/calibration/order.h"
 #include "coverset/calibration/rank.h"
+#include "coverset/common/error.h"
 #include "coverset/models/forest_tuning.h"
 #include "coverset/models/linear_algebra.h"
 #include "coverset/models/quantile_regression.h"
@@ -202,6 +203,8 @@ void TableRegressor::fitRule(const Table& x, Values y, Column centers,
 TableRegressor TableRegressor::fit(const Table& raw, Indices categories, Values y,
                                    RegressorOptions options, Progress progress) {
   requireLevel({options.alpha});
+  if (raw.rows == 0) refuse("features", "must have at least 1 row", 0);
+  requireFinite("y", y);
   const TableRegressor* like = options.like;
   if (like != nullptr) {
     options.degree = like->choice().degree;
@@ -214,7 +217,7 @@ TableRegressor TableRegressor::fit(const Table& raw, Indices categories, Values 
   };
   TableRegressor model;
   Table x;
-  model.encoder_ = FeatureEncoder::fit(raw, categories, {y, 0, options.clusters}, x);
+  model.encoder_ = FeatureEncoder::fit(raw, categories, {y, 0, options.clusters, options.frozenColumn}, x);
   model.unit_ = unitFor(y);
   Column target = model.unit_.shrink(y);
   if (options.model == Model::kLinearQuantile) {

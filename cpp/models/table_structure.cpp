@@ -4,128 +4,20 @@
 #include <numeric>
 
 #include "coverset/calibration/clusters.h"
-#include "coverset/models/additive_fit.h"
 #include "coverset/models/copies.h"
 
 namespace coverset {
 namespace {
 
-// Measurements would have repeated this often, and so never do with a chance of 1 in 3,000.
-constexpr double kExpectedRepeats = 8;
-// With fewer subjects, no split leaves enough to train on and to calibrate at alpha 0.1.
-constexpr std::size_t kLeastSubjects = 12;
-constexpr std::size_t kLeastCategories = 5;
-// Fewer numbers than this are too far apart to tell a name from a quantity.
-constexpr std::size_t kLeastNumberedSubjects = 20;
-constexpr std::size_t kLeastUnprovenNumbers = 50;
-constexpr std::size_t kMostRowsOfUnprovenNumber = 20;
-// Each key may cost a model, and each comparison of two columns a pass over the rows.
+// Each key may cost a model.
 constexpr std::size_t kMostColumnKeys = 2;
-constexpr std::size_t kMostComparedColumns = 32;
-
-bool isDate(const Examples& examples, std::size_t column) {
-  return std::ranges::count(examples.dates, std::int32_t(column)) > 0;
-}
-
-// Whether rows that share a code of `inner` always share one of `outer`.
-bool liesWithin(Indices inner, Indices outer) {
-  RowIndices owners(inner.size(), -1);
-  for (std::size_t row = 0; row < inner.size(); ++row) {
-    if (owners[inner[row]] >= 0 && owners[inner[row]] != outer[row]) return false;
-    owners[inner[row]] = outer[row];
-  }
-  return true;
-}
-
-bool isCounter(const Examples& examples, const ColumnProfile& column, const ColumnProfile& rows) {
-  // A copied row may keep its number.
-  if (column.distinct < 5 || !liesWithin(column.clusters, rows.clusters)) return false;
-  if (column.repeated > 0 && column.distinct + column.missing < rows.distinct) return false;
-  // When all features repeat along with it, it may as well be a quantity that they depend on.
-  const bool copied = column.repeated > 0;
-  if (copied && (examples.y.empty() || column.agreement(examples.y, true).same > 0)) return false;
-  if (column.monotone && !examples.yIsClass && !examples.y.empty() && isMonotone(examples.y))
-    return true;
-  if (column.couldBeTime()) return false;
-  return double(column.distinct) * column.density() / 2 >= kExpectedRepeats ||
-         (column.monotone && column.leastGap == 1 && column.density() == 1);
-}
-
-// Looks for the columns that name subjects.
-class SubjectSearch {
- public:
-  explicit SubjectSearch(const Examples& examples) : examples_(examples) {}
-
-  // Takes the profile's clusters if the column is a key.
-  std::optional<RowKey> asKey(ColumnProfile& profile, std::size_t column) {
-    const std::size_t rows = profile.order.size();
-    const std::size_t distinct = profile.distinct;
-    const bool category = examples_.categories[column] > 0;
-    // A fraction names no subject, and gives one away only if most rows share theirs.
-    if (profile.repeated * (profile.whole ? 10 : 2) < rows) return {};
-    if (distinct < (category ? kLeastCategories : kLeastNumberedSubjects)) return {};
-    const bool numbered = !category && profile.whole && !isDate(examples_, column);
-    // Sorting by a quantity also puts its equal values together.
-    const bool inBlocks = profile.changes < distinct + (rows - distinct) / 10 &&
-                          (category || !profile.monotone || (numbered && profile.density() > 0.5));
-    const bool shown =
-        inBlocks || fixesAnotherColumn(profile, column) || (!category && hasOwnEffects(profile));
-    const bool names = category || (numbered && !targetFollows(profile));
-    // Subjects are numbered without gaps, where a measurement thins out toward its ends.
-    const bool possible = category ? distinct >= kLeastSubjects
-                                   : names && profile.density() >= 0.95 && distinct >= kLeastUnprovenNumbers &&
-                                         rows <= kMostRowsOfUnprovenNumber * distinct;
-    if (!shown && !possible) return {};
-    return RowKey{.column = std::int32_t(column),
-                  .clusters = std::move(profile.clusters),
-                  .count = distinct + profile.missing,
-                  .evident = shown && distinct >= kLeastSubjects,
-                  .closed = shown && profile.repeated == rows,
-                  .names = RowIndices(names ? 1 : 0, std::int32_t(column))};
-  }
-
- private:
-  // As a patient fixes an age. A column that is merely derived from this one follows it smoothly.
-  bool fixesAnotherColumn(const ColumnProfile& profile, std::size_t column) const {
-    const Table& raw = examples_.raw;
-    for (std::size_t j = 0; j < std::min(raw.columns, kMostComparedColumns); ++j) {
-      if (j == column) continue;
-      const Agreement other = profile.agreement(raw.column(j), examples_.categories[j] > 0);
-      if (other.same < 0.02 * other.unrelated && other.adjacent > 0.6 * other.unrelated)
-        return true;
-    }
-    return false;
-  }
-
-  // Whether rows with one value agree on the target, beyond chance, where neighbouring values
-  // don't.
-  bool hasOwnEffects(const ColumnProfile& profile) {
-    if (examples_.y.empty()) return false;
-    if (unexplained_.empty() && !examples_.yIsClass)
-      unexplained_ = additiveResiduals(examples_.raw, examples_.categories, examples_.y);
-    const Agreement y =
-        profile.agreement(examples_.yIsClass ? examples_.y : unexplained_, examples_.yIsClass);
-    const double pairs = double(profile.order.size() - profile.distinct);
-    const double noise = std::sqrt(1 / pairs + 1 / double(profile.distinct));
-    return y.adjacent > 0.6 * y.unrelated &&
-           y.same < std::min(y.adjacent, y.unrelated) * std::min(0.85, 1 - 3 * noise);
-  }
-
-  // A number that the target follows smoothly, such as a day's, still tells of a new subject.
-  bool targetFollows(const ColumnProfile& profile) const {
-    if (examples_.y.empty()) return false;
-    const Agreement y = profile.agreement(examples_.y, examples_.yIsClass);
-    return y.adjacent < std::min(0.9, 1 - 2 / std::sqrt(double(profile.distinct))) * y.unrelated;
-  }
-
-  const Examples& examples_;
-  Column unexplained_;
-};
+// A column that the table is merely sorted by needs this many values to stand for time.
+constexpr std::size_t kLeastSteps = 20;
 
 // Keeps the likeliest subjects. Columns that divide the rows alike become one key.
 void keepBest(std::vector<RowKey>& kept, RowKey key) {
   const auto rank = [](const RowKey& k) {
-    return std::tuple(k.evident, !k.names.empty(), k.count);
+    return std::tuple(!k.names.empty(), k.effect);
   };
   const auto twin = std::ranges::find_if(kept, [&](const RowKey& other) {
     return other.count == key.count && liesWithin(key.clusters, other.clusters);
@@ -140,13 +32,26 @@ void keepBest(std::vector<RowKey>& kept, RowKey key) {
   if (kept.size() > kMostColumnKeys) kept.pop_back();
 }
 
-// How likely a column is to be the time of each row: 0 if it is not.
-int timeRank(const Examples& examples, const ColumnProfile& profile, std::size_t column) {
-  if (examples.categories[column] > 0 || profile.distinct < 3) return 0;
-  if (isDate(examples, column)) return profile.monotone ? 4 : 3;
-  if (profile.couldBeTime() && profile.whole && (profile.monotone || profile.repeated == 0))
-    return 2;
-  return profile.monotone && profile.distinct >= kLeastNumberedSubjects ? 1 : 0;
+// Of two columns, the greater is likelier to be when each row was made.
+using TimeRank = std::tuple<int, double, double, bool, double>;
+
+// Of a visit's date and a birthday, drift follows the first closely. Failing that, it is the later.
+std::optional<TimeRank> rankAsTime(const Examples& examples, Unexplained& unexplained,
+                                   const ColumnProfile& profile, Values column, std::size_t j) {
+  if (examples.categories[j] > 0 || profile.distinct < 3) return {};
+  const bool inOrder = profile.monotone || (profile.whole && profile.repeated == 0 && profile.density() > 0.5);
+  const int kind = examples.isDate(j) ? 3
+                   : profile.couldBeDates() || (profile.couldBeYears() && inOrder) ? 2
+                   : inOrder && profile.distinct >= kLeastSteps ? 1 : 0;
+  if (kind == 0) return {};
+  const auto drift = [&](Values y) {
+    if (y.empty()) return 0.0;
+    const Agreement gaps = profile.agreement(y, examples.yIsClass);
+    const double beyondChance = 1 - gaps.adjacent / gaps.unrelated - 3 / std::sqrt(double(profile.distinct));
+    return beyondChance > 0 ? beyondChance : 0;
+  };
+  return TimeRank(kind, drift(unexplained.byAll()), drift(examples.y), profile.monotone,
+                  column[profile.order[profile.order.size() / 2]]);
 }
 
 // The finest clusters that keep those of both whole.
@@ -177,33 +82,16 @@ double keyValue(Values row, std::int32_t column) {
   return column == RowKey::kWholeRow ? rowHash(row) : row[column];
 }
 
-RowIndices findCounters(const Examples& examples) {
-  const Table& raw = examples.raw;
-  RowIndices counters;
-  std::optional<ColumnProfile> rows;
-  for (std::size_t j = 0; j < raw.columns; ++j) {
-    if (examples.categories[j] > 0 || isDate(examples, j)) continue;
-    const Column column = raw.column(j);
-    if (std::ranges::any_of(column, [](double value) { return value > std::floor(value); }))
-      continue;
-    if (!rows) rows = profileOfRows(raw);
-    if (isCounter(examples, ColumnProfile(column), *rows)) counters.push_back(std::int32_t(j));
-  }
-  return counters;
-}
-
 TableStructure findStructure(const Examples& examples) {
   TableStructure structure;
-  SubjectSearch search(examples);
-  std::pair<int, double> bestTime{1, -kInfinity};
+  Unexplained unexplained(examples);
+  std::optional<TimeRank> bestTime;
   for (std::size_t j = 0; j < examples.raw.columns; ++j) {
     const Column column = examples.raw.column(j);
     ColumnProfile profile(column);
-    std::optional<RowKey> key = search.asKey(profile, j);
-    const int rank = key && !key->names.empty() ? 0 : timeRank(examples, profile, j);
-    // Of a birthday and the day of a visit, the later one is when the row was made.
-    const std::pair time(rank, rank > 0 ? column[profile.order[profile.order.size() / 2]] : 0);
-    if (examples.time.empty() && time > bestTime) {
+    const auto time = rankAsTime(examples, unexplained, profile, column, j);
+    std::optional<RowKey> key = asKey(examples, unexplained, profile, j);
+    if (examples.time.empty() && time > bestTime && (!key || key->names.empty())) {
       bestTime = time;
       structure.timeColumn = std::int32_t(j);
     }
@@ -222,7 +110,7 @@ TableStructure findStructure(const Examples& examples) {
     structure.keys.pop_back();
   if (copied) {
     structure.keys.push_back(
-        {RowKey::kWholeRow, std::move(rows.clusters), rows.distinct, true, true, {}});
+        {RowKey::kWholeRow, std::move(rows.clusters), rows.distinct, true, true});
   }
   return structure;
 }
@@ -234,9 +122,11 @@ RowIndices unitsOf(const Examples& examples, const TableStructure& structure) {
     // A few large blocks are more often regions or shops that new rows come from too.
     const bool subject = examples.clusters.empty() && key.count >= 2 * kLeastSubjects;
     if (!key.evident || !(subject || key.column == RowKey::kWholeRow)) continue;
+    // A few rows that happen to be equal are no reason to merge the caller's clusters.
+    if (!examples.clusters.empty() && 4 * structure.copies < rows) continue;
     RowIndices both = units.empty() ? key.clusters : joined(units, key.clusters);
     // Keys that cross, as customers and products do, would join the whole table.
-    if (units.empty() || 4 * clusterCount(rows, both) >= clusterCount(rows, units))
+    if (units.empty() || clusterCount(rows, both) >= std::max(clusterCount(rows, units) / 4, 2 * kLeastSubjects))
       units = std::move(both);
   }
   return units;

@@ -11,6 +11,7 @@
 #include "coverset/common/random.h"
 #include "coverset/models/category_means.h"
 #include "coverset/models/copies.h"
+#include "coverset/models/counters.h"
 #include "coverset/models/new_labels.h"
 
 namespace coverset {

@@ -97,25 +97,40 @@ test("risk control weighs a cluster as one row", () => {
 
 test.each([
   ["JointBoxes", (model, y) => model.predict({ predictions: y.map(() => [0, 0]) }).contains(y)],
-  ["JointEllipsoids", (model, y) => model.predict({ predictions: y.map(() => [0, 0]) }).contains(y)],
+  [
+    "JointEllipsoids",
+    (model, y) => model.predict({ predictions: y.map(() => [0, 0]) }).contains(y),
+  ],
   ["AnomalyDetector", (model, features) => model.detect({ features }).map((flag) => 1 - flag)],
 ])("%s learns from whole clusters, and holds for new ones", (method, passes) => {
   const shares = times(150, (seed) => {
     const random = seeded(seed);
     const centers = times(40, () => times(2, random.normal));
-    const y = centers.flatMap((center) => times(6, () => center.map((x) => x + 0.01 * random.normal())));
+    const y = centers.flatMap((center) =>
+      times(6, () => center.map((x) => x + 0.01 * random.normal())),
+    );
     const clusters = y.map((_, row) => Math.floor(row / 6));
-    const model = method === "AnomalyDetector"
-      ? api[method].calibrate({ features: y, clusters }, { score: "knn", neighbors: 2 })
-      : api[method].calibrate({ predictions: y.map(() => [0, 0]), y, clusters });
-    return mean([...passes(model, times(200, () => times(2, random.normal)))]);
+    const model =
+      method === "AnomalyDetector"
+        ? api[method].calibrate({ features: y, clusters }, { score: "knn", neighbors: 2 })
+        : api[method].calibrate({ predictions: y.map(() => [0, 0]), y, clusters });
+    return mean([
+      ...passes(
+        model,
+        times(200, () => times(2, random.normal)),
+      ),
+    ]);
   });
   expect(mean(shares)).toBeGreaterThan(0.885);
   expect(mean(shares)).toBeLessThan(0.95);
 });
 
 test("a gate draws one example from each cluster", () => {
-  const example = (cluster) => ({ candidates: [{ answer: "a", probability: 0.9 }], truth: "a", cluster });
+  const example = (cluster) => ({
+    candidates: [{ answer: "a", probability: 0.9 }],
+    truth: "a",
+    cluster,
+  });
   const repeated = api.AnswerGate.calibrate(times(300, (i) => example(i % 10)));
   expect([repeated.summary().size, repeated.answerRate]).toEqual([10, 0]);
   expect(api.AnswerGate.calibrate(times(300, (i) => example(i % 100))).answerRate).toBe(1);
@@ -124,7 +139,11 @@ test("a gate draws one example from each cluster", () => {
 
 test("token sets weigh each text as one", () => {
   const { scores, clusters } = drawClusters(seeded(3), 19);
-  const steps = scores.map((score, i) => ({ logits: [0, score / 50], token: 0, cluster: clusters[i] }));
+  const steps = scores.map((score, i) => ({
+    logits: [0, score / 50],
+    token: 0,
+    cluster: clusters[i],
+  }));
   const sets = api.TokenSets.calibrate(steps);
   expect(sets.threshold()).toBe(byDefinition([...sets.scores], clusters, 10));
 });

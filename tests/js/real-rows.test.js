@@ -275,6 +275,65 @@ describe("dates", () => {
   });
 });
 
+describe("columns that only look like counters, subjects or dates", () => {
+  const noise = seeded(4).normal;
+  test.each([
+    ["a sweep in steps of 5", (i) => [5 * i, i / 20 + noise()]],
+    [
+      "a sorted income that decides the target",
+      (i) => [i ** 2 + (i % 7) * i, 0.3 * (i ** 2 + (i % 7) * i)],
+    ],
+    ["a sorted dose", (i) => [Math.floor(i / 10), i / 100 + noise()]],
+    ["years", (i) => [2000 + Math.floor(i / 10), noise()]],
+    [
+      "seasons such as 2012-13",
+      (i) => [`${2000 + (i % 20)}-${String((i % 20) + 1).padStart(2, "0")}`, noise()],
+    ],
+  ])("%s is an ordinary feature", (_, make) => {
+    const rows = times(240, make);
+    const data = { features: rows.map(([x]) => ({ x, z: noise() })), y: rows.map((row) => row[1]) };
+    expect(inspectTable(data)).toMatchObject({ counters: [], identifiers: [] });
+    const x = typeof rows[0][0] === "number" ? rows[99][0] + 0.5 : "2030-31";
+    expect(
+      fitRegression(data, QUICK).predict({ features: [{ x, z: 0 }] }, { alpha: 0.05 }).sizes[0],
+    ).toBeLessThan(Infinity);
+  });
+
+  test("a date that adds nothing to the month costs a seasonal table little", () => {
+    const rows = times(1200, (t) => {
+      const day = new Date(Date.UTC(2020, 0, 1 + t));
+      return {
+        features: { day, month: day.getUTCMonth() },
+        y: 5 * Math.sin(day.getUTCMonth() / 1.91) + noise(),
+      };
+    });
+    expect(
+      judge(fitRegression(fieldsOf(rows.slice(0, 1100)), QUICK), fieldsOf(rows.slice(1100)))
+        .meanSize,
+    ).toBeLessThan(4.2);
+  });
+
+  test("of two dates, the time is the one that the target drifts along", () => {
+    const [table] = draw(DATES["a wandering level"], 600);
+    const random = seeded(2);
+    const features = table.features.map((row) => ({
+      ...row,
+      expires: new Date(+row.day + 864e5 * random.below(900)),
+    }));
+    expect(inspectTable({ features, y: table.y }).time).toBe("day");
+  });
+});
+
+test.each(["cv+", "jackknife+"])("%s copes with a past that is one cluster", (method) => {
+  const data = simulate(200, 1, curvedRow);
+  const rows = [...data.y.keys()];
+  const model = fitRegression(
+    { ...data, time: rows, clusters: rows.map((i) => (i < 120 ? 0 : i >> 2)) },
+    { method, trees: 6 },
+  );
+  expect(judge(model, data).unboundedRate).toBe(0);
+});
+
 test("inspectTable says what it found", () => {
   const { table } = COPIES["twice over"](seeded(1), 50);
   const found = inspectTable(fieldsOf(table));

@@ -1,9 +1,9 @@
-// Adds a save of each new specimen to the format's fixture. What is already there never changes.
+// Adds a save of each new specimen to the current format's fixture. What is already there never changes.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import * as api from "coverset";
 import { runSpecimen, saveSpecimen, specimens } from "../support/specimens.js";
 
-const file = new URL("../js/fixtures/format-1.json", import.meta.url);
+const file = new URL("../js/fixtures/format-2.json", import.meta.url);
 const kept = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
 for (const specimen of specimens) {
   const saved = saveSpecimen(api, specimen);

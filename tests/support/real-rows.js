@@ -39,7 +39,7 @@ const numbered =
 
 /** `describe(id, age)` gives the features that a subject's rows share. */
 const subjects =
-  (describe, { shuffle = false, named = false } = {}) =>
+  (describe, { shuffle = false, named = false, gaps = false } = {}) =>
   (random, n) => {
     const rowsOf = (id, visits) => {
       const [age, own] = times(2, random.normal);
@@ -49,6 +49,7 @@ const subjects =
           features: { ...describe(id, age), dose },
           y: 2 * dose + own + 0.2 * random.normal(),
         };
+        if (gaps && random.uniform() < 0.2) row.features.patient = null;
         return named ? { ...row, clusters: id } : row;
       });
     };
@@ -104,6 +105,10 @@ export const COUNTERS = {
     (i) => i + 1,
     (rows, random) => random.shuffled(rows),
   ),
+  "of nine digits": numbered(
+    (i) => 1e8 + 1 + i,
+    (rows, random) => random.shuffled(rows),
+  ),
   "then copied": numbered(
     (i) => i,
     (rows) => [...rows, ...rows],
@@ -114,6 +119,10 @@ export const SUBJECTS = {
   "named in text": subjects((id, age) => ({ patient: `P${id}`, age })),
   "named in text, shuffled": subjects((id) => ({ patient: `P${id}` }), { shuffle: true }),
   "numbered, shuffled": subjects((id) => ({ patient: 37 * id }), { shuffle: true }),
+  "named in text, at times not": subjects((id) => ({ patient: `P${id}` }), {
+    shuffle: true,
+    gaps: true,
+  }),
   "given away by a column": subjects((_, age) => ({ age }), { shuffle: true }),
   "passed as clusters": subjects((_, age) => ({ age }), { named: true }),
 };

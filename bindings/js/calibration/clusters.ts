@@ -55,7 +55,9 @@ export function clustersOfRows(clusters: Clusters, rows: Int32Array): Clusters {
 
 /** @internal One row of each cluster in each cell. */
 export function oneRowOfEach(cells: Int32Array | undefined, clusters: Int32Array): Int32Array {
-  return listOf(Int32Array, (f, out) => calibrationCore().oneRowOfEach(f.all(cells), f.all(clusters), out));
+  return listOf(Int32Array, (f, out) =>
+    calibrationCore().oneRowOfEach(f.all(cells), f.all(clusters), out),
+  );
 }
 
 /** @internal Each row's fold. */

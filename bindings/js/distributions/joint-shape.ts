@@ -99,7 +99,12 @@ export function calibrateWithShape(
   let kept = rows.subarray(aside);
   if (strata.clusters) {
     // A row's scale must owe nothing to its own cluster, so whole ones are set aside.
-    ({ kept, heldOut: rows } = holdOutClusters(length, strata.clusters, (count) => count >> 2, seed));
+    ({ kept, heldOut: rows } = holdOutClusters(
+      length,
+      strata.clusters,
+      (count) => count >> 2,
+      seed,
+    ));
     sampled = aside = Math.min(rows.length, sampled);
   }
   const [centres, outcomes] = [predictions, y].map((matrix) => {

@@ -11,6 +11,8 @@ export function readLabel(value: unknown, field: string, row = -1): Label {
   const label = typeof value === "bigint" ? Number(value) : value;
   if (typeof label === "string" || typeof label === "boolean") return label;
   if (Number.isSafeInteger(label)) return (label as number) + 0;
+  // A 64-bit identifier would lose digits as a number.
+  if (typeof value === "bigint") return String(value);
   return refuse(place(field, row), "must be a string, an integer or a boolean", value);
 }
 

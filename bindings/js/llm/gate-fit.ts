@@ -58,7 +58,15 @@ export function readExamples(value: unknown, rule: Rule, needTruth: boolean): Ex
     const right = labelled ? findTruth(ranked, truth, row) : -1;
     const truthProbability = right >= 0 ? ranked[right].probability : labelled ? 0 : Number.NaN;
     const { confidence, rival, samples } = standing(rule, ranked);
-    examples.push({ confidence, rival, samples, truthProbability, wrong: right !== 0, group, cluster });
+    examples.push({
+      confidence,
+      rival,
+      samples,
+      truthProbability,
+      wrong: right !== 0,
+      group,
+      cluster,
+    });
   }
   return examples;
 }
@@ -147,7 +155,10 @@ export function fitGate(examples: readonly Example[], rule: Rule): Fit {
   const { cells: codes, clusters } = strata;
   if (clusters) {
     // The exact tests need independent examples.
-    const drawn = Array.from(oneRowOfEach(codes, clusters), (row) => ({ ...examples[row], cluster: undefined }));
+    const drawn = Array.from(oneRowOfEach(codes, clusters), (row) => ({
+      ...examples[row],
+      cluster: undefined,
+    }));
     return fitGate(drawn, rule);
   }
   const members = strata.groups?.labels.map((): Example[] => []);

@@ -133,11 +133,10 @@ export class TokenSets extends Calibrated {
       },
       finish() {
         if (vocabulary === undefined) refuse("steps", "must be at least 1", 0);
-        const [groups, clusters] = [labels.group, labels.cluster].map((list) => (list.length > 0 ? list : undefined));
-        const strata = Strata.read(
-          { groups, clusters },
-          { field: "steps", length: scores.length },
+        const [groups, clusters] = [labels.group, labels.cluster].map((list) =>
+          list.length > 0 ? list : undefined,
         );
+        const strata = Strata.read({ groups, clusters }, { field: "steps", length: scores.length });
         return new TokenSets(
           new Calibration([Float64Array.from(scores)], strata, level),
           vocabulary,

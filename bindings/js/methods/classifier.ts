@@ -19,7 +19,12 @@ import {
   readClassMatrix,
   type ScoredLabel,
 } from "./class-matrix.js";
-import { CLASS_SCORE_OPTIONS, ClassScore, type ClassScoreOptions, savedByTail } from "./class-score.js";
+import {
+  CLASS_SCORE_OPTIONS,
+  ClassScore,
+  type ClassScoreOptions,
+  savedByTail,
+} from "./class-score.js";
 
 export type ClassifierData = ClassMatrix & Conditions;
 

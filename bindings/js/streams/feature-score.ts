@@ -168,7 +168,8 @@ export function splitForTraining(
     }
     return new Numbers("features", picked, rows.length, columns, false, Float64Array);
   };
-  if (kept.length < 2) refuse("clusters", "must leave at least 2 rows to fit the score", kept.length);
+  if (kept.length < 2)
+    refuse("clusters", "must leave at least 2 rows to fit the score", kept.length);
   return [pick(kept), pick(heldOut), strata.subset(heldOut)];
 }
 

@@ -3,7 +3,7 @@ import { place, refuse, show } from "../core/error.js";
 import { type Fields, readBoolean, readChoice } from "../inputs/fields.js";
 import { LabelIndex } from "../inputs/labels.js";
 import { categoryOf, readCell } from "./cells.js";
-import { DATE_ORDERS, type DateOrder, findDateOrder, readDate } from "./dates.js";
+import { DATE_ORDERS, type DateOrder, findDateOrder, isPlaceholder, readDate } from "./dates.js";
 import type { Key, Source } from "./source.js";
 
 export interface Column {
@@ -81,6 +81,9 @@ export function columnFromState(key: Key, state: Fields): Column {
 export function encodeCell(source: Source, row: number, column: Column): number {
   const { key, categories, dates, required } = column;
   const cell = source.cell(row, key);
+  // 20210403 and Unix seconds would both be read as some day in 1970.
+  if (dates && typeof cell === "number" && Math.abs(cell) < 1e11)
+    refuseCell(source, row, key, "must be a date, as most of its column is");
   if (typeof cell === "number" && !categories && Math.abs(cell) !== Infinity) return cell;
   if (required && cell === undefined && !source.has(row, key))
     refuseCell(source, row, key, "is absent (pass null for a missing value)");
@@ -93,7 +96,7 @@ export function encodeCell(source: Source, row: number, column: Column): number 
   }
   if (typeof cell === "string" && !Number.isNaN(value) && (dates || typeof value === "string")) {
     const time = dates ? readDate(String(value), dates) : NaN;
-    if (!Number.isNaN(time)) return time;
+    if (!Number.isNaN(time) || (dates && isPlaceholder(String(value)))) return time;
     const rule = `must be a ${dates ? "date" : "number"}, as most of its column is`;
     refuseCell(source, row, key, rule, " (or list the column in categorical)");
   }

@@ -4,7 +4,14 @@ import { core } from "../core/module.js";
 
 /** @internal */
 export type LearnerKind = "Regressor" | "Classifier" | "Jackknife" | "Router";
-type Tuning = [seed: number, degree: number, trees: number, leafSize: number, clusters: Block];
+type Tuning = [
+  seed: number,
+  degree: number,
+  trees: number,
+  leafSize: number,
+  clusters: Block,
+  frozen: number,
+];
 type BoundsOut = [lower: Block, upper: Block, empty: Block];
 
 /** @internal bindings/embind/models.cpp */
@@ -33,7 +40,7 @@ export const modelsCore = core<
     predictClassifier(model: number, raw: Block, out: Block): void;
     forestShare(model: number): number;
     fitJackknife(features: Block, y: Block, penalty: number, degree: number): number;
-    tuneJackknife(raw: Block, categories: Block, y: Block, degree: number): number;
+    tuneJackknife(raw: Block, categories: Block, y: Block, degree: number, frozen: number): number;
     jackknifeResiduals(model: number, out: Block): void;
     jackknifeCenters(model: number, raw: Block, out: Block): void;
     jackknifeIntervals(

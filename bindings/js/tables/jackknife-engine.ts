@@ -112,7 +112,12 @@ export const jackknifeEngine: EngineKind = {
     const fit = () =>
       call((f) => {
         if (options.penalty === undefined)
-          return modelsCore().tuneJackknife(...table.blocks(f), f.all(y), degree);
+          return modelsCore().tuneJackknife(
+            ...table.blocks(f),
+            f.all(y),
+            degree,
+            sample.frozen ?? -1,
+          );
         if (table.categories.some((count) => count > 0))
           refuseOption("penalty", "needs features that are all numbers", options.penalty);
         return modelsCore().fitJackknife(

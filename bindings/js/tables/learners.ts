@@ -89,7 +89,7 @@ export class Regressor extends Learner {
   protected readonly kind = "Regressor";
 
   static fit(
-    { table, y, clusters }: Sample,
+    { table, y, clusters, frozen = -1 }: Sample,
     model: RegressorName,
     use: Use,
     alpha: number,
@@ -110,6 +110,7 @@ export class Regressor extends Learner {
           trees,
           leafSize,
           f.all(clusters),
+          frozen,
           like?.address ?? 0,
         ),
       );
@@ -172,7 +173,7 @@ export class Classifier extends Learner {
   protected readonly kind = "Classifier";
 
   static fit(
-    { table, y: labels, clusters }: Sample,
+    { table, y: labels, clusters, frozen = -1 }: Sample,
     classes: number,
     model: (typeof CLASSIFIERS)[number],
     tuning: Tuning,
@@ -191,6 +192,7 @@ export class Classifier extends Learner {
           trees,
           leafSize,
           f.all(clusters),
+          frozen,
         ),
       );
     return new Classifier(listening(report, fit));

@@ -26,6 +26,7 @@ export interface BranchPlan {
 
 export interface Plan {
   readonly freshLane: number;
+  readonly frozen: number;
   readonly branches: readonly BranchPlan[];
   readonly lanes: readonly { branch: number; heldOut: Part; fallback: number }[];
   /** Undefined if every row is of one kind. */
@@ -80,6 +81,7 @@ function unflatten(flat: Int32Array): Omit<Plan, "router"> {
   const many = <Item>(read: () => Item) => Array.from({ length: number() }, read);
   return {
     freshLane: number(),
+    frozen: number(),
     branches: many(() => ({
       training: part(),
       blanked: list(),

@@ -74,14 +74,20 @@ export interface Sample {
   readonly clusters: Int32Array | undefined;
   /** Where they are in the user's table. */
   readonly rows: Int32Array;
+  /** A time column that the model must not extrapolate along. */
+  readonly frozen?: number;
 }
 
 /** The rows of a sample at these places. */
-export function subsample({ table, y, clusters, rows }: Sample, places: Int32Array): Sample {
+export function subsample(
+  { table, y, clusters, rows, frozen }: Sample,
+  places: Int32Array,
+): Sample {
   return {
     table: table.select(places),
     y: pick(y, places),
     clusters: clustersOfRows(clusters, places),
+    frozen,
     rows: places.map((at) => rows[at]),
   };
 }

@@ -91,7 +91,11 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
     const steps = plan.branches.reduce((sum, { backtests }) => sum + 1 + backtests.length, 0);
     let step = 0;
     const train = (sample: Sample, like?: Engine) =>
-      recipe.train(sample, part(report, step / steps, ++step / steps), like);
+      recipe.train(
+        { ...sample, frozen: plan.frozen },
+        part(report, step / steps, ++step / steps),
+        like,
+      );
     const sampleOf = ({ rows, clusters }: Part, blanked?: Int32Array) =>
       examples.sample(rows, clusters, blanked);
     return owning((own) => {
