@@ -7,16 +7,17 @@
 
 namespace coverset {
 
+bool RowRouter::Key::isMissing(Values row) const { return column >= 0 && std::isnan(row[column]); }
+
 bool RowRouter::Key::isNew(Values row) const {
   const double value = keyValue(row, column);
-  if (std::isnan(value)) return missingIsNew != 0;
   const std::size_t at = countBelow(seen, value);
   return at == seen.size() || seen[at] != value;
 }
 
 std::int32_t RowRouter::laneOf(Values row) const {
   for (const Key& key : keys) {
-    if (key.isNew(row)) return key.lane;
+    if (key.isNew(row)) return key.isMissing(row) ? key.missingLane : key.lane;
   }
   return familiarLane;
 }

@@ -22,11 +22,12 @@ struct RowRouter {
     // The lane of a row whose value is not among the sorted `seen`.
     std::int32_t lane = 0;
     Column seen;
-    // 0 if a missing value is one that training knows.
-    std::uint32_t missingIsNew = 1;
+    std::int32_t missingLane = 0;
 
+    bool isMissing(Values row) const;
+    // Also true if it is missing.
     bool isNew(Values row) const;
-    void archive(ModelArchive& archive) { archive(column, lane, seen, missingIsNew); }
+    void archive(ModelArchive& archive) { archive(column, lane, seen, missingLane); }
   };
 
   static constexpr std::int32_t kNoTime = -1;

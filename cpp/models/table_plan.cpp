@@ -161,10 +161,16 @@ class Planner {
     RowRouter& router = plan_.router;
     RowIndices familiar = parts.heldOut;
     for (std::size_t k = 0; k < keys.size(); ++k) {
-      RowRouter::Key key{keys[k].column, 0, seenValues(keys[k].column, parts.kept), keys[k].evident};
+      RowRouter::Key key{keys[k].column, 0, seenValues(keys[k].column, parts.kept)};
       const auto isNew = [&](std::int32_t row) { return key.isNew(examples_.raw.row(row)); };
-      key.lane = laneForNew(k, rowsWhere(familiar, isNew), familiar.size());
+      const auto isMissing = [&](std::int32_t row) { return key.isMissing(examples_.raw.row(row)); };
+      const RowIndices missing = rowsWhere(familiar, isMissing);
+      const RowIndices fresh = rowsWhere(familiar, [&](std::int32_t row) { return isNew(row) && !isMissing(row); });
+      key.missingLane = key.lane = laneForNew(k, fresh, familiar.size() - missing.size());
       if (key.lane == Lane::kNone) continue;
+      // In an ordinary column a gap may tell something. In a subject's, the row may be of a new one.
+      if (!keys[k].evident && options_.holdsOut && double(missing.size()) >= kSteadyThreshold * needed_)
+        key.missingLane = addLane(0, missing, {}, key.lane);
       std::erase_if(familiar, isNew);
       if (keys[k].evident && double(keys[k].count) > needed_ && plan_.freshLane == 0)
         plan_.freshLane = key.lane;
