@@ -1,6 +1,6 @@
 import type { Summary } from "coverset";
 import type { JSX } from "preact";
-import { level, percent, whole } from "../ui/format";
+import { level, percent, whole } from "../base/format";
 
 export type Covered = Pick<Summary, "coverage" | "coverageInterval" | "count">;
 

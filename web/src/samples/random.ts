@@ -29,12 +29,6 @@ export function splitRows(total: number, first: number, random: Random): [Int32A
   return [rows.subarray(0, first), rows.subarray(first)];
 }
 
-export function take(values: ArrayLike<number>, rows: Int32Array): Float64Array {
-  const taken = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) taken[i] = values[rows[i]];
-  return taken;
-}
-
 export function times<Item>(count: number, make: (index: number) => Item): Item[] {
   return Array.from({ length: count }, (_, index) => make(index));
 }

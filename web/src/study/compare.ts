@@ -6,12 +6,12 @@ import {
   LabelSets,
   type Summary,
 } from "coverset";
-import { take } from "../samples/random";
+import { amount } from "../base/format";
+import type { Report } from "../base/report";
+import { take } from "../base/take";
 import { readLabels } from "../table/labels";
 import { isNumeric, readNumbers } from "../table/numbers";
 import { TableError } from "../table/table";
-import { amount } from "../ui/format";
-import type { Report } from "../worker/jobs";
 import { BLANK_GROUP } from "./inputs";
 import type { AnySets, Trained } from "./methods";
 import { findColumn, type Rows } from "./rows";

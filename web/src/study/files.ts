@@ -1,9 +1,9 @@
 import { quantile } from "d3-array";
+import type { Report } from "../base/report";
 import { labelKey } from "../table/labels";
 import { isMissing, isNumeric, markOf, parseNumber, sampleOf } from "../table/numbers";
 import { readTable } from "../table/read";
 import type { Table } from "../table/table";
-import type { Report } from "../worker/jobs";
 
 export interface Source {
   /** Differs for each file that the visitor gives. */

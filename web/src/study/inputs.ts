@@ -1,7 +1,7 @@
 // Shapes some rows of a table as the package takes them.
 import { type Candidate, fromSamples, type GateExample } from "coverset";
 import { rollup, sum } from "d3-array";
-import { take } from "../samples/random";
+import { take } from "../base/take";
 import type { Rows } from "./rows";
 import type { Mapping } from "./tasks";
 

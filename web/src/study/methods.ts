@@ -12,7 +12,7 @@ import {
   SplitConformal,
   type Warning,
 } from "coverset";
-import type { Report } from "../worker/jobs";
+import type { Report } from "../base/report";
 import { quantileLevels } from "./classes";
 import type { Inputs } from "./inputs";
 import { type Mapping, TASKS, type TaskName } from "./tasks";

@@ -1,11 +1,11 @@
 // Sets for new rows, and the files that the visitor takes away.
 import { type Decision, type Interval, Intervals, LabelSets } from "coverset";
+import { level } from "../base/format";
+import type { Report } from "../base/report";
 import { labelKey } from "../table/labels";
 import { markOf } from "../table/numbers";
 import type { Table } from "../table/table";
 import { writeCsv } from "../table/write";
-import { level } from "../ui/format";
-import type { Report } from "../worker/jobs";
 import { listUnusable, type Unusable } from "./compare";
 import { openTable, type Source } from "./files";
 import { Inputs } from "./inputs";

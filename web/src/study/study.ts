@@ -1,9 +1,9 @@
 // One file, one choice of columns and one split: everything that the later steps draw on.
 import { CoversetError, type Decision } from "coverset";
+import type { Report } from "../base/report";
 import { seeded, splitRows } from "../samples/random";
 import { isNumeric } from "../table/numbers";
 import { type DecimalMark, quote, TableError } from "../table/table";
-import type { Report } from "../worker/jobs";
 import { matchClasses, quantileLevels } from "./classes";
 import { openTable, type Source } from "./files";
 import { Inputs } from "./inputs";

@@ -1,8 +1,8 @@
 // CSV and its relatives. Papa Parse splits the cells; this finds the table among them.
 import { greatest, mode } from "d3-array";
 import Papa from "papaparse";
-import { plural } from "../ui/format";
-import type { Report } from "../worker/jobs";
+import { plural } from "../base/format";
+import type { Report } from "../base/report";
 import { isMissing, looksNumeric } from "./numbers";
 import { checkLimit, nameColumns, quote, type Table, TableError, tidy } from "./table";
 

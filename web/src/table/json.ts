@@ -1,5 +1,5 @@
 // JSON and JSON Lines. Nested values become columns such as `candidates[0].answer`.
-import type { Report } from "../worker/jobs";
+import type { Report } from "../base/report";
 import { checkLimit, nameColumns, type Table, TableError } from "./table";
 
 const DEEPEST = 4;

@@ -1,4 +1,4 @@
-import type { Report } from "../worker/jobs";
+import type { Report } from "../base/report";
 import { readDelimited } from "./delimited";
 import { isJson, isJsonLines, readJson, readJsonLines } from "./json";
 import { checkLimit, type Table, TableError } from "./table";

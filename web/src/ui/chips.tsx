@@ -1,6 +1,6 @@
 import type { Decision } from "coverset";
 import type { JSX } from "preact";
-import { whole } from "./format";
+import { whole } from "../base/format";
 
 const MOST_CHIPS = 12;
 

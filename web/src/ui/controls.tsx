@@ -1,9 +1,9 @@
 import { bisectCenter } from "d3-array";
 import type { ComponentChildren, JSX } from "preact";
 import { useId } from "preact/hooks";
+import { whole } from "../base/format";
 import type { SceneState } from "../state/address";
 import { type ChoiceSetting, type NumberSetting, type Settings, snap } from "../state/settings";
-import { whole } from "./format";
 
 interface ControlProps<Setting, Value> {
   setting: Setting;

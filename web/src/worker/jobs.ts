@@ -1,6 +1,3 @@
-/** Reports the share of a job that is done, from 0 to 1. */
-export type Report = (done: number) => void;
-
 /** What the worker can do. Each job loads on first use. */
 export const jobs = {
   drawCoverages: async () => (await import("../scenes/split/draws")).drawCoverages,

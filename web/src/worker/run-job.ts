@@ -1,6 +1,7 @@
 // One worker runs the jobs in turn. WebAssembly cannot be interrupted, so cancelling replaces it.
 import { proxy, type Remote, wrap } from "comlink";
-import type { Input, JobName, Output, Report } from "./jobs";
+import type { Report } from "../base/report";
+import type { Input, JobName, Output } from "./jobs";
 import type { Run } from "./worker";
 import workerUrl from "./worker.ts?chunk";
 

@@ -1,5 +1,6 @@
 import { expose } from "comlink";
-import { type JobName, jobs, type Report } from "./jobs";
+import type { Report } from "../base/report";
+import { type JobName, jobs } from "./jobs";
 
 const REPORT_EVERY_MS = 80;
 

@@ -1,9 +1,9 @@
 import type { AnswerGate } from "coverset";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { percent } from "../../base/format";
 import { SetChips, Verdict } from "../../ui/chips";
 import { Button } from "../../ui/controls";
-import { percent } from "../../ui/format";
 import { JobStatus } from "../../ui/job-status";
 import { Card } from "../../ui/layout";
 import { useJob } from "../../worker/use-job";

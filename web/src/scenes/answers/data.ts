@@ -1,8 +1,8 @@
 import { AnswerGate, type Candidate, type Decision } from "coverset";
 import recorded from "../../../../examples/support-inbox/recorded.data.json";
+import { level } from "../../base/format";
 import { seeded, splitRows } from "../../samples/random";
 import { alpha, choice, count, range, seed, type Values } from "../../state/settings";
-import { level } from "../../ui/format";
 
 export const settings = {
   rule: choice("Rule", { error: "Limit the errors", set: "Answer on one label" }),

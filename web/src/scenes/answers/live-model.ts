@@ -5,7 +5,7 @@ import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { loadRouter } from "../../../../examples/support-inbox/router.js";
 import loaderUrl from "../../../../node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.mjs?url";
 import runtimeUrl from "../../../../node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm?url";
-import type { Report } from "../../worker/jobs";
+import type { Report } from "../../base/report";
 
 /** The model's position embeddings end here. */
 const MOST_TOKENS = 512;

@@ -1,12 +1,12 @@
 import { AnswerGate } from "coverset";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { level, percent, whole } from "../../base/format";
 import { Chart, type Frame } from "../../charts/chart";
 import { Curve, Label, Target } from "../../charts/marks";
 import { useSettings } from "../../state/address";
 import { SetChips, Verdict } from "../../ui/chips";
 import { Button, Control, Controls } from "../../ui/controls";
-import { level, percent, whole } from "../../ui/format";
 import {
   Card,
   Closing,

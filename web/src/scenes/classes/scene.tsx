@@ -1,10 +1,10 @@
 import { ConformalClassifier, coverageByClass, evaluate, type Summary } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { amount, level, percent, whole } from "../../base/format";
 import { CoverageRows } from "../../charts/coverage-rows";
 import { useSettings } from "../../state/address";
 import { Controls } from "../../ui/controls";
-import { amount, level, percent, whole } from "../../ui/format";
 import { Card, Closing, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import { CLASSES, type Setup, settings, simulate } from "./data";
 import { Simplex } from "./simplex";

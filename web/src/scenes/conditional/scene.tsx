@@ -1,6 +1,7 @@
 import { coverageAlong, coverageByGroup, evaluate } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { amount, level, percent } from "../../base/format";
 import { Chart } from "../../charts/chart";
 import { CoverageGauge, fallsShort } from "../../charts/coverage-rows";
 import { outcomes } from "../../charts/dots";
@@ -8,7 +9,6 @@ import { Band, Bars, Target } from "../../charts/marks";
 import { grid } from "../../samples/random";
 import { useSettings } from "../../state/address";
 import { Controls } from "../../ui/controls";
-import { amount, level, percent } from "../../ui/format";
 import { Card, Closing, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import {
   calibrate,

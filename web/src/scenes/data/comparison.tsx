@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { amount, percent, whole } from "../../base/format";
 import { CoverageGauge, CoverageRows, GaugeHeading, trackStart } from "../../charts/coverage-rows";
 import type { Comparison } from "../../study/compare";
 import type { Profile } from "../../study/files";
 import type { Plan } from "../../study/study";
 import { Select } from "../../ui/controls";
-import { amount, percent, whole } from "../../ui/format";
 import { JobStatus } from "../../ui/job-status";
 import { Card, Legend, Warnings } from "../../ui/layout";
 import { useJob } from "../../worker/use-job";

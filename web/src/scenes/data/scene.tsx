@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { level, plural, whole } from "../../base/format";
 import { type SceneState, useSettings } from "../../state/address";
 import { alpha, choice, range, seed } from "../../state/settings";
 import type { Description, Source } from "../../study/files";
@@ -8,7 +9,6 @@ import type { Plan } from "../../study/study";
 import { checkMapping, type Mapping } from "../../study/tasks";
 import { LIMITS } from "../../table/table";
 import { Button, Controls } from "../../ui/controls";
-import { level, plural, whole } from "../../ui/format";
 import { JobStatus } from "../../ui/job-status";
 import { Card, Credit, Intro } from "../../ui/layout";
 import { Notice } from "../../ui/notice";

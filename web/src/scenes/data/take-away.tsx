@@ -1,12 +1,11 @@
 import { extent } from "d3-array";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { percent, plural, precise, span, whole } from "../../base/format";
 import type { Source } from "../../study/files";
 import type { Preview, Request, Shown } from "../../study/predict";
-
 import { SetChips, Verdict } from "../../ui/chips";
 import { Button } from "../../ui/controls";
-import { percent, plural, precise, span, whole } from "../../ui/format";
 import { JobStatus } from "../../ui/job-status";
 import { Card, Code, Scroller } from "../../ui/layout";
 import { useJob } from "../../worker/use-job";

@@ -2,12 +2,12 @@ import { evaluate } from "coverset";
 import { cumsum, min } from "d3-array";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { amount, level, percent, whole } from "../../base/format";
 import { type Axis, Chart, type Frame } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import { Band, Curve, Label, Target } from "../../charts/marks";
 import { useSettings } from "../../state/address";
 import { Button, Controls } from "../../ui/controls";
-import { amount, level, percent, whole } from "../../ui/format";
 import { Card, Credit, InCode, Intro, Legend, Stat, Stats } from "../../ui/layout";
 import { DELTA, makeStream, type Run, run, type Stream, settings, WARM_UP } from "./data";
 

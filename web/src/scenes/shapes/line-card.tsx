@@ -1,11 +1,11 @@
 import { evaluate, logDensity } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { amount, percent, precise, span } from "../../base/format";
 import { Chart, type Frame } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import { Bars, Curve, Label, pixelY, Target } from "../../charts/marks";
 import { grid } from "../../samples/random";
-import { amount, percent, precise, span } from "../../ui/format";
 import { Card, Stat, Stats, Warnings } from "../../ui/layout";
 import { EDGES, type Forecasts, forecast, type Method, type Sample, type Setup, Y } from "./data";
 

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { amount, percent } from "../../base/format";
 import { Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import { Outline } from "../../charts/marks";
 import { useSettings } from "../../state/address";
 import { snap } from "../../state/settings";
 import { Control, Controls } from "../../ui/controls";
-import { amount, percent } from "../../ui/format";
 import { Card, Closing, Intro, Legend, Stat, Stats } from "../../ui/layout";
 import { calibrate, forecast, settings, simulate } from "./data";
 import { ALONG, LineCard } from "./line-card";

@@ -1,5 +1,6 @@
 import { SplitConformal } from "coverset";
-import { seeded, splitRows, take, times } from "../../samples/random";
+import { take } from "../../base/take";
+import { seeded, splitRows, times } from "../../samples/random";
 import { newYork } from "../../samples/weather";
 import { alpha, choice, count, range, seed, type Values } from "../../state/settings";
 

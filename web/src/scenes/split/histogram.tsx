@@ -1,10 +1,10 @@
 import type { CoverageLaw } from "coverset";
 import { max, mean, sum } from "d3-array";
 import type { JSX } from "preact";
+import { level, percent, plural, span } from "../../base/format";
 import { Chart } from "../../charts/chart";
 import { Bars, Curve, Target } from "../../charts/marks";
 import { times } from "../../samples/random";
-import { level, percent, plural, span } from "../../ui/format";
 import { Legend, Stat, Stats } from "../../ui/layout";
 
 const BINS = 40;

@@ -1,6 +1,7 @@
 import { coverageLaw, evaluate } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
+import { amount, level, percent, whole } from "../../base/format";
 import { type Axis, Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import { Band, Curve, Label } from "../../charts/marks";
@@ -8,7 +9,6 @@ import { weatherCredit } from "../../samples/credits";
 import { grid } from "../../samples/random";
 import { useSettings } from "../../state/address";
 import { Button, Controls } from "../../ui/controls";
-import { amount, level, percent, whole } from "../../ui/format";
 import { JobStatus } from "../../ui/job-status";
 import { Card, Credit, InCode, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import { useJob } from "../../worker/use-job";

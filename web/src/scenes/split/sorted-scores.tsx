@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
+import { amount } from "../../base/format";
 import { Chart, type Frame } from "../../charts/chart";
 import { Bars, Label } from "../../charts/marks";
 import { snap } from "../../state/settings";
-import { amount } from "../../ui/format";
 import { settings } from "./data";
 
 const KEY_STEPS: Record<string, number> = {
