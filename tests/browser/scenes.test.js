@@ -1,4 +1,5 @@
 import {
+  CQR,
   coverageAlong,
   coverageByClass,
   coverageByGroup,
@@ -35,17 +36,14 @@ test("marginal against conditional: each method evens out what it knows of", asy
   const page = await open("#/conditional?seed=4");
   await slide(page, "Miss rate α", 0.2);
   const { calibration, heldOut } = conditional.simulate(setupOf(conditional.settings, "seed=4"));
-  const variables = {
-    ...calibration,
-    newPredictions: heldOut.predictions,
-    newY: heldOut.y,
-    newX: heldOut.x,
+  const of = (...keys) => Object.fromEntries([...keys, "y"].map((key) => [key, calibration[key]]));
+  const options = { alpha: 0.2 };
+  const models = {
+    Split: SplitConformal.calibrate(of("predictions"), options),
+    Scaled: SplitConformal.calibrate(of("predictions", "scales"), options),
+    CQR: CQR.calibrate(of("lower", "upper"), options),
+    Mondrian: SplitConformal.calibrate(of("predictions", "groups"), options),
   };
-  const models = await runShownCode(
-    page,
-    variables,
-    "{ Split: split, Scaled: scaled, CQR: cqr, Mondrian: mondrian }",
-  );
   const { predictions, scales, lower, upper, groups, x, y } = heldOut;
   const inputs = {
     Split: { predictions },
@@ -189,10 +187,59 @@ test("anomalies: false alarms and false discoveries", async () => {
   const parts = anomalies.simulate(setupOf(anomalies.settings));
   for (const name of ["False alarms", "False discoveries", "Mahalanobis"]) {
     await choose(page, name);
-    const flags = await runShownCode(page, parts, "flags");
+    const flags = await runShownCode(page, { ...parts, faults: 60 }, "flags");
     const falseAlarms = sum(flags.subarray(60));
     expect(await stat(page, "Flagged")).toBe(String(sum(flags)));
     expect(await stat(page, "False alarms")).toBe(asPercent(falseAlarms / 940));
     expect(await stat(page, "False discoveries")).toBe(asPercent(falseAlarms / sum(flags)));
   }
+});
+
+test("drift: while it plays, the address follows and a typed seed stays", async () => {
+  const page = await open("#/drift?step=1&shifts=");
+  const stepInAddress = () => Number(/step=(\d+)/.exec(page.url())[1]);
+  await press(page, "Play");
+  await expect.poll(stepInAddress, { timeout: 30_000 }).toBeGreaterThan(60);
+  const seed = page.getByLabel("Seed");
+  await seed.selectText();
+  await seed.pressSequentially("427", { delay: 150 });
+  await seed.press("Enter");
+  await expect.poll(() => page.url()).toContain("seed=427");
+  await press(page, "Shift now");
+  await press(page, "Shift back");
+  await press(page, "Pause");
+  await expect.poll(() => page.url()).toMatch(/shifts=\d+-\d+$/);
+});
+
+test("anomalies: says why too few faults are not flagged, and more sound parts find them", async () => {
+  const page = await open("#/anomalies?rule=fdr&faults=10");
+  expect(await stat(page, "Flagged")).toBe("0");
+  expect(await page.getByRole("status").textContent()).toMatch(
+    /With 1,000 calibration parts.* it takes 20 parts/,
+  );
+  await page.getByLabel("Sound parts", { exact: true }).press("End");
+  await expect
+    .poll(async () => Number(await stat(page, "Flagged")), { timeout: 60_000 })
+    .toBeGreaterThan(5);
+  expect(await page.getByText("Nothing is flagged").count()).toBe(0);
+});
+
+test("captions agree with the numbers beside them", async () => {
+  const shapes = await open("#/shapes");
+  const lengths = {};
+  for (const model of ["Right", "Overconfident", "Off target"]) {
+    await choose(shapes, model);
+    lengths[model] = Number(await stat(card(shapes, "CTI"), "Mean length"));
+  }
+  expect(await card(shapes, "Keep in mind").textContent()).toMatch(
+    /barely change.*needs longer sets/,
+  );
+  expect(Math.abs(lengths.Overconfident / lengths.Right - 1)).toBeLessThan(0.05);
+  expect(lengths["Off target"]).toBeGreaterThan(1.2 * lengths.Right);
+
+  const classes = await open("#/classes?score=topk");
+  expect(await classes.getByText("the same number of classes").count()).toBe(1);
+  await choose(classes, "Each class");
+  expect(await classes.getByText("the same number of classes").count()).toBe(0);
+  expect(await classes.getByText("each has its own k").count()).toBe(1);
 });

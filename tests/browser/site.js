@@ -49,12 +49,17 @@ async function serve(policy) {
 }
 
 /** The policy lets the page connect to nothing, unless an address is given here. */
-export async function startSite(alsoConnectTo) {
+export async function serveSite(alsoConnectTo) {
   await buildSite();
   const server = await serve(
     alsoConnectTo ? `${POLICY}; connect-src 'self' ${alsoConnectTo}` : POLICY,
   );
-  const url = `http://127.0.0.1:${server.address().port}${BASE}`;
+  const { port } = server.address();
+  return { server, port, url: `http://127.0.0.1:${port}${BASE}` };
+}
+
+export async function startSite(alsoConnectTo) {
+  const { server, url } = await serveSite(alsoConnectTo);
   const browser = await launchChromium();
   return {
     url,

@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** Runs a snippet unchanged, in a project that has the package, and returns what it logs. */
-export function runSnippet(snippet, calibration) {
+/** Runs predict.mjs unchanged, in a project that has the package, and returns what it prints. */
+function run(files, ...options) {
   const folder = mkdtempSync(join(tmpdir(), "coverset-snippet-"));
   try {
     mkdirSync(join(folder, "node_modules"));
@@ -14,16 +14,21 @@ export function runSnippet(snippet, calibration) {
       join(folder, "node_modules/coverset"),
       "junction",
     );
-    writeFileSync(join(folder, "calibration.json"), calibration);
-    writeFileSync(join(folder, "predict.mjs"), snippet);
-    writeFileSync(
-      join(folder, "json.cjs"),
-      "console.log = (value) => process.stdout.write(JSON.stringify(value));",
-    );
-    return JSON.parse(
-      execFileSync(process.execPath, ["-r", "./json.cjs", "predict.mjs"], { cwd: folder }),
-    );
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+    return String(execFileSync(process.execPath, [...options, "predict.mjs"], { cwd: folder }));
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+export const runModule = (code) => run({ "predict.mjs": code });
+
+/** The value that a snippet logs, beside this calibration. */
+export function runSnippet(snippet, calibration) {
+  const files = {
+    "predict.mjs": snippet,
+    "calibration.json": calibration,
+    "json.cjs": "console.log = (value) => process.stdout.write(JSON.stringify(value));",
+  };
+  return JSON.parse(run(files, "-r", "./json.cjs"));
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { draw, population, settings } from "../../web/src/scenes/split/data";
+import { settled } from "./site.js";
 import {
   asPercent,
   card,
@@ -74,4 +75,32 @@ test("a thousand draws in the worker agree with the Beta law", async () => {
   expect(await stat(page, "Mean of the law")).toBe("90.00%");
   // Beta(18, 2) has an sd of 6.5 points, so a rank that is off by one moves the mean by 24 errors.
   expect(Math.abs(Number.parseFloat(await stat(page, "Mean of the draws")) - 90)).toBeLessThan(0.7);
+});
+
+test("a finger scrolls past the chart without moving the threshold, and drags it sideways", async () => {
+  const page = await open("#/split", {
+    viewport: { width: 360, height: 740 },
+    hasTouch: true,
+    isMobile: true,
+  });
+  const devtools = await page.context().newCDPSession(page);
+  const chart = page.locator(".chart.drag");
+  async function swipe(across, down) {
+    await chart.evaluate((element) => element.scrollIntoView({ block: "center" }));
+    const { x, y } = await chart.boundingBox();
+    const touch = (type, touchPoints) =>
+      devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
+    const at = (share) => [{ x: x + 220 + share * across, y: y + 200 + share * down }];
+    const before = await page.evaluate(() => scrollY);
+    await touch("touchStart", at(0));
+    for (let step = 1; step <= 20; step++) await touch("touchMove", at(step / 20));
+    await touch("touchEnd", []);
+    await settled(page);
+    return (await page.evaluate(() => scrollY)) - before;
+  }
+  expect(await swipe(-150, 5)).toBe(0);
+  expect(await stat(page, "Promised coverage")).toBe("50%");
+  await slide(page, "Miss rate α", 0.1);
+  expect(await swipe(-25, -150)).toBeGreaterThan(50);
+  expect(await stat(page, "Promised coverage")).toBe("90%");
 });

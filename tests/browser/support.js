@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import * as coverset from "coverset";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { fromQuery } from "../../web/src/state/settings";
+import { parseCsv } from "./files.js";
 import { settled, startSite } from "./site.js";
 
 /** Gives a test file `open(hash)`. Each test fails on a console error or a request to elsewhere. */
@@ -42,9 +44,10 @@ export async function slide(page, label, value) {
   await settled(page);
 }
 
-export async function choose(page, name) {
-  await page.getByRole("radio", { name, exact: true }).check();
-  await settled(page);
+export async function choose(within, name) {
+  const radio = within.getByRole("radio", { name, exact: true });
+  await radio.check();
+  await settled(radio.page());
 }
 
 export async function press(page, name) {
@@ -52,12 +55,43 @@ export async function press(page, name) {
   await settled(page);
 }
 
-/** Runs the code that a scene shows, on these variables, and returns the expression `result`. */
-export async function runShownCode(page, variables, result) {
+/** Gives the page a file, as "your table" or as "new rows". */
+export async function give(page, label, content, name = "private-name.csv") {
+  await page
+    .getByLabel(`File of ${label}`)
+    .setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(content) });
+  await settled(page);
+}
+
+export async function select(page, label, value) {
+  await page.getByLabel(label, { exact: true }).selectOption(value);
+  await settled(page);
+}
+
+export async function download(page, name) {
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name }).click(),
+  ]);
+  return readFileSync(await file.path(), "utf8");
+}
+
+export const downloadSets = async (page) => parseCsv(await download(page, /^Download .* as CSV$/));
+
+/** What a scene's Copy button puts on the clipboard. */
+export async function copyCode(page) {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await card(page, "In code").getByRole("button").first().click();
+  await page.getByRole("button", { name: "Copied" }).waitFor();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+/** Runs the code that a scene shows, on this data, and returns the expression `result`. */
+export async function runShownCode(page, data, result) {
   const code = await card(page, "In code").locator("code").textContent();
   const body = code.replace(/^import (\{[^}]*\}) from "coverset";/, "const $1 = coverset;");
-  const run = new Function("coverset", ...Object.keys(variables), `${body}\nreturn ${result};`);
-  return run(coverset, ...Object.values(variables));
+  const run = new Function("coverset", "data", "console", `${body}\nreturn ${result};`);
+  return run(coverset, () => data, { log() {} });
 }
 
 export async function expectAccessible(page) {

@@ -1,7 +1,9 @@
 import type { ComponentType, JSX } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import { downloading } from "./base/download";
 import { type SceneEntry, scenes } from "./scenes";
 import { useAddress } from "./state/address";
+import { Button } from "./ui/controls";
 import { Notice } from "./ui/notice";
 
 function Tabs({ current }: { current: SceneEntry }): JSX.Element {
@@ -26,9 +28,18 @@ function LoadedScene({ scene }: { scene: SceneEntry }): JSX.Element {
   const [loaded, setLoaded] = useState<{ default: ComponentType }>();
   const [loadError, setLoadError] = useState<Error>();
   const [drawError] = useErrorBoundary();
-  useEffect(() => void scene.load().then(setLoaded, setLoadError), [scene]);
-  const error: Error | undefined = loadError ?? drawError;
-  if (error) return <Notice problem>This scene stopped: {error.message} Try a reload.</Notice>;
+  useEffect(
+    () => void downloading("This scene", scene.load()).then(setLoaded, setLoadError),
+    [scene],
+  );
+  const problem = loadError?.message ?? (drawError && `This scene stopped: ${drawError.message}`);
+  if (problem) {
+    return (
+      <Notice problem>
+        {problem} <Button onClick={() => location.reload()}>Reload</Button>
+      </Notice>
+    );
+  }
   if (!loaded) return <p class="loading">Loading…</p>;
   const next = scenes[scenes.indexOf(scene) + 1];
   return (

@@ -37,6 +37,8 @@ export interface ChartProps {
   pointer?: { on: "hover" | "drag"; at(x: number, y: number): void };
 }
 
+const SIDEWAYS_PIXELS = 16;
+
 function ticksOf(axis: Axis, scale: Frame["x"], count: number): [at: number, text: string][] {
   const format = axis.format ?? scale.tickFormat(count);
   return (axis.ticks ?? scale.ticks(count)).map((tick) => [scale(tick), format(tick)]);
@@ -115,12 +117,22 @@ export function Chart(props: ChartProps): JSX.Element {
     height,
     hatch: `url(#${id}-hatch)`,
   };
+  const touch = useRef({ x: 0, y: 0, sideways: false });
+  /** A finger may be scrolling past. It points only once it moves sideways, or taps a chart that hovers. */
+  const isPointing = ({ type, pointerType, clientX, clientY }: PointerEvent): boolean => {
+    if (pointerType === "mouse") return type !== "pointerup";
+    if (type === "pointerdown") touch.current = { x: clientX, y: clientY, sideways: false };
+    const [across, down] = [clientX - touch.current.x, clientY - touch.current.y].map(Math.abs);
+    touch.current.sideways ||= across > SIDEWAYS_PIXELS && across > 2 * down;
+    return touch.current.sideways || (type === "pointerup" && pointer?.on === "hover");
+  };
   const follow = (event: PointerEvent): void => {
     const element = box.current as HTMLDivElement;
     if (pointer?.on === "drag") {
       if (event.type === "pointerdown") element.setPointerCapture(event.pointerId);
       if (!element.hasPointerCapture(event.pointerId)) return;
     }
+    if (!isPointing(event)) return;
     const corner = element.getBoundingClientRect();
     pointer?.at(
       frame.x
@@ -142,6 +154,7 @@ export function Chart(props: ChartProps): JSX.Element {
       style={{ height: `${outerHeight}px` }}
       onPointerDown={pointer && follow}
       onPointerMove={pointer && follow}
+      onPointerUp={pointer && follow}
     >
       {outerWidth > 0 && (
         <>

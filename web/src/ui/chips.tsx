@@ -7,9 +7,12 @@ const MOST_CHIPS = 12;
 export function SetChips({
   set,
   unbounded,
+  other,
 }: {
   set: readonly string[];
   unbounded?: boolean;
+  /** The truth may be a class that the table never had. */
+  other?: boolean;
 }): JSX.Element {
   return (
     <span class="chips">
@@ -22,7 +25,8 @@ export function SetChips({
       {unbounded && (
         <span class="chip unbounded">{set.length > 0 ? "or anything else" : "anything"}</span>
       )}
-      {!unbounded && set.length === 0 && <span class="chip empty">empty</span>}
+      {other && <span class="chip unbounded">or something else</span>}
+      {!unbounded && !other && set.length === 0 && <span class="chip empty">empty</span>}
     </span>
   );
 }

@@ -1,6 +1,6 @@
 import { bisectCenter } from "d3-array";
 import type { ComponentChildren, JSX } from "preact";
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { whole } from "../base/format";
 import type { SceneState } from "../state/address";
 import { type ChoiceSetting, type NumberSetting, type Settings, snap } from "../state/settings";
@@ -36,7 +36,11 @@ function Slider({ setting, value, onChange }: ControlProps<NumberSetting, number
   );
 }
 
-function Choice({ setting, value, onChange }: ControlProps<ChoiceSetting, string>): JSX.Element {
+export function Choice({
+  setting,
+  value,
+  onChange,
+}: ControlProps<ChoiceSetting, string>): JSX.Element {
   const name = useId();
   return (
     <fieldset class="control">
@@ -59,6 +63,8 @@ function Choice({ setting, value, onChange }: ControlProps<ChoiceSetting, string
 }
 
 function Seed({ setting, value, onChange }: ControlProps<NumberSetting, number>): JSX.Element {
+  // A scene may redraw between two keys, which would put the old seed back.
+  const [typed, setTyped] = useState<string>();
   return (
     <label class="control seed">
       <span>{setting.label}</span>
@@ -66,8 +72,12 @@ function Seed({ setting, value, onChange }: ControlProps<NumberSetting, number>)
         type="number"
         min={setting.min}
         max={setting.max}
-        value={value}
-        onChange={(event) => onChange(snap(setting, event.currentTarget.valueAsNumber || 0))}
+        value={typed ?? value}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onChange={(event) => {
+          setTyped(undefined);
+          onChange(snap(setting, event.currentTarget.valueAsNumber || 0));
+        }}
       />
     </label>
   );

@@ -11,7 +11,13 @@ export function JobStatus({
   job: Job<unknown>;
   doing: string;
 }): JSX.Element | null {
-  if (job.status === "failed") return <Notice problem>{job.error}</Notice>;
+  if (job.status === "failed") {
+    return (
+      <Notice problem>
+        {job.error} {job.passing && <Button onClick={job.retry}>Try again</Button>}
+      </Notice>
+    );
+  }
   if (job.status === "done") return null;
   return (
     <div class={`job ${job.status}`} role="status">

@@ -114,49 +114,6 @@ export function Scroller(props: Parent & { label: string }): JSX.Element {
   );
 }
 
-/** Strings, which stay plain; comments and keywords, which recede; and calls, which stand out. */
-const TOKENS =
-  /("(?:[^"\\]|\\.)*"|\/\/.*|\b(?:import|from|const|for|of|new|with)\b|\b[A-Z]\w+(?=\.)|\b\w+(?=\())/;
-
-function emphasize(token: string, index: number): ComponentChildren {
-  if (index % 2 === 0 || token[0] === '"') return token;
-  return /^(\/\/|(import|from|const|for|of|new|with)$)/.test(token) ? (
-    <span>{token}</span>
-  ) : (
-    <b>{token}</b>
-  );
-}
-
-export function Code({ text }: { text: string }): JSX.Element {
-  return (
-    <Scroller label="Code">
-      <pre>
-        <code>{text.split(TOKENS).map(emphasize)}</code>
-      </pre>
-    </Scroller>
-  );
-}
-
-export function InCode(props: { text: string; columns?: 5 | 8 }): JSX.Element {
-  return (
-    <Card title="In code" columns={props.columns ?? 5}>
-      <Code text={props.text} />
-    </Card>
-  );
-}
-
-/** Where a scene's idea can mislead, beside the calls that draw it. */
-export function Closing(props: Parent & { code: string }): JSX.Element {
-  return (
-    <>
-      <Card title="Keep in mind" columns={4}>
-        <p class="aside">{props.children}</p>
-      </Card>
-      <InCode text={props.code} columns={8} />
-    </>
-  );
-}
-
 export function Credit({ children }: Parent): JSX.Element {
   return <p class="credit">{children}</p>;
 }

@@ -1,5 +1,6 @@
 // One worker runs the jobs in turn. WebAssembly cannot be interrupted, so cancelling replaces it.
 import { proxy, type Remote, wrap } from "comlink";
+import { DownloadError, isDownloadError } from "../base/download";
 import type { Report } from "../base/report";
 import type { Input, JobName, Output } from "./jobs";
 import type { Run } from "./worker";
@@ -33,9 +34,13 @@ function runNow(
       current = undefined;
       reject(reason);
     };
-    worker.onerror = () => stop(new Error("The background worker stopped. Try a reload."));
+    worker.onerror = () =>
+      stop(new DownloadError("The background worker stopped, or could not be downloaded."));
     signal.addEventListener("abort", () => setTimeout(stop, GRACE_MS, signal.reason));
-    run(name, input, proxy(report)).then(resolve, reject);
+    // A worker remembers a module that failed to load, so only a new one can try again.
+    run(name, input, proxy(report)).then(resolve, (error) =>
+      (isDownloadError(error) ? stop : reject)(error),
+    );
   }).finally(() => {
     settled = true;
   });

@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { isDownloadError } from "../base/download";
 import type { Input, JobName, Output } from "./jobs";
 import { runJob } from "./run-job";
 
@@ -6,6 +7,8 @@ interface Outcome {
   status: "running" | "done" | "failed" | "cancelled";
   progress?: number;
   error?: string;
+  /** The failure was a download's, so another try may work. */
+  passing?: boolean;
 }
 
 export interface Job<Result> extends Outcome {
@@ -43,7 +46,13 @@ export function useJob<Name extends JobName>(
       })
       .then(
         (latest) => update({ status: "done", latest }),
-        (error: Error) => update({ status: "failed", error: error.message, latest: undefined }),
+        (error: Error) =>
+          update({
+            status: "failed",
+            error: error.message,
+            passing: isDownloadError(error),
+            latest: undefined,
+          }),
       );
     return () => controller.abort();
   }, [controller]);

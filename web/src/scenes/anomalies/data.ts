@@ -1,9 +1,10 @@
 import { type Random, seeded, times } from "../../samples/random";
-import { choice, range, seed, type Values } from "../../state/settings";
+import { choice, count, range, seed, type Values } from "../../state/settings";
 
 export const settings = {
   level: range("Level", 0.05, [0.01, 0.5, 0.005]),
   faults: range("Faulty parts", 60, [0, 200, 5]),
+  sound: count("Sound parts", 2000, [500, 1000, 2000, 5000, 10_000, 20_000]),
   rule: choice("Control", { alpha: "False alarms", fdr: "False discoveries" }),
   score: choice("Score", { knn: "Neighbours", mahalanobis: "Mahalanobis" }),
   seed,
@@ -32,11 +33,12 @@ function faultyPart(random: Random): number[] {
 /** Two measurements of each part. The first `faults` of the new ones are faulty. */
 export function simulate({
   faults,
+  sound: size,
   seed,
-}: Pick<Setup, "faults" | "seed">): Record<"sound" | "fresh", number[][]> {
+}: Pick<Setup, "faults" | "sound" | "seed">): Record<"sound" | "fresh", number[][]> {
   const [known, sound, faulty] = times(3, (stream) => seeded(seed, stream));
   return {
-    sound: times(2000, () => soundPart(known)),
+    sound: times(size, () => soundPart(known)),
     fresh: times(TESTED, (row) => (row < faults ? faultyPart(faulty) : soundPart(sound))),
   };
 }

@@ -3,29 +3,22 @@ import { max, sum } from "d3-array";
 import { contours } from "d3-contour";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { level as asLevel, percent, whole } from "../../base/format";
+import { amount, level as asLevel, percent, plural, whole } from "../../base/format";
 import { Chart } from "../../charts/chart";
 import { Bars, Outline, Target } from "../../charts/marks";
 import { times } from "../../samples/random";
 import { useSettings } from "../../state/address";
+import { Closing } from "../../ui/code";
 import { Controls } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
-import { Card, Closing, Intro, Legend, Stat, Stats } from "../../ui/layout";
+import { Card, Intro, Legend, Stat, Stats } from "../../ui/layout";
+import { Notice } from "../../ui/notice";
 import { useJob } from "../../worker/use-job";
 import { type Setup, settings, TESTED, X, Y } from "./data";
 import { COLUMNS, ROWS, type Scored } from "./detect";
+import { example } from "./example";
 
 const BINS = 20;
-
-const snippet = ({
-  score,
-  rule,
-  level,
-}: Setup): string => `import { AnomalyDetector } from "coverset";
-
-const detector = AnomalyDetector.calibrate({ features: sound }, { score: "${score}" });
-const pValues = detector.pValues({ features: fresh });
-const flags = detector.detect({ features: fresh }, { ${rule}: ${level} });`;
 
 function PValues({ pValues, faults }: Scored): JSX.Element {
   const [sound, faulty] = [new Array<number>(BINS).fill(0), new Array<number>(BINS).fill(0)];
@@ -62,6 +55,22 @@ function PValues({ pValues, faults }: Scored): JSX.Element {
   );
 }
 
+/** Benjamini-Hochberg flags k parts only if k of them have p-values of at most k × level / TESTED. */
+function NoFlags(props: { pValues: Float64Array; smallest: number; level: number }): JSX.Element {
+  const { pValues, smallest, level } = props;
+  const needed = Math.ceil((TESTED * smallest) / level);
+  const strangest = pValues.filter((value) => value < 1.5 * smallest).length;
+  return (
+    <Notice>
+      Nothing is flagged, because no group of parts stands out enough to keep false discoveries
+      below {asLevel(level)}. With {whole(1 / smallest - 1)} calibration parts, no p-value can be
+      below {amount(smallest)}. Among {whole(TESTED)} new parts, it takes {plural(needed, "part")}{" "}
+      that strange to flag any, and the count here is {whole(strangest)}. More sound parts or a
+      higher level would lower that bar.
+    </Notice>
+  );
+}
+
 function Results({ scored, setup }: { scored: Scored; setup: Setup }): JSX.Element {
   const { fresh, faults, pValues, field } = scored;
   const { rule, level } = setup;
@@ -72,9 +81,10 @@ function Results({ scored, setup }: { scored: Scored; setup: Setup }): JSX.Eleme
   const flagged = found + falseAlarms;
   const cutoff =
     rule === "alpha" ? level : (max(pValues, (value, row) => (flags[row] ? value : 0)) ?? 0);
+  const smallest = 1 / (detector.size + 1);
   const rings = contours()
     .size([COLUMNS, ROWS])
-    .contour(Array.from(field), cutoff + 0.0005)
+    .contour(Array.from(field), cutoff + smallest / 2)
     .coordinates.flat()
     .map((ring) =>
       ring.map(([x, y]) => [
@@ -109,6 +119,7 @@ function Results({ scored, setup }: { scored: Scored; setup: Setup }): JSX.Eleme
           detail="depends on the score; no promise"
         />
       </Stats>
+      {rule === "fdr" && flagged === 0 && <NoFlags {...{ pValues, smallest, level }} />}
       <div class="cards">
         <Card
           title="What passes for normal"
@@ -145,7 +156,7 @@ function Results({ scored, setup }: { scored: Scored; setup: Setup }): JSX.Eleme
           <PValues {...scored} />
           <Legend items={{ deferred: "Sound", "size-0": "Faulty", target: "Even spread" }} />
         </Card>
-        <Closing code={snippet(setup)}>
+        <Closing example={example(setup)}>
           Both limits hold for any score, but only a good score finds the faults. Mahalanobis
           distance sees an ellipse where the parts form an arch, so it passes the faults beneath it.
         </Closing>
@@ -156,8 +167,8 @@ function Results({ scored, setup }: { scored: Scored; setup: Setup }): JSX.Eleme
 
 export default function AnomaliesScene(): JSX.Element {
   const state = useSettings(settings);
-  const { faults, score, seed } = state.values;
-  const job = useJob("scoreParts", { faults, score, seed });
+  const { faults, sound, score, seed } = state.values;
+  const job = useJob("scoreParts", { faults, sound, score, seed });
   return (
     <>
       <Intro title="Flag the strange, at a known cost" notes={state.notes}>
@@ -166,7 +177,7 @@ export default function AnomaliesScene(): JSX.Element {
         among sound parts. When faults are rare, many flags are still false, so you may rather limit
         the false discoveries among the flags.
       </Intro>
-      <Controls state={state} show={["level", "faults", "rule", "score", "seed"]} />
+      <Controls state={state} show={["level", "faults", "sound", "rule", "score", "seed"]} />
       <JobStatus job={job} doing="Fitting" />
       {job.latest && <Results scored={job.latest} setup={state.values} />}
     </>

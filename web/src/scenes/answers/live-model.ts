@@ -5,21 +5,18 @@ import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { loadRouter } from "../../../../examples/support-inbox/router.js";
 import loaderUrl from "../../../../node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.mjs?url";
 import runtimeUrl from "../../../../node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm?url";
+import { DownloadError, downloading } from "../../base/download";
 import type { Report } from "../../base/report";
 
 /** The model's position embeddings end here. */
 const MOST_TOKENS = 512;
+const MODEL = "The model at huggingface.co";
+const RUNTIME = "The model's runtime";
 
-async function download(model: string, file: string, report?: Report): Promise<Response> {
-  const failed = (why: string): never => {
-    throw new Error(
-      `The model could not be downloaded from huggingface.co (${why}). The rest of this page does not need it.`,
-    );
-  };
-  const response = await fetch(`https://huggingface.co/${model}/resolve/main/${file}`, {
-    credentials: "omit",
-  }).catch(() => failed("no connection"));
-  if (!response.ok) failed(`status ${response.status}`);
+async function fetchBytes(what: string, url: string, report?: Report): Promise<ArrayBuffer> {
+  const response = await fetch(url, { credentials: "omit" });
+  if (!response.ok)
+    throw new DownloadError(`${what} could not be downloaded (status ${response.status}).`);
   const total = Number(response.headers.get("content-length"));
   let received = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
@@ -29,7 +26,29 @@ async function download(model: string, file: string, report?: Report): Promise<R
       stream.enqueue(chunk);
     },
   });
-  return new Response(response.body?.pipeThrough(counter));
+  return new Response(response.body?.pipeThrough(counter)).arrayBuffer();
+}
+
+async function fetchModel(
+  model: string,
+  report: Report,
+): Promise<{ tokenizer: Tokenizer; weights: ArrayBuffer }> {
+  const file = (name: string, progress?: Report): Promise<ArrayBuffer> =>
+    fetchBytes(MODEL, `https://huggingface.co/${model}/resolve/main/${name}`, progress);
+  const json = async (name: string): Promise<object> => new Response(await file(name)).json();
+  const tokenizer = new Tokenizer(
+    await json("tokenizer.json"),
+    await json("tokenizer_config.json"),
+  );
+  return { tokenizer, weights: await file("onnx/model_quantized.onnx", report) };
+}
+
+/** It comes first, so that its failure wastes no download of the model. */
+async function fetchRuntime(): Promise<void> {
+  env.wasm.wasmBinary = await fetchBytes(RUNTIME, runtimeUrl);
+  await import(/* @vite-ignore */ loaderUrl);
+  env.wasm.wasmPaths = { mjs: loaderUrl };
+  env.wasm.numThreads = 1;
 }
 
 /** The mean of the tokens' vectors, at length 1. */
@@ -50,15 +69,13 @@ async function loadEmbedder(
   model: string,
   report: Report,
 ): Promise<(text: string) => Promise<{ data: Float32Array }>> {
-  const vocabulary = await (await download(model, "tokenizer.json")).json();
-  const tokenizer = new Tokenizer(
-    vocabulary,
-    await (await download(model, "tokenizer_config.json")).json(),
+  await downloading(RUNTIME, fetchRuntime());
+  const { tokenizer, weights } = await downloading(MODEL, fetchModel(model, report));
+  // What arrived may be cut short, or a proxy's page in its place.
+  const session = await downloading(
+    "The whole of the model and its runtime",
+    InferenceSession.create(weights),
   );
-  const weights = await (await download(model, "onnx/model_quantized.onnx", report)).arrayBuffer();
-  env.wasm.wasmPaths = { mjs: loaderUrl, wasm: runtimeUrl };
-  env.wasm.numThreads = 1;
-  const session = await InferenceSession.create(weights);
   return async (text) => {
     const ids: number[] = tokenizer.encode(text).ids.slice(0, MOST_TOKENS);
     const tensor = (values: number[]): Tensor =>

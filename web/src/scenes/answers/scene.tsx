@@ -6,18 +6,9 @@ import { Chart, type Frame } from "../../charts/chart";
 import { Curve, Label, Target } from "../../charts/marks";
 import { useSettings } from "../../state/address";
 import { SetChips, Verdict } from "../../ui/chips";
+import { Closing } from "../../ui/code";
 import { Button, Control, Controls } from "../../ui/controls";
-import {
-  Card,
-  Closing,
-  Credit,
-  Intro,
-  Legend,
-  Scroller,
-  Stat,
-  Stats,
-  Warnings,
-} from "../../ui/layout";
+import { Card, Credit, Intro, Legend, Scroller, Stat, Stats, Warnings } from "../../ui/layout";
 import { Ask } from "./ask";
 import {
   asExamples,
@@ -29,19 +20,10 @@ import {
   type Trial,
   tryRule,
 } from "./data";
+import { example } from "./example";
 
 const FIRST_ROWS = 8;
 const RULES = { error: "Error rule", set: "Set rule" };
-
-const snippet = ({
-  rule,
-  maxError,
-  alpha,
-}: Setup): string => `import { AnswerGate } from "coverset";
-
-// Each example is { candidates, truth }.
-const gate = AnswerGate.calibrate(examples, { ${rule === "error" ? `maxError: ${maxError}, delta: 0.05` : `alpha: ${alpha}`} });
-const { action, answer, set } = gate.decide(candidates);`;
 
 function TradeOff(props: {
   heldOut: Question[];
@@ -155,6 +137,9 @@ export default function AnswersScene(): JSX.Element {
   const trials = { error: tryRule("error", setup, parts), set: tryRule("set", setup, parts) };
   const { gate, decided, answered, wrong, covered } = trials[rule];
   const total = decided.length;
+  const unlisted = decided.filter(
+    ({ decision }) => decision.set.length === 0 && !decision.unbounded,
+  ).length;
   const shown = decided.filter(
     ({ outcome }) =>
       show === "all" || outcome === show || (show === "answered" && outcome === "wrong"),
@@ -187,7 +172,7 @@ export default function AnswersScene(): JSX.Element {
         <Stat
           label="Deferred"
           value={percent(1 - answered / total)}
-          detail="to a person, with a shortlist"
+          detail={`to a person${unlisted > 0 ? `; ${whole(unlisted)} with an empty set` : answered < total ? ", with a shortlist" : ""}`}
         />
         {rule === "set" ? (
           <Stat
@@ -220,7 +205,7 @@ export default function AnswersScene(): JSX.Element {
         <Card title="Each held-out question" actions={<Control state={state} name="show" />}>
           <Questions rows={shown} />
         </Card>
-        <Closing code={snippet(setup)}>
+        <Closing example={example(setup, parts)}>
           The set rule promises that its sets hold the truth, and nothing about the answers that it
           gives. Only the error rule limits those. Either holds for one model, one prompt and one
           kind of question: change any, and calibrate again.

@@ -4,14 +4,16 @@ import { useMemo } from "preact/hooks";
 import { amount, level, percent, whole } from "../../base/format";
 import { CoverageRows } from "../../charts/coverage-rows";
 import { useSettings } from "../../state/address";
+import { Closing } from "../../ui/code";
 import { Controls } from "../../ui/controls";
-import { Card, Closing, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
+import { Card, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import { CLASSES, type Setup, settings, simulate } from "./data";
+import { example } from "./example";
 import { Simplex } from "./simplex";
 
 const SPECKLE = "The speckle is its random tie-break.";
 const ABOUT: Record<Setup["score"], string> = {
-  lac: "LAC keeps every class whose probability is high enough. Its sets are the smallest on average.",
+  lac: "LAC keeps every class whose probability is high enough. Under an overall promise, its sets are the smallest on average.",
   aps: `APS adds classes, likeliest first, until they hold enough probability. ${SPECKLE}`,
   raps: `RAPS is APS with a charge for each further class. ${SPECKLE}`,
   saps: `SAPS trusts only the top probability, and the order of the rest. ${SPECKLE}`,
@@ -19,25 +21,15 @@ const ABOUT: Record<Setup["score"], string> = {
   margin: "Margin keeps the classes that are close enough to their best rival.",
 };
 
+const TOP_K_BY_CLASS =
+  "With a promise for each class, each has its own k, and is kept where it ranks that high.";
+
 const TRIAGE = [
   { size: 1, name: "One label", action: "Accept it" },
   { size: 2, name: "Two labels", action: "Ask which" },
   { size: 3, name: "All three", action: "Review" },
   { size: 0, name: "Empty", action: "Review" },
 ];
-
-const snippet = ({
-  alpha,
-  score,
-  promise,
-}: Setup): string => `import { ConformalClassifier, evaluate } from "coverset";
-
-const model = ConformalClassifier.calibrate(
-  { probabilities, y },
-  { classes: ["cat", "dog", "fox"], alpha: ${alpha}, score: "${score}", byClass: ${promise === "class"} },
-);
-const sets = model.predict({ probabilities: newProbabilities });
-const { coverage, meanSize } = evaluate(sets, newY);`;
 
 function Triage({
   bySize,
@@ -47,7 +39,7 @@ function Triage({
   total: number;
 }): JSX.Element {
   return (
-    <table>
+    <table class="triage">
       <thead>
         <tr>
           <th scope="col">Set</th>
@@ -129,7 +121,11 @@ export default function ClassesScene(): JSX.Element {
         />
       </Stats>
       <div class="cards">
-        <Card title="The set for every prediction" about={ABOUT[score]} columns={6}>
+        <Card
+          title="The set for every prediction"
+          about={score === "topk" && promise === "class" ? TOP_K_BY_CLASS : ABOUT[score]}
+          columns={6}
+        >
           <Simplex
             model={model}
             alpha={alpha}
@@ -151,7 +147,11 @@ export default function ClassesScene(): JSX.Element {
         <div class="stack columns-6">
           <Card
             title="Coverage by class"
-            about="An overall promise can be kept at a rare class's expense. Promise each class to see what it costs to protect the foxes."
+            about={
+              promise === "class"
+                ? "Each class has its own threshold, so the rare foxes have the same promise as the rest."
+                : "An overall promise can be kept at a rare class's expense. Promise each class to see what it costs to protect the foxes."
+            }
           >
             <CoverageRows heading="Class" parts={byClass.strata} target={1 - alpha} />
             <Legend
@@ -160,12 +160,12 @@ export default function ClassesScene(): JSX.Element {
           </Card>
           <Card
             title="Triage by set size"
-            about="The size says how hard a photo is. The promise is not made for each size."
+            about={`${score === "topk" ? "With top-k, the size says little of how hard a photo is." : "The size says how hard a photo is."} The promise is not made for each size.`}
           >
             <Triage bySize={report.groups ?? {}} total={report.count} />
           </Card>
         </div>
-        <Closing code={snippet(state.values)}>
+        <Closing example={example(state.values, calibration, heldOut)}>
           A set of one label need not be right {level(1 - alpha)} of the time: the promise is an
           average over all sizes. To limit the errors among the answers that you accept, use a gate,
           as in <a href="#/answers">LLM answers</a>.

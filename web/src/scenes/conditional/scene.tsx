@@ -8,8 +8,9 @@ import { outcomes } from "../../charts/dots";
 import { Band, Bars, Target } from "../../charts/marks";
 import { grid } from "../../samples/random";
 import { useSettings } from "../../state/address";
+import { Closing } from "../../ui/code";
 import { Controls } from "../../ui/controls";
-import { Card, Closing, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
+import { Card, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import {
   calibrate,
   type Method,
@@ -20,23 +21,11 @@ import {
   settings,
   simulate,
 } from "./data";
+import { example } from "./example";
 
 const X = { domain: [0, 10], ticks: [0, 5, 10] };
 const ALONG = grid(X.domain, 60);
 const POINTS_SHOWN = 900;
-
-const snippet = (
-  alpha: number,
-): string => `import { CQR, SplitConformal, coverageAlong } from "coverset";
-
-const options = { alpha: ${alpha} };
-const split = SplitConformal.calibrate({ predictions, y }, options);
-const scaled = SplitConformal.calibrate({ predictions, scales, y }, options);
-const cqr = CQR.calibrate({ lower, upper, y }, options);
-const mondrian = SplitConformal.calibrate({ predictions, groups, y }, options);
-
-const band = split.predict({ predictions: newPredictions });
-const { strata, worst } = coverageAlong(band, newY, newX);`;
 
 function MethodCard(props: {
   method: Method;
@@ -149,7 +138,7 @@ export default function ConditionalScene(): JSX.Element {
         {methods.map((method) => (
           <MethodCard key={method.name} method={method} rows={heldOut} alpha={alpha} fan={fan} />
         ))}
-        <Closing code={snippet(alpha)}>
+        <Closing example={example(alpha, calibration, heldOut)}>
           No method can promise coverage at every x without assuming more. Scaled and CQR come close
           when the model knows its own noise. Mondrian's promise is exact, but each group needs its
           own points: lower their number to see the old sensor's band become infinite.

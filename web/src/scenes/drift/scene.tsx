@@ -7,25 +7,15 @@ import { type Axis, Chart, type Frame } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import { Band, Curve, Label, Target } from "../../charts/marks";
 import { useSettings } from "../../state/address";
+import { InCode } from "../../ui/code";
 import { Button, Controls } from "../../ui/controls";
-import { Card, Credit, InCode, Intro, Legend, Stat, Stats } from "../../ui/layout";
+import { Card, Credit, Intro, Legend, Stat, Stats } from "../../ui/layout";
 import { DELTA, makeStream, type Run, run, type Stream, settings, WARM_UP } from "./data";
+import { example } from "./example";
 
 const WINDOW = 50;
 const STEP_MS = 30;
 const ALARM_LEVEL = Math.log(1 / DELTA);
-
-const snippet = (alpha: number): string => `import { AdaptiveConformal } from "coverset";
-
-const tracker = new AdaptiveConformal({ alpha: ${alpha} });
-tracker.warmStart(past);
-
-for (const { prediction, y } of stream) {
-  const interval = tracker.predict({ prediction });
-  // Later, when the outcome is known:
-  tracker.update(interval, y);
-}
-const { coverage } = tracker.status;`;
 
 function timeAxis({ y, real }: Stream): Axis {
   const domain = [-3, y.length + 3];
@@ -197,7 +187,7 @@ export default function DriftScene(): JSX.Element {
             onClick={() => state.set({ shifts: [...shifts, step], step: step + 1 })}
             disabled={ended || stream.real !== undefined}
           >
-            Shift now
+            {shifts.length % 2 === 0 ? "Shift now" : "Shift back"}
           </Button>
           <Button onClick={restart}>Restart</Button>
         </div>
@@ -223,7 +213,7 @@ export default function DriftScene(): JSX.Element {
           <MethodCard key={method.name} {...{ stream, result, shifts, method }} />
         ))}
         <AlarmCard {...{ stream, result, shifts }} />
-        <InCode text={snippet(alpha)} />
+        <InCode example={example(alpha, stream.warmUp, result.y)} />
       </div>
       {stream.real && <Credit>{stream.real.credit}</Credit>}
     </>

@@ -13,7 +13,7 @@ import { alpha, choice, range, seed, type Values } from "../../state/settings";
 export const settings = {
   alpha,
   x: range("Look at x", 8, [0, 10, 0.1]),
-  model: choice("Model", { right: "Right", bold: "Overconfident" }),
+  model: choice("Model", { right: "Right", bold: "Overconfident", off: "Off target" }),
   cloud: choice("Cloud", { crescent: "Crescent", ring: "Ring", lumps: "Two lumps" }),
   seed,
 };
@@ -36,11 +36,12 @@ export interface Forecasts {
 }
 
 export function forecast(xs: number[], model: Setup["model"]): Forecasts {
-  const sd = model === "right" ? NOISE : NOISE / 2;
+  const sd = model === "bold" ? NOISE / 2 : NOISE;
+  const reach = model === "off" ? 0.7 : 1;
   const mixture = (at: number[]): Distribution => ({
     family: "mixture",
     weights: at.map(() => [UPPER_SHARE, 1 - UPPER_SHARE]),
-    means: at.map((x) => [fork(x), -fork(x)]),
+    means: at.map((x) => [reach * fork(x), -reach * fork(x)]),
     sds: at.map(() => [sd, sd]),
   });
   const probabilities = xs.map((x) => {

@@ -6,21 +6,15 @@ import { outcomes } from "../../charts/dots";
 import { Outline } from "../../charts/marks";
 import { useSettings } from "../../state/address";
 import { snap } from "../../state/settings";
+import { Closing } from "../../ui/code";
 import { Control, Controls } from "../../ui/controls";
-import { Card, Closing, Intro, Legend, Stat, Stats } from "../../ui/layout";
+import { Card, Intro, Legend, Stat, Stats } from "../../ui/layout";
 import { calibrate, forecast, settings, simulate } from "./data";
+import { example } from "./example";
 import { ALONG, LineCard } from "./line-card";
 import { calibratePlane, type PlaneSet, REACH } from "./plane-data";
 
 const SQUARE = { domain: [-REACH, REACH], ticks: [-3, 0, 3] };
-
-const snippet = (alpha: number): string => `import { CTI, evaluate } from "coverset";
-
-// A distribution is { family: "mixture", weights, means, sds }, with a row for each example.
-const model = CTI.calibrate({ distribution, y }, { alpha: ${alpha} });
-const regions = model.predict({ distribution: newDistribution });
-const pieces = regions.at(0); // [[lower, upper], ...]
-const { coverage, meanSize } = evaluate(regions, newY);`;
 
 function PlaneCard({ set, points }: { set: PlaneSet; points: number[][] }): JSX.Element {
   return (
@@ -89,9 +83,10 @@ export default function ShapesScene(): JSX.Element {
       </div>
       <div class="cards">
         {planeCards}
-        <Closing code={snippet(alpha)}>
-          The model's density need not be right. Make it overconfident: calibration lowers the level
-          until the sets cover again. A wrong density costs room, never coverage.
+        <Closing example={example(alpha, calibration, heldOut)}>
+          The model's density need not be right, because calibration keeps the coverage. An
+          overconfident one still has its peaks in the right places, so its sets barely change. One
+          that is off target needs longer sets.
         </Closing>
       </div>
     </>

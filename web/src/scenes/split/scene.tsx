@@ -8,11 +8,13 @@ import { Band, Curve, Label } from "../../charts/marks";
 import { weatherCredit } from "../../samples/credits";
 import { grid } from "../../samples/random";
 import { useSettings } from "../../state/address";
+import { InCode } from "../../ui/code";
 import { Button, Controls } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
-import { Card, Credit, InCode, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
+import { Card, Credit, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import { useJob } from "../../worker/use-job";
 import { draw, population, type Setup, settings } from "./data";
+import { example } from "./example";
 import { CoverageHistogram } from "./histogram";
 import { SortedScores } from "./sorted-scores";
 
@@ -38,18 +40,6 @@ const VIEWS: Record<Setup["data"], { x: Axis; y: Axis; unit: string }> = {
   },
   simulated: { x: { domain: [0, 10], label: "x" }, y: { domain: [-3, 6], label: "y" }, unit: "" },
 };
-
-const snippet = (alpha: number): string => `import { SplitConformal, evaluate } from "coverset";
-
-const model = SplitConformal.calibrate(
-  { predictions, y },
-  { alpha: ${alpha} },
-);
-
-const band = model.predict({
-  predictions: newPredictions,
-});
-const { coverage, meanSize } = evaluate(band, newY);`;
 
 export default function SplitScene(): JSX.Element {
   const state = useSettings(settings);
@@ -179,7 +169,7 @@ export default function SplitScene(): JSX.Element {
           <CoverageHistogram coverages={coverages} law={law} heldOut={report.count} alpha={alpha} />
           <JobStatus job={job} doing="Drawing" />
         </Card>
-        <InCode text={snippet(alpha)} />
+        <InCode example={example(alpha, calibration, heldOut)} />
       </div>
       {data === "weather" && <Credit>{weatherCredit}</Credit>}
     </>
