@@ -1,13 +1,21 @@
-import { readFileSync } from "node:fs";
-import { evaluate, SplitConformal } from "coverset";
+import { evaluate, holdOut, SplitConformal } from "coverset";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { seeded as pageRandom, splitRows } from "../../web/src/samples/random";
 import { LIMITS } from "../../web/src/table/table";
 import { columnsOf, seeded, times } from "../support/random.js";
 import { settled } from "./site.js";
 import { runSnippet } from "./snippet.js";
-import { asPercent, card, expectAccessible, press, slide, stat, useSite } from "./support.js";
+import {
+  asPercent,
+  card,
+  download,
+  expectAccessible,
+  give,
+  press,
+  slide,
+  stat,
+  useSite,
+} from "./support.js";
 
 const open = useSite();
 
@@ -22,23 +30,9 @@ const ROWS = times(400, (row) => {
   };
 });
 
-async function give(page, label, text) {
-  await page
-    .getByLabel(`File of ${label}`)
-    .setInputFiles({ name: "private-name.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
-  await settled(page);
-}
-
-async function download(page, name) {
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name }).click(),
-  ]);
-  return readFileSync(await file.path(), "utf8");
-}
-
 function expected(alpha, grouped) {
-  const [heldOut, known] = splitRows(400, 100, pageRandom(1)).map((part) =>
+  const parts = holdOut({ rows: 400 }, { share: 0.25, seed: 1 });
+  const [heldOut, known] = [parts.heldOut, parts.kept].map((part) =>
     columnsOf([...part].map((row) => ROWS[row])),
   );
   const inputs = (rows) => ({ predictions: rows.forecast, ...(grouped && { groups: rows.site }) });
@@ -141,15 +135,15 @@ test.each([
   ["Penguins, with no model", "classification"],
   ["A model's answers", "candidates"],
 ])("the sample %s reaches a snippet on a phone", async (name, task) => {
-  const page = await open("#/data", { viewport: { width: 360, height: 740 }, colorScheme: "dark" });
+  const page = await open("#/data", { viewport: { width: 320, height: 740 }, colorScheme: "dark" });
   await press(page, name);
   await card(page, "5. Ship it").locator("code").waitFor();
   expect(await page.getByLabel("The file holds").inputValue()).toBe(task);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
   await expectAccessible(page);
 });
 
-test("a long fit shows progress, can be cancelled, and the file is still there", async () => {
+test("a long fit waits for its target to be confirmed, shows progress, can be cancelled, and the file is still there", async () => {
   const page = await open("#/data");
   const rows = times(150_000, () => times(8, () => random.normal().toFixed(4)).join());
   await page.getByLabel("File of your table").setInputFiles({
@@ -157,9 +151,35 @@ test("a long fit shows progress, can be cancelled, and the file is still there",
     mimeType: "text/csv",
     buffer: Buffer.from(`a,b,c,d,e,f,g,h\n${rows.join("\n")}`),
   });
+  await page.getByText("check first that “h” is what you want").waitFor();
+  expect(await page.locator("progress").count()).toBe(0);
+  await page.getByRole("button", { name: "Fit the models" }).click();
   await page.locator('progress[aria-label="Calibrating"][value]').waitFor();
   await press(page, "Cancel");
   await page.getByText("Cancelled.").waitFor();
   await page.getByLabel("The file holds").selectOption("predictions");
   expect(await stat(page, "Split coverage")).toMatch(/^(89|90)\./);
+});
+
+test("a long file name and long column names fit a narrow phone", async () => {
+  const page = await open("#/data", { viewport: { width: 320, height: 740 } });
+  const long = "x".repeat(90);
+  const rows = ROWS.map(({ actual }, k) => ({ label: k % 2, [`p_${long}`]: 0.5, [long]: actual }));
+  await give(page, "your table", Papa.unparse(rows), `${long}.csv`);
+  await page.getByText("The class of each column").click();
+  await give(page, "new rows", Papa.unparse(rows));
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+});
+
+test("each download shows its size", async () => {
+  const page = await open("#/data");
+  await give(page, "your table", Papa.unparse(ROWS));
+  for (const [what, button, leeway] of [
+    ["calibration", "Download calibration.json", 0.05],
+    ["sets", "Download 100 sets as CSV", 0.3],
+  ]) {
+    const [, kilobytes] = /([\d.]+) KB$/.exec(await stat(page, `${what} size`));
+    const bytes = Buffer.byteLength(await download(page, button));
+    expect(Math.abs((1000 * kilobytes) / bytes - 1)).toBeLessThan(leeway);
+  }
 });

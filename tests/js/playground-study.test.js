@@ -1,30 +1,17 @@
 // The playground's path from a file to a calibration, without a browser.
-import { evaluate, restore, SplitConformal } from "coverset";
+import { evaluate, holdOut, restore, SplitConformal } from "coverset";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { seeded as pageRandom, splitRows } from "../../web/src/samples/random";
+import { coverageByColumn } from "../../web/src/study/breakdown";
 import { quantileLevels } from "../../web/src/study/classes";
-import { compareMethods, coverageByColumn } from "../../web/src/study/compare";
-import { describeFile } from "../../web/src/study/files";
-import { guessColumns, guessMapping } from "../../web/src/study/guess";
-import { exportFile, previewSets } from "../../web/src/study/predict";
+import { compareMethods } from "../../web/src/study/compare";
+import { OTHER } from "../../web/src/study/feeds";
+import { previewSets } from "../../web/src/study/predict";
 import { TASKS } from "../../web/src/study/tasks";
+import { asLines, chatResponse, dayAfter, parseCsv as parse } from "../browser/files.js";
 import { runSnippet } from "../browser/snippet.js";
+import { exported, planFor, sourceOf } from "../support/playground.js";
 import { columnsOf, seeded, softmax, times } from "../support/random.js";
-
-let files = 0;
-const sourceOf = (text) => ({ id: ++files, name: "file", file: new Blob([text]) });
-const asLines = (records) => records.map((record) => JSON.stringify(record)).join("\n");
-
-async function planFor(text, task) {
-  const source = sourceOf(text);
-  const { columns } = await describeFile(source);
-  const mapping = task ? guessColumns(task, columns) : guessMapping(columns);
-  return { source, mapping, alpha: 0.1, heldOut: 0.5, seed: 1 };
-}
-
-const exported = async (request, what) => (await exportFile({ ...request, what })).blob.text();
-const parse = (csv) => Papa.parse(csv, { header: true, skipEmptyLines: true }).data;
 
 const PETS = ["cat", "dog", "fox"];
 const random = seeded(3);
@@ -88,6 +75,8 @@ const FILES = {
   ],
   choices: [({ k, p }) => ({ ...named("", p, "ABC"), answer: "ABC"[k] })],
   graded: [({ k, p, top }) => ({ correct: k === top, confidence: p[top] }), true],
+  responses: [({ k, p }) => ({ truth: PETS[k], reply: { body: chatResponse(PETS, p) } }), true],
+  gradedResponses: [({ k, p, top }) => ({ ...chatResponse(PETS, p), correct: k === top }), true],
   regression: [({ y, mu, site }, id) => ({ id, area: mu, site, price: y }), true],
   classification: [({ k, logits }) => ({ ...named("x", logits), species: PETS[k] }), true],
 };
@@ -117,13 +106,36 @@ describe.each(Object.keys(TASKS))("a file of %s", (task) => {
     for (const { name } of methods)
       expect(parse(await exported({ plan, method: name }, "sets"))).toHaveLength(600);
   });
+
+  test("with dates is judged on its latest rows, and a tracker's snippet gives a new row's set", async () => {
+    const text = asLines(ROWS.map((row, k) => ({ date: dayAfter(k), ...record(row, k) })));
+    const plan = await planFor(text, guessable ? undefined : task);
+    const { methods, time } = await compareMethods(plan);
+    expect(time).toEqual({ calendar: true, drifts: false });
+    expect(methods.map(({ error }) => error)).toEqual(methods.map(() => undefined));
+    const { name, tracks, summary, overTime } = methods.at(-1);
+    expect(overTime[0].min).toBe(Date.parse(dayAfter(600)));
+    expect(tracks === true).toBe(TASKS[task].section !== "LLM answers");
+    if (!tracks) return;
+    expect(Math.abs(summary.coverage - 0.9)).toBeLessThan(0.03);
+    const newRows = sourceOf(asLines([{ date: dayAfter(1200), ...record(ROWS[0], 0) }]));
+    const request = { plan, method: name, newRows };
+    const { snippet, first } = await previewSets(request);
+    const { labels, lower, upper } = runSnippet(snippet, await exported(request, "calibration"));
+    expect(first[0].shown).toEqual(
+      labels
+        ? { labels: labels.filter((label) => label !== OTHER), other: labels.includes(OTHER) }
+        : { pieces: [[lower, upper]] },
+    );
+  });
 });
 
 test("the comparison is the package's own evaluation of the held-out half", async () => {
   const plan = await planFor(
     Papa.unparse(ROWS.map(({ y, mu, site }) => ({ y, prediction: mu, site }))),
   );
-  const [heldOut, calibration] = splitRows(1200, 600, pageRandom(1)).map((part) =>
+  const split = holdOut({ rows: 1200 }, { share: 0.5, seed: 1 });
+  const [heldOut, calibration] = [split.heldOut, split.kept].map((part) =>
     columnsOf([...part.sort()].map((row) => ROWS[row])),
   );
   const sets = SplitConformal.calibrate({ predictions: calibration.mu, y: calibration.y }).predict({

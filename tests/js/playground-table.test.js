@@ -1,14 +1,19 @@
 import fc from "fast-check";
+import { zipSync } from "fflate";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
 import { readLabels } from "../../web/src/table/labels";
+import { findMark } from "../../web/src/table/marks";
 import { parseNumber, readNumbers } from "../../web/src/table/numbers";
 import { readTable } from "../../web/src/table/read";
 import { LIMITS, TableError } from "../../web/src/table/table";
 import { literal, writeCsv } from "../../web/src/table/write";
+import { workbookOf } from "../browser/files.js";
 
 const read = (content) => readTable(new Blob([content]));
-const numbersOf = (table, index, mark) => [...readNumbers(table, table.columns[index], mark)];
+const numbersOf = (table, index, mark = findMark(table, table.columns[index], table.columns)) => [
+  ...readNumbers(table.columns[index], mark),
+];
 const namesOf = (table) => table.columns.map(({ name }) => name);
 const FUZZ = { seed: 7, numRuns: 1500 };
 
@@ -38,6 +43,8 @@ describe("a file as people save it reads as the clean one", () => {
       "quoted decimal commas":
         'city,actual,forecast\nZürich,"1,5","-2,25"\nSão Paulo,"1 200,5",3\nZürich,"0,125",4',
       "thousands and a typographic minus": CLEAN.replace("1200.5", '"1,200.5"').replace("-", "−"),
+      "amounts with a unit, under a title": `Forecasts\n${CLEAN.replace(/\d(?=[,\n])/g, "$& EUR")}`,
+      "amounts after a currency": CLEAN.replace(/,(?=[-\d])/g, ",CHF "),
       "full-width digits": CLEAN.replace("1.5", "１．５"),
       "a Markdown fence": `\`\`\`csv\n${CLEAN}\`\`\`\n`,
       "JSON Lines under a comment, with commas": `// export\n${RECORDS.map((record) => JSON.stringify(record)).join(",\n")}`,
@@ -64,11 +71,11 @@ test("says what it skipped, and numbers rows as a spreadsheet does", async () =>
   expect([...table.broken]).toEqual([
     [1, "It has 3 cells, but the header has 2"],
     [2, "It has 1 cell, but the header has 2"],
-    [5, "It looks like a summary: it starts with “Total”"],
   ]);
+  expect(table.emptyRuns).toEqual([[5, 5]]);
   expect(table.notes).toEqual([
     "Skipped 1 row above the header, starting “Report”.",
-    "Skipped 2 empty rows.",
+    "Skipped 1 empty row.",
   ]);
 });
 
@@ -124,6 +131,38 @@ test("asks when 1,234 could be either, and otherwise follows the file", async ()
   expect(numbersOf(doubtful, 0, ",")).toEqual([1.234, 2.5]);
   expect(numbersOf(await read("y;p\n1.234;5,5\n2.500;7"), 0)).toEqual([1234, 2500]);
   expect(numbersOf(await read("y,p\n1.234,5\n2.500,7"), 0)).toEqual([1.234, 2.5]);
+});
+
+test.each([
+  ["decimal commas", "forecast\n4000,5\n5000\n6000,25", [4000.5, 5000, 6000.25]],
+  ["thousands", "forecast\n4,000.5\n5,000\n", [4000.5, 5000]],
+  ["a title", "Rows to predict next\nforecast\n4,5\n6,5", [4.5, 6.5]],
+])("a single column with %s keeps its header", async (_, text, numbers) => {
+  const table = await read(text);
+  expect(namesOf(table)).toEqual(["forecast"]);
+  expect(numbersOf(table, 0)).toEqual(numbers);
+});
+
+test("a cell in another unit than its column's holds no number, and a code is no amount", async () => {
+  const table = await read(
+    "mass,price,code\n5 kg,1.2k,P1\n6kg,950,P2\n700 g,3k,P3\n8,4k,P4\n9 KG,5k,P5",
+  );
+  expect(numbersOf(table, 0)).toEqual([5, 6, NaN, 8, 9]);
+  expect(numbersOf(table, 1)).toEqual([1.2, NaN, 3, 4, 5]);
+  expect(numbersOf(table, 2)).toEqual([NaN, NaN, NaN, NaN, NaN]);
+});
+
+test("reads a workbook's largest sheet, or the one named, and refuses other archives", async () => {
+  const rows = [["Report"], [], ["city", "actual"], ["Zürich", 1.234], [], ["Bern", 2]];
+  const file = new Blob([workbookOf({ Notes: [["about"], ["x"]], Data: rows })]);
+  const table = await readTable(file);
+  expect(table.sheets).toEqual({ names: ["Notes", "Data"], chosen: "Data" });
+  expect(table.rowNumbers).toEqual([4, 6]);
+  expect(numbersOf(table, 1)).toEqual([1.234, 2]);
+  expect(namesOf(await readTable(file, undefined, "Notes"))).toEqual(["about"]);
+  await expect(read(zipSync({ "a.txt": new Uint8Array(9) }))).rejects.toThrow("no xlsx workbook");
+  const packed = zipSync({ "xl/a.xml": new Uint8Array(LIMITS.bytes + 1) }, { level: 1 });
+  await expect(read(packed)).rejects.toThrow("limit of 200 MB");
 });
 
 test("merges spellings of a label, and says so", () => {
@@ -187,7 +226,7 @@ describe("fuzzing", () => {
           expect(column.cells.filter((cell) => typeof cell === "string")).toHaveLength(
             table.rowNumbers.length,
           );
-          expect(readNumbers(table, column)).not.toContain(Infinity);
+          expect(numbersOf(table, table.columns.indexOf(column))).not.toContain(Infinity);
         }
       } catch (error) {
         if (!(error instanceof TableError)) throw error;

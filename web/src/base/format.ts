@@ -32,3 +32,9 @@ export function precise(value: number, spread: number): string {
   if (!(spread > 1e-6 && Math.abs(value) < 1e15)) return amount(value);
   return value.toFixed(Math.max(0, 2 - Math.floor(Math.log10(spread)))).replace("-", "−");
 }
+
+export function fileSize(bytes: number): string {
+  const rounded = Number(bytes.toPrecision(2));
+  if (rounded < 1000) return plural(rounded, "byte");
+  return rounded < 1e6 ? `${rounded / 1e3} KB` : `${rounded / 1e6} MB`;
+}

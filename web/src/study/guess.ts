@@ -1,10 +1,14 @@
 // Guesses from names and values. The visitor sees each guess and can change it.
+import { sum } from "d3-array";
+import { parseYesNo } from "../table/labels";
 import { wordsOf } from "../table/table";
-import type { Profile } from "./files";
+import type { Profile } from "./profiles";
 import { checkMapping, type Mapping, type Role, TASKS, type TaskName } from "./tasks";
 
 /** Those that ask the most of a file come first. */
 const BY_NAME: TaskName[] = [
+  "gradedResponses",
+  "responses",
   "mixture",
   "studentT",
   "manyQuantiles",
@@ -18,95 +22,159 @@ const BY_NAME: TaskName[] = [
   "sampled",
   "predictions",
 ];
-const IDENTIFIER = /^(id|index|idx|row|unnamed: 0|.* id)$/;
+const IDENTIFIER = /^(id|index|idx|row|unnamed: \d+(\.\d+)?|.* id)$/;
+const SUBJECT = /^(patient|subject|participant|customer|user|person|id|.* id)$/;
+const CALENDAR = /^(date|datum|datetime|timestamp|ds|created( at)?|.* date|.* timestamp)$/;
+const CLOCK = /^(t|time|step|period|year|month|week|day|hour)$/;
+const BIRTH = /\b(birth\w*|born|dob)\b/;
 const MOST_CATEGORIES = 50;
+/** Beside given predictions, a column with more rows for each value is a topic or a site. */
+const MOST_ROWS_OF_A_SUBJECT = 50;
+
+const named = (pattern: RegExp) => (column: Profile) => pattern.test(wordsOf(column.name));
 
 const isShare = (column: Profile): boolean =>
   column.numeric && column.min >= 0 && column.max <= 1 && !column.whole;
-const isIdentifier = (column: Profile): boolean =>
-  IDENTIFIER.test(wordsOf(column.name)) ||
+
+/** It names rows or subjects, and says nothing of a new one. pandas leaves its index unnamed. */
+export const isIdentifier = (column: Profile): boolean =>
+  column.counter ||
+  named(IDENTIFIER)(column) ||
+  (column.name === "Column 1" && column.numeric && column.whole && column.sorted) ||
   (!column.numeric &&
+    !column.dated &&
     column.distinct > Math.min(MOST_CATEGORIES, Math.max(10, column.present / 2)));
+
 const isCategory = (column: Profile): boolean =>
   !column.numeric || (column.whole && column.distinct <= Math.min(10, column.present / 5));
 
-function suits(role: Role, column: Profile): boolean {
-  if (role.type === "label") return !column.numeric || column.whole;
-  return column.numeric || !["number", "positive", "probability"].includes(role.type);
+/** The built-in model that a target calls for. */
+export const fitFor = (target: Profile): TaskName =>
+  isCategory(target) ? "classification" : "regression";
+
+export function suits({ type }: Role, column: Profile): boolean {
+  if (column.responses || type === "response") return column.responses && type === "response";
+  if (type === "label") return !column.numeric || column.whole;
+  if (type === "yes-no")
+    return column.distinct <= 4 && column.labels.some((label) => parseYesNo(label) === 1);
+  return column.numeric || !["number", "positive", "probability"].includes(type);
+}
+
+/** Dates, or else numbers whose name or order says that they tell the time. */
+function findTime(columns: Profile[]): Profile | undefined {
+  const varied = columns.filter((column) => column.distinct > 2 && !named(BIRTH)(column));
+  const dated = varied.filter((column) => column.dated);
+  const numeric = varied.filter((column) => column.numeric);
+  return (
+    dated.find(named(CALENDAR)) ??
+    dated[0] ??
+    numeric.find(named(CALENDAR)) ??
+    numeric.find((column) => named(CLOCK)(column) && column.sorted && column.distinct > 12)
+  );
 }
 
 function byName(task: TaskName, profiles: Profile[]): Mapping {
   const free = new Set(profiles.filter((column) => column.present > 0));
   const columns: Mapping["columns"] = {};
-  const claim = (key: string, role: Role): void => {
-    const found = [...free].filter(
-      (column) => suits(role, column) && role.hint.test(wordsOf(column.name)),
-    );
+  const claim = (key: string, role: Role, among = [...free]): void => {
+    const found = among.filter((column) => suits(role, column) && named(role.hint)(column));
     const chosen = role.many ? found : found.slice(0, 1);
     for (const column of chosen) free.delete(column);
     columns[key] = chosen.map((column) => column.name);
   };
   const { y, ...others } = TASKS[task].roles;
   // "predicted label" is no truth, and "prediction sd" is no prediction, so order matters.
-  const guesses = [...free].filter((column) => /\bpred/.test(wordsOf(column.name)));
-  for (const column of guesses) free.delete(column);
-  claim("y", y);
-  for (const column of guesses) free.add(column);
+  const truths = [...free].filter((column) => !named(/\b(pred|model)/)(column) && !column.dated);
+  claim("y", y, truths);
+  // Beside a "prediction", the plain "answer" is the right one.
+  if (
+    columns.y.length === 0 &&
+    task === "candidates" &&
+    [...free].filter(named(others.answers.hint)).length > 1
+  )
+    claim("y", { ...y, hint: /^answer$/ }, truths);
   for (const [key, role] of Object.entries(others).reverse()) claim(key, role);
   return { task, columns };
 }
 
-/** The columns for a task: by name, and failing that by what they hold. */
-export function guessColumns(task: TaskName, profiles: Profile[]): Mapping {
-  const { columns } = byName(task, profiles);
-  const free = (role: Role): Profile[] =>
-    profiles.filter(
-      (column) =>
-        column.present > 0 &&
-        !isIdentifier(column) &&
-        suits(role, column) &&
-        !Object.values(columns).flat().includes(column.name),
-    );
+/** The columns for a task: by name, and failing that by what they hold. `y` is kept if it is given. */
+export function guessColumns(task: TaskName, profiles: Profile[], y?: string[]): Mapping {
+  const { columns } = byName(
+    task,
+    profiles.filter(({ name }) => !y?.includes(name)),
+  );
+  if (y) columns.y = y;
+  const unused = (): Profile[] => {
+    const used = new Set(Object.values(columns).flat());
+    return profiles.filter((column) => column.present > 0 && !used.has(column.name));
+  };
+  const time = findTime(unused());
+  const mostRows = "features" in columns ? Infinity : MOST_ROWS_OF_A_SUBJECT;
+  const subject = unused()
+    .filter((column) => column !== time && (isIdentifier(column) || named(SUBJECT)(column)))
+    .find(({ rowsPerSubject }) => rowsPerSubject > 0 && rowsPerSubject <= mostRows);
+  columns.cluster = subject ? [subject.name] : [];
   for (const [key, role] of Object.entries(TASKS[task].roles)) {
     if (role.optional || columns[key].length > 0) continue;
-    let found = free(role).filter((column) => role.type !== "probability" || isShare(column));
-    if (key === "y") found = found.slice(-1);
+    let found = unused().filter(
+      (column) =>
+        suits(role, column) &&
+        // The time may help a model, but is no outcome or prediction.
+        (column === time ? key === "features" : !isIdentifier(column)) &&
+        (role.type !== "probability" || isShare(column)),
+    );
+    if (key === "y") found = columns.response ? [] : found.slice(-1);
     else if (!role.many) found = found.slice(0, 1);
     columns[key] = found.map((column) => column.name);
   }
+  columns.time = time ? [time.name] : [];
   return { task, columns };
+}
+
+/** Shares, log-probabilities, or percentages that add up or are named as probabilities. */
+function areProbabilities(columns: Profile[]): boolean {
+  const within = (low: number, high: number): boolean =>
+    columns.every(({ min, max }) => min >= low && max <= high);
+  if (within(0, 1)) return true;
+  if (within(-Infinity, 0)) return columns.every(named(/log/));
+  const addUp = Math.abs(sum(columns, ({ mean }) => mean) - 100) < 5;
+  return within(0, 100) && (columns.length > 1 ? addUp : named(/prob/)(columns[0]));
 }
 
 function isLikely(mapping: Mapping, profiles: Profile[]): boolean {
   const { task, columns } = mapping;
-  const outcome = profiles.find((column) => column.name === columns.y[0]);
+  const of = (key: string): Profile[] => profiles.filter(({ name }) => columns[key].includes(name));
+  const [outcome] = of("y");
   if (!outcome || checkMapping(mapping)) return false;
   if (task === "manyQuantiles" || task === "ensemble")
     return columns.values.length > 2 && !isCategory(outcome);
-  if (task === "probabilities")
-    return profiles.every(
-      (column) =>
-        !columns.probabilities.includes(column.name) || (column.min >= 0 && column.max <= 1),
-    );
+  if (task === "probabilities") return areProbabilities(of("probabilities"));
   if (task === "normal") return !/pred/.test(wordsOf(columns.mean[0]));
-  if (task === "candidates") return !outcome.numeric || outcome.whole;
-  return true;
+  if (task !== "candidates") return true;
+  // A confidence in the likelier of two classes is never below a half, but one class's score is.
+  const [score, ...more] = of("confidences");
+  const ofOneClass =
+    named(/\b(prob|score|p\b)/)(score) && score.min >= 0 && score.min < (score.max > 1 ? 50 : 0.5);
+  if (outcome.distinct === 2 && more.length === 0 && ofOneClass) return false;
+  return !outcome.numeric || outcome.whole || [outcome, ...of("answers")].some(named(/answer/));
 }
 
 export function guessMapping(profiles: Profile[]): Mapping {
-  const named = BY_NAME.map((task) => byName(task, profiles)).find((mapping) =>
-    isLikely(mapping, profiles),
-  );
-  if (named) return named;
+  const task = BY_NAME.find((task) => isLikely(byName(task, profiles), profiles));
+  if (task) return guessColumns(task, profiles, byName(task, profiles).columns.y);
+  if (profiles.some((column) => column.responses)) return guessColumns("responses", profiles);
   // Columns named after their classes: as many shares as there are labels, or nearly.
   const classes = guessColumns("probabilities", profiles);
   const outcome = profiles.find((column) => column.name === classes.columns.y[0]);
   const count = classes.columns.probabilities.length;
   if (outcome && count > 1 && outcome.distinct <= count && 2 * outcome.distinct > count)
     return classes;
-  const usable = profiles.filter((column) => column.present > 0 && !isIdentifier(column));
-  const target =
-    usable.find((column) => TASKS.classification.roles.y.hint.test(wordsOf(column.name))) ??
-    usable[usable.length - 1];
-  return guessColumns(target && isCategory(target) ? "classification" : "regression", profiles);
+  const time = findTime(profiles);
+  const usable = profiles.filter(
+    (column) => column.present > 0 && !isIdentifier(column) && !column.dated && column !== time,
+  );
+  const target = usable.find(named(TASKS.classification.roles.y.hint)) ?? usable.at(-1);
+  return target
+    ? guessColumns(fitFor(target), profiles, [target.name])
+    : guessColumns("regression", profiles);
 }

@@ -1,21 +1,27 @@
 // Shapes some rows of a table as the package takes them.
-import { type Candidate, fromSamples, type GateExample } from "coverset";
-import { rollup, sum } from "d3-array";
 import { take } from "../base/take";
 import type { Rows } from "./rows";
 import type { Mapping } from "./tasks";
 
 export const BLANK_GROUP = "(blank)";
 
-/** How answers are compared. The snippet repeats it. */
-export const normalize = (text: string): string => text.trim().toLowerCase();
-
 export class Inputs {
   constructor(
     readonly mapping: Mapping,
     readonly rows: Rows,
     readonly chosen: Int32Array,
+    /** For each row of the table, a code that it shares with the rows that it does not stand apart from. */
+    readonly units?: Int32Array,
   ) {}
+
+  /** The same columns, in other rows of the table. */
+  with(chosen: Int32Array): Inputs {
+    return new Inputs(this.mapping, this.rows, chosen, this.units);
+  }
+
+  has(role: string): boolean {
+    return role in this.rows.values;
+  }
 
   numbers(role: string): Float64Array {
     return take(this.rows.values[role][0] as Float64Array, this.chosen);
@@ -31,16 +37,31 @@ export class Inputs {
     return Array.from(this.chosen, (row) => columns.map((column) => column[row] as Value));
   }
 
+  /** Numbers, or each true label as its class. A label that has none is "". */
+  get outcomes(): Float64Array | string[] {
+    if (this.rows.values.y[0] instanceof Float64Array) return this.numbers("y");
+    const { classOf } = this.rows.conventions;
+    return classOf ? this.texts("y").map((label) => classOf(label) ?? "") : this.texts("y");
+  }
+
   get groups(): { groups?: string[] } {
-    return this.rows.values.group
+    return this.has("group")
       ? { groups: this.texts("group").map((group) => group || BLANK_GROUP) }
       : {};
   }
 
+  get clusters(): { clusters?: Int32Array } {
+    const { units } = this;
+    return units ? { clusters: this.chosen.map((row) => units[row]) } : {};
+  }
+
   get features(): object[] {
     const names = this.mapping.columns.features;
+    const dates = names.map((name) => this.rows.conventions.kinds.get(name) === "date");
+    const asDate = (time: unknown): Date | null =>
+      Number.isNaN(time) ? null : new Date(time as number);
     return this.lists<unknown>("features").map((cells) =>
-      Object.fromEntries(names.map((name, k) => [name, cells[k]])),
+      Object.fromEntries(names.map((name, k) => [name, dates[k] ? asDate(cells[k]) : cells[k]])),
     );
   }
 
@@ -49,53 +70,5 @@ export class Inputs {
     const lists = this.lists(role);
     if (this.mapping.columns[role].length > 1) return lists;
     return lists.map(([value]) => [role === "logits" ? 0 : Math.max(0, 1 - value), value]);
-  }
-
-  /** A JSON list that is shorter than the longest ends in blanks, which are no samples. */
-  get samples(): string[][] {
-    const isList = this.rows.table.delimiter === undefined;
-    return this.lists<string>("samples").map((list) =>
-      isList ? list.slice(0, Math.max(1, list.findLastIndex(Boolean) + 1)) : list,
-    );
-  }
-
-  candidates(choices: string[]): Candidate[][] {
-    const pair = (answers: string[], probabilities: number[]): Candidate[] => {
-      const given = [...answers.keys()].filter((k) => answers[k] !== "");
-      const merged = rollup(
-        given,
-        (same) =>
-          Math.min(
-            1,
-            sum(same, (k) => probabilities[k]),
-          ),
-        (k) => normalize(answers[k]),
-      );
-      return Array.from(merged, ([answer, probability]) => ({ answer, probability }));
-    };
-    const { task } = this.mapping;
-    if (task === "sampled") return this.samples.map((list) => fromSamples(list, { normalize }));
-    if (task === "graded")
-      return this.lists("confidence").map((list) => pair(["the answer"], list));
-    if (task === "choices")
-      return this.classScores("probabilities").map((list) => pair(choices, list));
-    const confidences = this.lists("confidences");
-    return this.lists<string>("answers").map((answers, row) => pair(answers, confidences[row]));
-  }
-
-  get rightAnswers(): string[][] {
-    if (this.mapping.task === "graded")
-      return this.lists("y").map(([right]) => [right ? "the answer" : "another"]);
-    return this.lists<string>("y").map((answers) => answers.filter(Boolean).map(normalize));
-  }
-
-  examples(choices: string[]): GateExample[] {
-    const { rightAnswers } = this;
-    const { groups } = this.groups;
-    return this.candidates(choices).map((candidates, row) => ({
-      candidates,
-      truth: rightAnswers[row],
-      group: groups?.[row],
-    }));
   }
 }

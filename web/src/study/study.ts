@@ -1,32 +1,31 @@
 // One file, one choice of columns and one split: everything that the later steps draw on.
-import { CoversetError, type Decision } from "coverset";
 import type { Report } from "../base/report";
-import { seeded, splitRows } from "../samples/random";
-import { isNumeric } from "../table/numbers";
+import type { DateOrder } from "../table/dates";
 import { type DecimalMark, quote, TableError } from "../table/table";
-import { matchClasses, quantileLevels } from "./classes";
+import { type ClassMatch, knownClasses, matchClasses, quantileLevels } from "./classes";
 import { openTable, type Source } from "./files";
 import { Inputs } from "./inputs";
-import { type AnySets, METHODS, type Method, type Trained } from "./methods";
-import { findColumn, type Reading, type Rows, readRows, usableRows } from "./rows";
-import { checkMapping, type Mapping } from "./tasks";
+import { findLeaks } from "./leaks";
+import { methodsFor } from "./methods";
+import { readRows } from "./read-rows";
+import { type Rows, usableRows } from "./rows";
+import { type Split, splitRows } from "./split";
+import { checkMapping, classColumns, type Mapping } from "./tasks";
+import { explained, type Method, type Predicted, type Trained } from "./trained";
 
 export interface Plan {
   source: Source;
   mapping: Mapping;
   mark?: DecimalMark;
+  dateOrder?: DateOrder;
   alpha: number;
   /** The share of rows kept back to judge the methods. */
   heldOut: number;
   seed: number;
 }
 
-export interface Study {
-  reading: Reading;
+export interface Study extends Split, ClassMatch {
   rows: Rows;
-  classes: string[];
-  calibration: Inputs;
-  heldOut: Inputs;
   /** One for each method. Some may have been refused, and others not. */
   results: { method: Method; trained?: Trained; error?: string }[];
 }
@@ -34,99 +33,86 @@ export interface Study {
 const FEWEST_ROWS = 2;
 const MOST_CLASSES = 200;
 
-/** The package counts within the rows that it was given. The visitor knows the file's rows. */
-export function explain(error: unknown, { rows, chosen }: Inputs): string {
-  if (!(error instanceof CoversetError)) throw error;
-  return error.message.replace(
-    /^([\w.]+), row (\d+)/,
-    (_, field, row) => `${field}, row ${rows.table.rowNumbers[chosen[row]]}`,
-  );
-}
-
-function readClasses(rows: Rows, { task, columns }: Mapping): string[] {
-  const names = columns.probabilities ?? columns.logits;
-  if (names) return matchClasses(rows, names);
+function readClasses(rows: Rows, mapping: Mapping): ClassMatch {
+  const { task, columns } = mapping;
+  if (classColumns(mapping)) {
+    const match = matchClasses(rows, mapping);
+    rows.conventions.classOf = match.classOf;
+    return match;
+  }
   if (task === "manyQuantiles")
     rows.notes.push(
       `The quantile levels are read as ${quantileLevels(columns.values).join(", ")}.`,
     );
-  if (task === "candidates" || task === "sampled")
-    rows.notes.push("Answers are compared without their letter case.");
-  if (task !== "classification") return [];
+  if (task === "candidates" || task === "sampled" || task === "responses")
+    rows.notes.push("Answers are compared without their letter case, and 12.0 counts as 12.");
+  if (task !== "classification") return knownClasses([]);
   const classes = new Set(Array.from(usableRows(rows), (row) => rows.values.y[0][row] as string));
   if (classes.size > MOST_CLASSES) {
     throw new TableError(
       `${quote(columns.y[0])} has ${classes.size} different values, and the playground fits at most ${MOST_CLASSES} classes. Choose another target, or predict a number.`,
     );
   }
-  return [...classes];
+  return knownClasses([...classes]);
 }
 
-async function prepare(
-  { source, mapping, mark, heldOut, seed }: Plan,
-  report: Report,
-): Promise<Study> {
+function checkEnough(rows: Rows, source: Source): void {
+  const usable = rows.table.rowNumbers.length - rows.problems.size;
+  if (usable >= FEWEST_ROWS) return;
+  const [[row, reason] = []] = rows.problems;
+  const example = row === undefined ? "" : ` In row ${rows.table.rowNumbers[row]}: ${reason}.`;
+  throw new TableError(
+    `${quote(source.name)} needs at least ${FEWEST_ROWS} usable rows, and has ${usable}.${example}`,
+  );
+}
+
+async function prepare(plan: Plan, report: Report): Promise<Study> {
+  const { source, mapping } = plan;
   const objection = checkMapping(mapping);
   if (objection) throw new TableError(objection);
-  const table = await openTable(source, report);
-  const numericFeatures = new Set(
-    mapping.columns.features?.filter((name) => isNumeric(findColumn(table, name))),
-  );
-  const reading = { mapping, mark, numericFeatures, withOutcome: true };
-  const rows = readRows(table, reading);
-  const classes = rows.problems.size < table.rowNumbers.length ? readClasses(rows, mapping) : [];
-  const usable = usableRows(rows);
-  if (usable.length < FEWEST_ROWS) {
-    const [[row, reason] = []] = rows.problems;
-    const example = row === undefined ? "" : ` In row ${table.rowNumbers[row]}: ${reason}.`;
-    throw new TableError(
-      `${quote(source.name)} needs at least ${FEWEST_ROWS} usable rows, and has ${usable.length}.${example}`,
-    );
-  }
-  const kept = Math.max(1, Math.round(heldOut * usable.length));
-  const [test, calibration] = splitRows(usable.length, kept, seeded(seed)).map(
-    (part) => new Inputs(mapping, rows, part.map((k) => usable[k]).sort()),
-  );
-  return { reading, rows, classes, calibration, heldOut: test, results: [] };
+  const rows = readRows(await openTable(source, report), plan);
+  checkEnough(rows, source);
+  const match = readClasses(rows, mapping);
+  checkEnough(rows, source);
+  const all = new Inputs(mapping, rows, usableRows(rows));
+  if (all.has("features")) rows.notes.unshift(...findLeaks(all));
+  return {
+    rows,
+    ...match,
+    ...explained(all, () => splitRows(all, plan.heldOut, plan.seed)),
+    results: [],
+  };
 }
 
 let current: { dataKey: string; alpha?: number; study: Study } | undefined;
-
-function discardResults(): void {
-  for (const { trained } of current?.study.results.splice(0) ?? []) {
-    if (trained && "model" in trained) trained.model.dispose?.();
-  }
-}
 
 /** Reads and calibrates only what has changed since the last call. */
 export async function openStudy(plan: Plan, report: Report = () => {}): Promise<Study> {
   const { alpha, seed } = plan;
   const dataKey = JSON.stringify({ ...plan, alpha: undefined });
   if (current?.dataKey === dataKey && current.alpha === alpha) return current.study;
-  discardResults();
-  const study = current?.dataKey === dataKey ? current.study : undefined;
+  for (const { trained } of current?.study.results.splice(0) ?? []) trained?.dispose();
+  const known = current?.dataKey === dataKey ? current.study : undefined;
   current = undefined;
-  const ready = study ?? (await prepare(plan, report));
-  const methods = METHODS[plan.mapping.task](plan.mapping);
-  ready.results = methods.map((method, index) => {
+  const study = known ?? (await prepare(plan, report));
+  const { calibration, results } = study;
+  const methods = methodsFor(plan.mapping, study.dated);
+  methods.forEach((method, index) => {
     const progress = (done: number): void => report((index + done) / methods.length);
     progress(0);
+    const context = { ...study, alpha, seed, report: progress, first: results[0]?.trained };
     try {
-      return {
+      results.push({
         method,
-        trained: method.train(ready.calibration, {
-          alpha,
-          seed,
-          classes: ready.classes,
-          report: progress,
-        }),
-      };
+        trained: explained(calibration, () => method.train(calibration, context)),
+      });
     } catch (error) {
-      return { method, error: explain(error, ready.calibration) };
+      if (!(error instanceof TableError)) throw error;
+      results.push({ method, error: error.message });
     }
   });
-  current = { dataKey, alpha, study: ready };
-  return ready;
+  current = { dataKey, alpha, study };
+  return study;
 }
 
 export function trainedOf(study: Study, name: string): Trained {
@@ -135,14 +121,5 @@ export function trainedOf(study: Study, name: string): Trained {
   return trained;
 }
 
-export function applyTo(trained: Trained, inputs: Inputs, classes: string[]): AnySets | Decision[] {
-  try {
-    if ("model" in trained) return trained.model.predict(trained.input(inputs) as never);
-    const { groups } = inputs.groups;
-    return inputs
-      .candidates(classes)
-      .map((candidates, row) => trained.gate.decide(candidates, { group: groups?.[row] }));
-  } catch (error) {
-    throw new TableError(explain(error, inputs));
-  }
-}
+export const applyTo = (trained: Trained, inputs: Inputs): Predicted =>
+  explained(inputs, () => trained.predict(inputs));

@@ -2,14 +2,26 @@
 
 export interface Role {
   label: string;
-  /** "text" may be blank, and a "feature" is whatever its column is. */
-  type: "number" | "positive" | "probability" | "label" | "yes-no" | "text" | "feature";
+  /** "text" may be blank, an "answer" stays as it was typed, and a "feature" is whatever its column is. */
+  type:
+    | "number"
+    | "positive"
+    | "probability"
+    | "label"
+    | "yes-no"
+    | "text"
+    | "answer"
+    | "response"
+    | "time"
+    | "feature";
   /** Column names that suggest it, as `wordsOf` spells them. */
   hint: RegExp;
   many?: boolean;
   optional?: boolean;
   /** A blank cell is no reason to leave the row out. */
   blank?: boolean;
+  /** It says how the rows relate to each other, so new rows may go without it. */
+  relates?: boolean;
 }
 
 export interface Task {
@@ -23,8 +35,11 @@ const TRUTH =
   /^(y|ytrue|outcome|gold|reference|expected|(true|correct|right|gold|expected) answers?)(\[\d+\])?$|\b(true|truth|actuals?|target|observed|observation|obs|label)\b/;
 const MEAN = /^(yhat|ŷ|fit|fitted)$|\b(pred\w*|forecast|estimate|hat|mean|mu|loc|location)\b/;
 const SPREAD = /\b(sd|std|stdev|stddev|sigma|scale|spread|uncertainty)\b/;
-const PROBABILITY = /^(p|pr)(\b|\d)|\b(prob\w*|softmax|scores?)/;
-const CONFIDENCE = /\b(conf|confidence|prob\w*|score|p)\b/;
+const PROBABILITY = /^(p|pr|logp)(\b|\d)|\b((log)?prob\w*|softmax|scores?)/;
+const CONFIDENCE = /\b(conf|confidence|certainty|(log)?prob\w*|score|(log)?p)\b/;
+const ANSWER = /\b(answer|response|output|completion|pred\w*)$/;
+/** For a role that is guessed from what a column holds, not from its name. */
+const NO_NAME = /^$/;
 
 const y: Role = { label: "True value", type: "number", hint: TRUTH };
 const label: Role = {
@@ -32,8 +47,22 @@ const label: Role = {
   type: "label",
   hint: new RegExp(`${TRUTH.source}|^(class|category|answer)$`),
 };
-const truth: Role = { label: "Right answer", type: "text", hint: TRUTH, many: true };
+const truth: Role = {
+  label: "Right answer",
+  type: "answer",
+  hint: new RegExp(`${TRUTH.source}|^correct$`),
+  many: true,
+};
+const grade: Role = {
+  label: "Was it right?",
+  type: "yes-no",
+  hint: /^(is |was )?(correct|right)$/,
+};
+const response: Role = { label: "Response", type: "response", hint: /./ };
 const group: Role = { label: "Promise for each", type: "text", hint: /^group$/, optional: true };
+const relation = { hint: NO_NAME, optional: true, relates: true };
+const time: Role = { label: "Date or time", type: "time", ...relation };
+const cluster: Role = { label: "Rows belong to", type: "text", ...relation };
 const mean: Role = { label: "Mean", type: "number", hint: MEAN };
 const sd: Role = { label: "Standard deviation", type: "positive", hint: SPREAD };
 const location = { ...mean, label: "Location" };
@@ -44,7 +73,13 @@ const probabilities: Role = {
   hint: PROBABILITY,
   many: true,
 };
-const features: Role = { label: "Features", type: "feature", hint: /^$/, many: true, blank: true };
+const features: Role = {
+  label: "Features",
+  type: "feature",
+  hint: NO_NAME,
+  many: true,
+  blank: true,
+};
 const several = (name: string, type: Role["type"], hint: RegExp): Role => ({
   label: name,
   type,
@@ -55,7 +90,7 @@ const several = (name: string, type: Role["type"], hint: RegExp): Role => ({
 const task = (section: string, name: string, roles: Task["roles"]): Task => ({
   section,
   label: name,
-  roles: { ...roles, group },
+  roles: { ...roles, time, cluster, group },
 });
 
 export const TASKS = {
@@ -115,20 +150,29 @@ export const TASKS = {
   }),
   candidates: task("LLM answers", "Answers with confidences", {
     y: truth,
-    answers: several("Model's answers", "text", /\b(answer|response|output|pred\w*)$/),
+    answers: several("Model's answers", "answer", ANSWER),
     confidences: { ...several("Their confidences", "probability", CONFIDENCE), blank: true },
   }),
   sampled: task("LLM answers", "Sampled answers", {
     y: truth,
-    samples: several("Samples", "text", /^(samples?|answers?) ?\[?\d+\]?$/),
+    samples: several("Samples", "answer", /^(samples?|answers?) ?\[?\d+\]?$/),
   }),
   choices: task("LLM answers", "A probability for each choice", {
     y: { ...label, label: "Right choice" },
     probabilities,
   }),
   graded: task("LLM answers", "Confidences, marked right or wrong", {
-    y: { label: "Was it right?", type: "yes-no", hint: /^(is |was )?(correct|right)$/ },
+    y: grade,
     confidence: { label: "Confidence", type: "probability", hint: CONFIDENCE },
+    answers: { label: "Model's answer", type: "answer", hint: ANSWER, optional: true },
+  }),
+  responses: task("LLM answers", "Raw API responses", {
+    y: { ...truth, hint: new RegExp(`${truth.hint.source}|^answer$`) },
+    response,
+  }),
+  gradedResponses: task("LLM answers", "Raw API responses, marked right or wrong", {
+    y: grade,
+    response,
   }),
   regression: task("No model yet", "Features, and a number to predict", {
     y: { ...y, label: "Target" },
@@ -146,16 +190,32 @@ export type TaskName = keyof typeof TASKS;
 export interface Mapping {
   task: TaskName;
   columns: Record<string, string[]>;
+  /** Set once the visitor corrects the match: the true class that each class column stands for. */
+  classes?: string[];
 }
 
+/** The columns that hold a score for each class, if the task has any. */
+export const classColumns = ({ columns }: Mapping): string[] | undefined =>
+  columns.probabilities ?? columns.logits;
+
+/** Its sets are sets of classes, so it can keep its promise for each true class. */
+export const isClassTask = (task: TaskName): boolean =>
+  task === "probabilities" || task === "logits" || task === "classification";
+
+export const isByClass = ({ task, columns }: Mapping): boolean =>
+  isClassTask(task) && columns.group?.length > 0 && columns.group[0] === columns.y[0];
+
 /** What the visitor must still put right, if anything. */
-export function checkMapping({ task, columns }: Mapping): string | undefined {
+export function checkMapping(mapping: Mapping): string | undefined {
+  const { task, columns } = mapping;
   const roles = Object.entries(TASKS[task].roles);
   const lacking = roles.find(([key, role]) => !role.optional && !columns[key]?.length);
   if (lacking)
     return `Choose ${lacking[1].many ? "the columns" : "a column"} for “${lacking[1].label}”.`;
+  const mayHoldOutcome = isByClass(mapping) ? ["y", "group"] : ["y"];
   const leak = roles.find(
-    ([key]) => key !== "y" && columns[key]?.some((name) => columns.y.includes(name)),
+    ([key]) =>
+      !mayHoldOutcome.includes(key) && columns[key]?.some((name) => columns.y.includes(name)),
   );
   if (leak)
     return `The outcome's column is also in “${leak[1].label}”, which gives the answer away.`;

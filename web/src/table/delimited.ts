@@ -3,14 +3,22 @@ import { greatest, mode } from "d3-array";
 import Papa from "papaparse";
 import { plural } from "../base/format";
 import type { Report } from "../base/report";
-import { isMissing, looksNumeric } from "./numbers";
-import { checkLimit, nameColumns, quote, type Table, TableError, tidy } from "./table";
+import { isMissing, looksLikeAmount, looksNumeric } from "./numbers";
+import {
+  addEmptyRow,
+  checkLimit,
+  countEmptyRows,
+  nameColumns,
+  quote,
+  type Table,
+  TableError,
+  tidy,
+} from "./table";
 
 /** On a tie the earlier wins: commas also turn up inside numbers. */
 const DELIMITERS = ["\t", ";", "|", ","];
 const PREVIEW_ROWS = 200;
 const PREVIEW_CHARACTERS = 1_000_000;
-const SUMMARY = /^((grand |sub-?)?totals?|sum|average|mean):?$/i;
 
 const isFilled = (cell: string): boolean => cell.trim() !== "";
 const filled = (row: string[]): number => row.filter(isFilled).length;
@@ -22,17 +30,31 @@ interface Layout {
   width: number;
 }
 
+function layoutOf(text: string, delimiter: string): Layout {
+  const { data } = Papa.parse<string[]>(text.slice(0, PREVIEW_CHARACTERS), {
+    delimiter,
+    newline: "\n",
+  });
+  const rows = data.filter((row) => row.some(isFilled)).slice(0, PREVIEW_ROWS);
+  const width = rows.length > 0 ? mode(rows.map((row) => row.length).reverse()) : 0;
+  return { delimiter, rows, width };
+}
+
+/** One name, over lines that are each a number: their commas separate nothing. */
+function isOneColumn({ rows, width }: Layout): boolean {
+  const lines = rows.map(([line]) => line);
+  const first = lines.findIndex(looksLikeAmount);
+  if (width > 1 || first < 1 || lines[first - 1].includes(",")) return false;
+  return lines.filter(looksLikeAmount).length > 0.7 * (lines.length - first);
+}
+
 /** The separator that gives the most rows one width. Papa's own guess is misled by titles. */
 function findLayout(text: string): Layout {
-  const start = text.slice(0, PREVIEW_CHARACTERS);
-  const layouts = DELIMITERS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(start, { delimiter, newline: "\n" });
-    const rows = data.filter((row) => row.some(isFilled)).slice(0, PREVIEW_ROWS);
-    const width = rows.length > 0 ? mode(rows.map((row) => row.length).reverse()) : 0;
-    const even = rows.filter((row) => row.length === width).length;
-    return { delimiter, rows, width, fit: width > 1 ? even : Number(delimiter === ",") / 2 };
-  });
-  return greatest(layouts, (layout) => layout.fit) as Layout;
+  const layouts = DELIMITERS.map((delimiter) => layoutOf(text, delimiter));
+  const fit = ({ delimiter, rows, width }: Layout): number =>
+    width > 1 ? rows.filter((row) => row.length === width).length : Number(delimiter === ",") / 2;
+  const best = greatest(layouts, fit) as Layout;
+  return best.delimiter === "," && isOneColumn(layouts[0]) ? layouts[0] : best;
 }
 
 /** Numbers can be names too, as in "label,0,1,2" or "y,0.05,0.95". */
@@ -51,6 +73,8 @@ function isTitleOver(row: string[], below: string[]): boolean {
   const isProse = (cells: string[]): boolean => cells.some((cell) => /^[ \d#]|:$/.test(cell));
   return (
     filled(row) < filled(below) ||
+    // Over a single column, a title has more words than the name has.
+    (row.length === 1 && row[0].split(" ").length > below[0].split(" ").length + 1) ||
     (filled(row) === filled(below) && isProse(row) && !isProse(below))
   );
 }
@@ -62,7 +86,7 @@ function findHeader({ rows }: Layout): { above: number; named: boolean } {
     filled(row) >= Math.min(usual, Math.max(2, (usual + 1) / 2));
   const body = rows.filter(isWide).slice(1);
   const numeric = [...(body[body.length - 1] ?? []).keys()].filter(
-    (column) => 2 * body.filter((row) => looksNumeric(row[column] ?? "")).length >= body.length,
+    (column) => 2 * body.filter((row) => looksLikeAmount(row[column] ?? "")).length >= body.length,
   );
   const isName = (cell = ""): boolean => !looksNumeric(cell) && !isMissing(cell);
   const allNames = (row: string[]): boolean =>
@@ -85,29 +109,29 @@ function findHeader({ rows }: Layout): { above: number; named: boolean } {
   return { above, named };
 }
 
-function markSummary(table: Table): void {
-  const last = table.rowNumbers.length - 1;
-  const column = table.columns.find(({ cells }) => isFilled(cells[last] ?? ""));
-  const word = tidy(column?.cells[last] ?? "");
-  if (SUMMARY.test(word) && column?.cells.findIndex((cell) => tidy(cell) === word) === last) {
-    table.broken.set(last, `It looks like a summary: it starts with ${quote(word)}`);
-  }
-}
-
-export function readDelimited(text: string, report: Report): Table {
-  const layout = findLayout(text);
+export function readDelimited(text: string, report: Report, separator?: string): Table {
+  const layout = separator ? layoutOf(text, separator) : findLayout(text);
   if (layout.rows.length === 0) throw new TableError("The file is empty.");
   const { delimiter } = layout;
   const { above, named } = findHeader(layout);
   const header = layout.rows[above];
   checkLimit("columns", header.length);
   const columns = nameColumns(named ? header : header.map(() => ""));
-  const table: Table = { columns, rowNumbers: [], broken: new Map(), delimiter, notes: [] };
+  const table: Table = {
+    columns,
+    rowNumbers: [],
+    broken: new Map(),
+    emptyRuns: [],
+    format: "delimited",
+    delimiter: header.length > 1 ? delimiter : undefined,
+    notes: [],
+  };
   // A separator at the end of the header or of the rows, but not both, adds no column.
   const least = Math.min(layout.width, header.findLastIndex(isFilled) + 1);
-  let [number, seen, blank] = [0, 0, 0];
+  const skipped = above + Number(named);
+  let [number, seen] = [0, 0];
 
-  Papa.parse<string[]>(text, {
+  Papa.parse<string[]>(text.endsWith("\n") ? text.slice(0, -1) : text, {
     delimiter,
     newline: "\n",
     step({ data: row, errors, meta }) {
@@ -117,8 +141,11 @@ export function readDelimited(text: string, report: Report): Table {
           `Row ${number} has a quotation mark that is not closed, or not doubled inside quotes.`,
         );
       }
-      if (!row.some(isFilled)) return void blank++;
-      if (seen++ < above + Number(named)) return;
+      if (!row.some(isFilled)) {
+        if (seen >= skipped) addEmptyRow(table, number);
+        return;
+      }
+      if (seen++ < skipped) return;
       const index = table.rowNumbers.push(number) - 1;
       checkLimit("rows", index + 1);
       checkLimit("cells", (index + 1) * columns.length);
@@ -136,11 +163,10 @@ export function readDelimited(text: string, report: Report): Table {
     },
   });
 
-  markSummary(table);
   table.columns = columns.filter(
     ({ cells }, column) => isFilled(header[column]) || cells.some(isFilled),
   );
-  if (text.endsWith("\n")) blank--;
+  const blank = countEmptyRows(table);
   if (above > 0)
     table.notes.push(
       `Skipped ${plural(above, "row")} above the header, starting ${quote(tidy(layout.rows[0].join(" ")))}.`,

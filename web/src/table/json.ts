@@ -1,8 +1,13 @@
 // JSON and JSON Lines. Nested values become columns such as `candidates[0].answer`.
 import type { Report } from "../base/report";
-import { checkLimit, nameColumns, type Table, TableError } from "./table";
+import { isResponse } from "./responses";
+import { addEmptyRow, checkLimit, nameColumns, type Table, TableError } from "./table";
 
 const DEEPEST = 4;
+/** How many records are searched for a raw response. The first may be the API's errors. */
+const RECORDS_SEARCHED = 50;
+/** The column of a response that is the whole record. */
+const WHOLE_RECORD = "response";
 
 const isNested = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null;
@@ -35,10 +40,26 @@ function parse(text: string): unknown {
 /** Lines copied out of a JSON list end in a comma. */
 const parseLine = (line: string): unknown => parse(line.trimEnd().replace(/,$/, ""));
 
+/** The names of the values that are raw responses, with "" for a whole record. */
+function findResponses(value: unknown, name = "", depth = 0): string[] {
+  if (!isNested(value) || depth === DEEPEST) return [];
+  if (isResponse(value)) return [name];
+  if (Array.isArray(value)) return [];
+  return Object.keys(value).flatMap((key) =>
+    findResponses(value[key], name ? `${name}.${key}` : key, depth + 1),
+  );
+}
+
 class Records {
+  readonly emptyRuns: Table["emptyRuns"] = [];
+  readonly #responses: Set<string>;
   readonly #cells = new Map<string, string[]>();
   readonly #rowNumbers: number[] = [];
   readonly #broken = new Map<number, string>();
+
+  constructor(first: unknown[]) {
+    this.#responses = new Set(first.flatMap((record) => findResponses(record)));
+  }
 
   add(record: unknown, number: number): void {
     const row = this.#rowNumbers.push(number) - 1;
@@ -50,35 +71,58 @@ class Records {
   }
 
   #put(value: unknown, name: string, row: number, depth: number): void {
-    if (isNested(value) && depth < DEEPEST) {
+    if (isNested(value) && this.#responses.has(name)) {
+      this.#cellsOf(name || WHOLE_RECORD)[row] = JSON.stringify(value);
+      // A log may add its own fields, such as the right answer, to the response itself.
+      if (name || Array.isArray(value)) return;
+      for (const [key, part] of Object.entries(value)) {
+        const isList = Array.isArray(part) && !part.some(isNested);
+        if (key !== WHOLE_RECORD && (isList || !isNested(part))) this.#put(part, key, row, 1);
+      }
+    } else if (isNested(value) && depth < DEEPEST) {
       for (const key of Object.keys(value)) {
         const inner = Array.isArray(value) ? `${name}[${key}]` : name ? `${name}.${key}` : key;
         this.#put(value[key], inner, row, depth + 1);
       }
-      return;
-    }
+    } else this.#cellsOf(name)[row] = isNested(value) ? "(nested too deep)" : String(value ?? "");
+  }
+
+  #cellsOf(name: string): string[] {
     const cells = this.#cells.get(name) ?? [];
     this.#cells.set(name, cells);
     checkLimit("columns", this.#cells.size);
-    cells[row] = isNested(value) ? "(nested too deep)" : String(value ?? "");
+    return cells;
   }
 
   toTable(): Table {
     const cells = [...this.#cells.values()];
-    const columns = nameColumns([...this.#cells.keys()]).map(({ name }, column) => ({
+    const names = [...this.#cells.keys()];
+    const responses = [...this.#responses].map((name) => name || WHOLE_RECORD);
+    const columns = nameColumns(names).map(({ name }, column) => ({
       name,
       cells: this.#rowNumbers.map((_, row) => cells[column][row] ?? ""),
+      ...(responses.includes(names[column]) && { responses: true }),
     }));
-    return { columns, rowNumbers: this.#rowNumbers, broken: this.#broken, notes: [] };
+    const { emptyRuns } = this;
+    return {
+      columns,
+      rowNumbers: this.#rowNumbers,
+      broken: this.#broken,
+      emptyRuns,
+      format: "json",
+      notes: [],
+    };
   }
 }
 
 export function readJsonLines(text: string, report: Report): Table {
-  const records = new Records();
-  const lines = text.split("\n");
+  const lines = text.replace(/\n$/, "").split("\n");
+  const first = lines.findIndex((line) => line.trim() !== "");
+  const records = new Records(lines.slice(first, first + RECORDS_SEARCHED).map(parseLine));
   lines.forEach((line, index) => {
     if (index % 4096 === 0) report(index / lines.length);
     if (line.trim() !== "") records.add(parseLine(line), index + 1);
+    else if (index > first) addEmptyRow(records, index + 1);
   });
   return records.toTable();
 }
@@ -111,7 +155,7 @@ export function readJson(text: string): Table {
   }
   const list = listRecords(value as Record<string, unknown>);
   checkLimit("rows", list.length);
-  const records = new Records();
+  const records = new Records(list.slice(0, RECORDS_SEARCHED));
   for (const [index, record] of list.entries()) records.add(record, index + 1);
   return records.toTable();
 }

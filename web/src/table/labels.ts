@@ -5,7 +5,15 @@ import { type Column, quote, tidy } from "./table";
 export const labelKey = (text: string): string =>
   tidy(text)
     .toLowerCase()
-    .replace(/^(-?\d+)[.,]0+$/, "$1");
+    .replace(/^(-?\d+)[.,]0{1,2}$/, "$1");
+
+const YES_NO = new Map([
+  ...["1", "true", "yes", "y", "right", "correct", "pass"].map((word) => [word, 1] as const),
+  ...["0", "false", "no", "n", "wrong", "incorrect", "fail"].map((word) => [word, 0] as const),
+]);
+
+/** 1, 0 or NaN. */
+export const parseYesNo = (cell: string): number => YES_NO.get(labelKey(cell)) ?? Number.NaN;
 
 /** Each cell as the commonest spelling of its label, with a note if letter case was merged. */
 export function readLabels({ name, cells }: Column): { labels: string[]; note?: string } {

@@ -1,5 +1,7 @@
 // Numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5, with a sign, % or a currency.
-import { type Column, type DecimalMark, quote, type Table, TableError } from "./table";
+import { greatest, group } from "d3-array";
+import type { Column, DecimalMark } from "./table";
+import { sameUnit, splitUnit } from "./units";
 
 const MISSING = /^(|na|n\/a|#n\/a|nan|null|none|-|–|\?)$/i;
 const PLAIN = /^-?\d+(\.\d+)?$/;
@@ -16,6 +18,8 @@ const SPELLINGS = {
   ".": { form: digits(",", "."), groups: /[, '’]/g },
   ",": { form: digits(".", ","), groups: /[. '’]/g },
 };
+
+export const isPlain = (cell: string): boolean => PLAIN.test(cell);
 
 export const isMissing = (cell: string): boolean => MISSING.test(cell.trim());
 
@@ -51,68 +55,48 @@ export const looksNumeric = (cell: string): boolean =>
   !Number.isNaN(parseNumber(cell, ".")) || !Number.isNaN(parseNumber(cell, ","));
 
 /** Rows spread evenly over a column. */
-export function sampleOf(cells: readonly string[]): string[] {
+export function sampleOf<Cell>(cells: ArrayLike<Cell>): Cell[] {
   const stride = Math.ceil(cells.length / SAMPLE_ROWS);
   return Array.from({ length: Math.ceil(cells.length / stride) }, (_, k) => cells[k * stride]);
 }
 
-export function isNumeric({ cells }: Column): boolean {
-  const present = sampleOf(cells).filter((cell) => !isMissing(cell));
-  return present.filter(looksNumeric).length > 0.7 * present.length;
+/** A number, with or without a unit. */
+export const looksLikeAmount = (cell: string): boolean =>
+  looksNumeric(cell) || looksNumeric(splitUnit(cell).amount);
+
+const amounts = new WeakMap<string[], { unit: string; cells: string[] }>();
+
+function withoutUnit({ cells }: Column): { unit: string; cells: string[] } {
+  let found = amounts.get(cells);
+  if (found) return found;
+  const units = sampleOf(cells)
+    .filter((cell) => isPlain(cell) || looksLikeAmount(cell))
+    .map((cell) => (isPlain(cell) ? "" : splitUnit(cell).unit));
+  const [unit = ""] = greatest(group(units, String).values(), (same) => same.length) ?? [];
+  const strip = (cell: string): string => {
+    const parts = splitUnit(cell);
+    return sameUnit(parts.unit, unit) ? parts.amount : "?";
+  };
+  found = { unit, cells: unit ? cells.map(strip) : cells };
+  amounts.set(cells, found);
+  return found;
 }
 
-interface Evidence {
-  /** The marks that some cell can only be read with, the commoner first. */
-  marks: DecimalMark[];
-  /** The first cell that is another number with each mark, such as 1,234. */
-  doubtful: number;
+/** The unit that most of a column's amounts carry, or "". */
+export const unitOf = (column: Column): string => withoutUnit(column).unit;
+
+/** A column's cells without its unit. A cell in another unit then holds no number. */
+export const amountsOf = (column: Column): string[] => withoutUnit(column).cells;
+
+export function isNumeric(column: Column): boolean {
+  const present = sampleOf(column.cells).filter((cell) => !isMissing(cell));
+  return sampleOf(amountsOf(column)).filter(looksNumeric).length > 0.7 * present.length;
 }
 
-function weigh(cells: readonly string[]): Evidence {
-  const votes = { ".": 0, ",": 0 };
-  let doubtful = -1;
-  for (let row = 0; row < cells.length; row++) {
-    const cell = cells[row];
-    if (!cell.includes(",") && !cell.includes(".")) continue;
-    // Most cells are settled without parsing them twice.
-    const plain = PLAIN.test(cell) && (cell[cell.length - 4] !== "." || cell[0] === "0");
-    const point = plain || !Number.isNaN(parseNumber(cell, "."));
-    const comma = !plain && !Number.isNaN(parseNumber(cell, ","));
-    if (point !== comma) votes[point ? "." : ","]++;
-    else if (point && doubtful < 0) doubtful = row;
-  }
-  const marks = ([".", ","] as const).filter((mark) => votes[mark] > 0);
-  return { marks: marks.sort((a, b) => votes[b] - votes[a]), doubtful };
-}
-
-/** The one decimal mark that a table's numbers show, if they agree. */
-export function markOf(table: Table): DecimalMark | undefined {
-  const marks = new Set(
-    table.columns.filter(isNumeric).flatMap(({ cells }) => weigh(sampleOf(cells)).marks),
-  );
-  return marks.size === 1 ? [...marks][0] : undefined;
-}
-
-function findMark(table: Table, { name, cells }: Column): DecimalMark {
-  const { marks, doubtful } = weigh(cells);
-  if (doubtful < 0 || marks.length === 1) return marks[0] ?? ".";
-  // JSON and comma-separated files write 1.234 for a little over one.
-  const pointsUsual = (table.delimiter ?? ",") === "," && !cells.some((cell) => cell.includes(","));
-  const mark = marks.length > 0 ? undefined : (markOf(table) ?? (pointsUsual ? "." : undefined));
-  if (mark) return mark;
-  throw new TableError(
-    `In row ${table.rowNumbers[doubtful]}, ${quote(name)} is ${quote(cells[doubtful])}, which could have decimals or thousands. Choose the decimal mark.`,
-  );
-}
-
-/** A column's numbers, with NaN where a cell has none. Without `mark`, the file must show which it uses. */
-export function readNumbers(
-  table: Table,
-  column: Column,
-  mark = findMark(table, column),
-): Float64Array {
-  const numbers = new Float64Array(column.cells.length);
-  for (let row = 0; row < numbers.length; row++)
-    numbers[row] = parseNumber(column.cells[row], mark);
+/** A column's numbers, with NaN where a cell has none. */
+export function readNumbers(column: Column, mark: DecimalMark): Float64Array {
+  const cells = amountsOf(column);
+  const numbers = new Float64Array(cells.length);
+  for (let row = 0; row < numbers.length; row++) numbers[row] = parseNumber(cells[row], mark);
   return numbers;
 }

@@ -1,3 +1,4 @@
+import { downloading } from "../base/download";
 import type { Report } from "../base/report";
 import { readDelimited } from "./delimited";
 import { isJson, isJsonLines, readJson, readJsonLines } from "./json";
@@ -7,7 +8,9 @@ function decode(bytes: ArrayBuffer): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
-    throw new TableError("The file is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”.");
+    throw new TableError(
+      "The file is not UTF-8 text. In a spreadsheet, save it as xlsx or “CSV UTF-8”.",
+    );
   }
 }
 
@@ -26,21 +29,31 @@ function countLines(text: string): number {
   return lines;
 }
 
-/** Reads CSV, TSV, JSON or JSON Lines, telling them apart by their content. */
-export async function readTable(file: Blob, report: Report = () => {}): Promise<Table> {
-  checkLimit("bytes", file.size);
-  const text = unwrap(decode(await file.arrayBuffer()).replace(/\r\n?/g, "\n"));
+function readText(bytes: ArrayBuffer, report: Report): Table {
+  const text = unwrap(decode(bytes).replace(/\r\n?/g, "\n"));
   if (text.includes("\0")) {
     throw new TableError(
       "The file is not UTF-8 text: it holds zero bytes. Save it as “CSV UTF-8”.",
     );
   }
-  let table: Table;
-  if (isJson(text) && !isJsonLines(text)) table = readJson(text);
-  else {
-    checkLimit("rows", countLines(text) - 1);
-    table = isJson(text) ? readJsonLines(text, report) : readDelimited(text, report);
-  }
+  if (isJson(text) && !isJsonLines(text)) return readJson(text);
+  checkLimit("rows", countLines(text) - 1);
+  return isJson(text) ? readJsonLines(text, report) : readDelimited(text, report);
+}
+
+const isZip = (bytes: ArrayBuffer): boolean =>
+  String.fromCharCode(...new Uint8Array(bytes.slice(0, 4))) === "PK\x03\x04";
+
+/** Reads CSV, TSV, JSON, JSON Lines or a sheet of an xlsx workbook, telling them apart by content. */
+export async function readTable(
+  file: Blob,
+  report: Report = () => {},
+  sheet?: string,
+): Promise<Table> {
+  checkLimit("bytes", file.size);
+  const bytes = await file.arrayBuffer();
+  const workbook = isZip(bytes) && (await downloading("The workbook reader", import("./workbook")));
+  const table = workbook ? await workbook.readXlsx(bytes, report, sheet) : readText(bytes, report);
   if (table.rowNumbers.length === 0) throw new TableError("The file has no rows of data.");
   if (table.columns.length === 0) throw new TableError("The file has no columns.");
   return table;

@@ -2,6 +2,8 @@ export interface Column {
   name: string;
   /** Each row's text, as the file has it. */
   cells: string[];
+  /** Each cell is a model's whole response, as JSON. */
+  responses?: boolean;
 }
 
 export type DecimalMark = "." | ",";
@@ -12,8 +14,13 @@ export interface Table {
   rowNumbers: number[];
   /** Rows that do not fit the table, by their index in it, with the reason. */
   broken: Map<number, string>;
-  /** The separator of a delimited file. JSON has none. */
+  /** The row numbers of the empty rows below the header, as runs with both ends included. */
+  emptyRuns: [first: number, last: number][];
+  format: "delimited" | "json" | "workbook";
+  /** The separator of a delimited file. A single column shows none. */
   delimiter?: string;
+  /** The sheets of a workbook that hold anything, and the one that was read. */
+  sheets?: { names: string[]; chosen: string };
   /** What was skipped or assumed. */
   notes: string[];
 }
@@ -47,6 +54,26 @@ export const tidy = (text: string): string => text.normalize().replace(/\s+/g, "
 /** The words of a name, in lower case: "yPred", "Y_pred" and "y pred" are the same. */
 export const wordsOf = (name: string): string =>
   tidy(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[_-]/g, " ")).toLowerCase();
+
+export function addEmptyRow({ emptyRuns }: Pick<Table, "emptyRuns">, number: number): void {
+  const run = emptyRuns.at(-1);
+  if (run?.[1] === number - 1) run[1] = number;
+  else emptyRuns.push([number, number]);
+}
+
+export const countEmptyRows = ({ emptyRuns }: Table): number =>
+  emptyRuns.reduce((total, [first, last]) => total + last - first + 1, 0);
+
+/** New rows may spell a name in another case. */
+export const lookUpColumn = ({ columns }: Table, name: string): Column | undefined =>
+  columns.find((other) => other.name === name) ??
+  columns.find((other) => wordsOf(other.name) === wordsOf(name));
+
+export function findColumn(table: Table, name: string): Column {
+  const column = lookUpColumn(table, name);
+  if (!column) throw new TableError(`These rows have no column ${quote(name)}.`);
+  return column;
+}
 
 /** Makes every name present and different. */
 export function nameColumns(names: readonly string[]): Column[] {

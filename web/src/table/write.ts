@@ -1,5 +1,50 @@
 // Text that leaves the page, in forms where a cell can only ever be text.
 import Papa from "papaparse";
+import type { DecimalMark, Table } from "./table";
+
+export interface Dialect {
+  delimiter: string;
+  mark: DecimalMark;
+}
+
+/**
+ * How to write a table back so that whatever saved it reads numbers as numbers. `shown` is the mark
+ * that its columns in use have, and `usual` is the best hint beside the file itself.
+ */
+export function dialectOf(
+  { format, delimiter }: Table,
+  shown: DecimalMark | undefined,
+  usual: { delimiter?: string; mark: DecimalMark },
+): Dialect {
+  if (format === "json") return { delimiter: ",", mark: "." };
+  // Semicolons are what a spreadsheet separates with when the comma is its decimal mark.
+  const bySeparator = delimiter === usual.delimiter ? undefined : SEPARATED_WITH[delimiter ?? ""];
+  const mark = (format === "workbook" ? undefined : shown) ?? bySeparator ?? usual.mark;
+  const fitting = mark === usual.mark ? usual.delimiter : undefined;
+  return { delimiter: delimiter ?? fitting ?? (mark === "," ? ";" : ","), mark };
+}
+
+const SEPARATED_WITH: Record<string, DecimalMark | undefined> = { ";": ",", ",": "." };
+
+export const writeNumber = (value: number, { mark }: Dialect): string =>
+  String(value).replace(".", mark);
+
+/** A table's own cells, which are blank for a row that it lacks. Raw responses would not fit a cell. */
+export function ownCells(
+  table: Table,
+  dialect: Dialect,
+): { names: string[]; at(row: number): string[] } {
+  const columns = table.columns.filter(({ responses }) => !responses);
+  // A workbook's numbers have no mark until they are written.
+  const write = (cell = ""): string =>
+    table.format === "workbook" && String(Number(cell)) === cell
+      ? writeNumber(Number(cell), dialect)
+      : cell;
+  return {
+    names: columns.map(({ name }) => name),
+    at: (row) => columns.map(({ cells }) => write(cells[row])),
+  };
+}
 
 /** What a spreadsheet would run. A signed number is only a number. */
 const FORMULA = /^(?![-+][\d.,]+(e[-+]?\d+)?%?$)(\s*[-+=@＝＋－＠]|[\t\r])/i;
@@ -15,6 +60,7 @@ export function writeCsv(rows: readonly (readonly string[])[], delimiter: string
 /** JavaScript source for plain data. It is safe inside a script tag too. */
 export function literal(value: unknown, indent = ""): string {
   if (typeof value === "string") return JSON.stringify(value).replaceAll("<", "\\u003c");
+  if (value instanceof Date) return `new Date(${literal(value.toJSON())})`;
   if (typeof value !== "object" || value === null)
     return Number.isNaN(value) ? "null" : String(value);
   const isList = Symbol.iterator in value;

@@ -5,9 +5,10 @@ export const jobs = {
   askModel: async () => (await import("../scenes/answers/live-model")).askModel,
   describeFile: async () => (await import("../study/files")).describeFile,
   compareMethods: async () => (await import("../study/compare")).compareMethods,
-  coverageByColumn: async () => (await import("../study/compare")).coverageByColumn,
+  coverageByColumn: async () => (await import("../study/breakdown")).coverageByColumn,
   previewSets: async () => (await import("../study/predict")).previewSets,
-  exportFile: async () => (await import("../study/predict")).exportFile,
+  calibrationBytes: async () => (await import("../study/export")).calibrationBytes,
+  exportFile: async () => (await import("../study/export")).exportFile,
 };
 
 export type JobName = keyof typeof jobs;

@@ -1,7 +1,7 @@
 import { groups } from "d3-array";
 import type { JSX } from "preact";
 import type { Description } from "../../study/files";
-import { guessColumns } from "../../study/guess";
+import { chooseColumns, chooseTask } from "../../study/remap";
 import { type Mapping, type Role, TASKS, type TaskName } from "../../study/tasks";
 import { Button, Select } from "../../ui/controls";
 import { Scroller } from "../../ui/layout";
@@ -73,18 +73,12 @@ export function ColumnPickers(props: {
 }): JSX.Element {
   const { description, mapping, onChange } = props;
   const names = description.columns.map(({ name }) => name);
-  const choose = (key: string, chosen: string[]): void => {
-    const columns = { ...mapping.columns, [key]: chosen };
-    if (key === "y" && columns.features)
-      columns.features = columns.features.filter((name) => !chosen.includes(name));
-    onChange({ ...mapping, columns });
-  };
   return (
     <div class="fields">
       <Select
         label="The file holds"
         value={mapping.task}
-        onChange={(task) => onChange(guessColumns(task as TaskName, description.columns))}
+        onChange={(task) => onChange(chooseTask(mapping, task as TaskName, description.columns))}
       >
         {groups(Object.entries(TASKS), ([, task]) => task.section).map(([section, tasks]) => (
           <optgroup key={section} label={section}>
@@ -104,7 +98,9 @@ export function ColumnPickers(props: {
             role={role}
             names={names}
             chosen={mapping.columns[key] ?? []}
-            onChange={(chosen) => choose(key, chosen)}
+            onChange={(chosen) =>
+              onChange(chooseColumns(mapping, key, chosen, description.columns))
+            }
           />
         ))}
     </div>

@@ -1,11 +1,19 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { amount, percent, whole } from "../../base/format";
-import { CoverageGauge, CoverageRows, GaugeHeading, trackStart } from "../../charts/coverage-rows";
+import {
+  CoverageGauge,
+  CoverageRows,
+  fallsShort,
+  GaugeHeading,
+  trackStart,
+} from "../../charts/coverage-rows";
 import type { Comparison } from "../../study/compare";
-import type { Profile } from "../../study/files";
+import type { Profile } from "../../study/profiles";
 import type { Plan } from "../../study/study";
-import { Select } from "../../ui/controls";
+import { isClassTask } from "../../study/tasks";
+import { quote } from "../../table/table";
+import { Button, Select } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
 import { Card, Legend, Warnings } from "../../ui/layout";
 import { useJob } from "../../worker/use-job";
@@ -13,12 +21,16 @@ import { ColumnOptions } from "./columns";
 
 export function MethodTable(props: {
   comparison: Comparison;
-  target: number;
   chosen: string | undefined;
   onChoose(name: string): void;
 }): JSX.Element {
-  const { comparison, target, chosen } = props;
+  const { comparison, chosen } = props;
   const { methods, measure } = comparison;
+  const target = 1 - comparison.plan.alpha;
+  const [known, judged] = [whole(comparison.calibrationRows), whole(comparison.heldOutRows)];
+  const split = comparison.time
+    ? `Each learns from the earliest ${known} rows and is judged on the latest ${judged}.`
+    : `Each learns from ${known} random rows and is judged on the other ${judged}.`;
   const from = trackStart(
     methods.flatMap(({ summary }) => summary ?? []),
     target,
@@ -26,7 +38,7 @@ export function MethodTable(props: {
   return (
     <Card
       title="3. Choose a method"
-      about={`Each learns from ${whole(comparison.calibrationRows)} random rows and is judged on the other ${whole(comparison.heldOutRows)}. Coverage varies by chance, so choose by the last column.`}
+      about={`${split} Coverage varies by chance, so of those that are not clearly short, choose by the last column.`}
       columns={6}
     >
       <table class="methods">
@@ -88,26 +100,37 @@ export function MethodTable(props: {
   );
 }
 
-export function ByColumn({
-  plan,
-  method,
-  columns,
-}: {
+export function ByColumn(props: {
   plan: Plan;
   method: string;
   columns: Profile[];
+  promiseForEach(column: string): void;
 }): JSX.Element {
-  const telling = columns.find(
-    (column) => !column.numeric && column.distinct > 1 && column.distinct <= 15,
-  );
-  const [column, setColumn] = useState(
-    (telling ?? columns.find(({ numeric }) => numeric) ?? columns[0]).name,
-  );
+  const { plan, method } = props;
+  const columns = props.columns.filter(({ responses }) => !responses);
+  const { task, columns: roles } = plan.mapping;
+  const hasFew = ({ distinct, dated }: Profile): boolean =>
+    !dated && distinct > 1 && distinct <= 15;
+  const telling =
+    columns.find((column) => isClassTask(task) && roles.y.includes(column.name)) ??
+    columns.find((column) => !column.numeric && hasFew(column)) ??
+    columns.find(({ numeric, counter }) => numeric && !counter);
+  const [column, setColumn] = useState((telling ?? columns[0]).name);
   const job = useJob("coverageByColumn", { plan, method, column });
+  const isOutcome = roles.y.includes(column);
+  // A new row's outcome is unknown, but a set of classes can answer for each class in turn.
+  const canPromise = isOutcome
+    ? isClassTask(task)
+    : columns.some((other) => other.name === column && hasFew(other));
+  const isWeak = job.result?.parts.some((part) => fallsShort(part, 1 - plan.alpha));
   return (
     <Card
       title="Look for weak spots"
-      about="To hold the promise in each group, choose its column under “Promise for each”."
+      about={
+        isOutcome && !canPromise
+          ? "The promise is an average over all outcomes. It cannot be made for each of them."
+          : `The promise is an average. To hold it for each ${isOutcome ? "class" : "group"}, choose its column under “Promise for each”.`
+      }
       columns={6}
       actions={
         <Select label="Coverage by" value={column} onChange={setColumn}>
@@ -122,6 +145,13 @@ export function ByColumn({
         <p class="credit">
           These are the least covered; {whole(job.latest.hidden)} more are not shown.
         </p>
+      )}
+      {isWeak && canPromise && !roles.group?.includes(column) && (
+        <div class="actions">
+          <Button onClick={() => props.promiseForEach(column)}>
+            Promise for each {quote(column)}
+          </Button>
+        </div>
       )}
       <JobStatus job={job} doing="Measuring" />
     </Card>

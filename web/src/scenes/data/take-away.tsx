@@ -1,18 +1,22 @@
 import { extent } from "d3-array";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import { percent, plural, precise, span, whole } from "../../base/format";
-import type { Source } from "../../study/files";
-import type { Preview, Request, Shown } from "../../study/predict";
+import { fileSize, percent, plural, precise, span, whole } from "../../base/format";
+import type { Request } from "../../study/batch";
+import type { Comparison } from "../../study/compare";
+import type { Preview } from "../../study/predict";
+import type { Shown } from "../../study/trained";
 import { SetChips, Verdict } from "../../ui/chips";
 import { Code } from "../../ui/code";
 import { Button } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
-import { Card, Scroller } from "../../ui/layout";
+import { Card, Scroller, Warnings } from "../../ui/layout";
+import { CopyButton } from "../../ui/take-away";
 import { useJob } from "../../worker/use-job";
 import { Download } from "./download";
 import { FileInput } from "./file-input";
+import { MarkChoice } from "./spelling";
 import { UnusableRows } from "./unusable";
+import type { WorkProps } from "./work";
 
 const ORIGINS: Record<Preview["origin"], string> = {
   given: "Your new rows.",
@@ -44,10 +48,10 @@ function Pieces({ pieces, ends }: { pieces: number[][]; ends: number[] }): JSX.E
 
 function ShownSet({ shown, ends }: { shown: Shown; ends: number[] }): JSX.Element {
   if ("pieces" in shown) return <Pieces pieces={shown.pieces} ends={ends} />;
-  if ("labels" in shown) return <SetChips set={shown.labels} />;
+  if ("labels" in shown) return <SetChips set={shown.labels} other={shown.other} />;
   return (
     <>
-      <Verdict decision={shown.decision} /> <SetChips {...shown.decision} />
+      <Verdict decision={shown.decision} /> {!shown.unnamed && <SetChips {...shown.decision} />}
     </>
   );
 }
@@ -83,36 +87,65 @@ function FirstSets({ first }: Preview): JSX.Element {
   );
 }
 
-export function TakeAway(props: {
-  request: Request;
-  onNewRows(source?: Source): void;
-}): JSX.Element {
-  const { request, onNewRows } = props;
-  const { plan, newRows } = request;
-  const [copied, setCopied] = useState<string>();
+/** The promise, unless the file itself shows that it would not hold. */
+function Promised(props: { promise: string; comparison: Comparison; method: string }): JSX.Element {
+  const { promise, comparison } = props;
+  const { tracks, summary } = comparison.methods.find(({ name }) => name === props.method) ?? {};
+  const drift = <a href="#/drift">Drift</a>;
+  if (tracks) return <p class="aside">{promise}</p>;
+  if (!comparison.time?.drifts)
+    return (
+      <p class="aside">
+        {promise} If your data change over time, that lapses: see {drift}.
+      </p>
+    );
+  return (
+    <p class="aside">
+      Your file drifts, so this calibration promises nothing for later rows.
+      {summary && ` On the latest rows it covered ${percent(summary.coverage)}.`} See {drift}.
+    </p>
+  );
+}
 
+export function TakeAway(
+  props: Pick<WorkProps, "change"> & { request: Request; comparison: Comparison },
+): JSX.Element {
+  const { request, comparison, change } = props;
+  const { plan, method, newRows, newMark } = request;
   const job = useJob("previewSets", request);
   const preview = job.latest;
+  const { result: bytes } = useJob("calibrationBytes", preview && { plan, method });
   const fitted = plan.mapping.columns.features !== undefined;
-  const copy = (text: string): void =>
-    void navigator.clipboard?.writeText(text).then(
-      () => setCopied(text),
-      () => undefined,
-    );
+  const giveRows = (source?: Request["newRows"]): void =>
+    change({ newRows: source, newMark: undefined });
   return (
     <>
       <Card title="4. Predict new rows" about={preview && ORIGINS[preview.origin]} columns={6}>
-        <FileInput label="new rows" compact onSource={onNewRows} />
+        <FileInput label="new rows" compact onSource={giveRows} />
+        {newRows && (
+          <div class="fields">
+            <MarkChoice
+              label="Decimal mark of the new rows"
+              value={newMark}
+              onChange={(mark) => change({ newMark: mark })}
+            />
+          </div>
+        )}
         <JobStatus job={job} doing="Predicting" />
         {preview && <FirstSets {...preview} />}
+        {preview && <Warnings of={preview.remarks} />}
         {preview && <UnusableRows unusable={preview.unusable} what="could not be predicted" />}
         <div class="actions">
           {preview && (
-            <Download primary request={{ ...request, what: "sets" }}>
+            <Download
+              primary
+              request={{ ...request, what: "sets" }}
+              size={`about ${fileSize(preview.bytes)}`}
+            >
               {`Download ${plural(preview.count, "set")} as CSV`}
             </Download>
           )}
-          {newRows && <Button onClick={() => onNewRows()}>Remove the new rows</Button>}
+          {newRows && <Button onClick={() => giveRows()}>Remove the new rows</Button>}
         </div>
       </Card>
       <Card
@@ -121,21 +154,16 @@ export function TakeAway(props: {
         columns={6}
       >
         {preview && <Code text={preview.snippet} />}
-        {preview && (
-          <p class="aside">
-            {preview.promise} If your data change over time, that lapses: see{" "}
-            <a href="#/drift">Drift</a>.
-          </p>
-        )}
+        {preview && <Promised promise={preview.promise} {...{ comparison, method }} />}
         <div class="actions">
-          <Download primary request={{ ...request, what: "calibration" }}>
+          <Download
+            primary
+            request={{ ...request, what: "calibration" }}
+            size={bytes ? fileSize(bytes) : undefined}
+          >
             Download calibration.json
           </Download>
-          {preview && (
-            <Button onClick={() => copy(preview.snippet)}>
-              {copied === preview.snippet ? "Copied" : "Copy the code"}
-            </Button>
-          )}
+          {preview && <CopyButton text={() => preview.snippet} />}
         </div>
       </Card>
     </>

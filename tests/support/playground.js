@@ -1,0 +1,19 @@
+// The playground's path from a file to its sets, without a browser.
+import { exportFile } from "../../web/src/study/export";
+import { describeFile } from "../../web/src/study/files";
+import { guessColumns, guessMapping } from "../../web/src/study/guess";
+
+let files = 0;
+
+export const sourceOf = (text) => ({ id: ++files, name: "file", file: new Blob([text]) });
+
+/** The page's own guesses, or those for a task that the visitor chose. */
+export async function planFor(text, task) {
+  const source = sourceOf(text);
+  const { columns } = await describeFile(source);
+  const mapping = task ? guessColumns(task, columns) : guessMapping(columns);
+  return { source, mapping, alpha: 0.1, heldOut: 0.5, seed: 1 };
+}
+
+export const exported = async (request, what) =>
+  (await exportFile({ ...request, what })).blob.text();

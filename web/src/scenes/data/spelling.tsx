@@ -1,0 +1,37 @@
+// The controls that settle what a file leaves open.
+import type { JSX } from "preact";
+import { choice } from "../../state/settings";
+import type { DateOrder } from "../../table/dates";
+import type { DecimalMark } from "../../table/table";
+import { Choice } from "../../ui/controls";
+
+interface Props<Value> {
+  value: Value | undefined;
+  onChange(value: Value | undefined): void;
+}
+
+function OpenChoice<Value extends string>(
+  props: Props<Value> & { label: string; options: Record<Value, string> },
+): JSX.Element {
+  return (
+    <Choice
+      setting={choice<string>(props.label, { auto: "As the file shows", ...props.options })}
+      value={props.value ?? "auto"}
+      onChange={(next) => props.onChange(next === "auto" ? undefined : (next as Value))}
+    />
+  );
+}
+
+export function MarkChoice(props: Props<DecimalMark> & { label: string }): JSX.Element {
+  return <OpenChoice {...props} options={{ ".": "1.5", ",": "1,5" }} />;
+}
+
+export function DateOrderChoice(props: Props<DateOrder>): JSX.Element {
+  return (
+    <OpenChoice
+      {...props}
+      label="Order of dates"
+      options={{ "day-first": "31/12", "month-first": "12/31" }}
+    />
+  );
+}

@@ -1,0 +1,84 @@
+// A calibration or a fitted model, which stays as it is once it is made.
+import { type Interval, Intervals, LabelSets, type Warning } from "coverset";
+import { level } from "../base/format";
+import { quote } from "../table/table";
+import { literal } from "../table/write";
+import type { Inputs } from "./inputs";
+import {
+  type AnySets,
+  type Context,
+  type Predicted,
+  type Shown,
+  snippetHead,
+  type Trained,
+} from "./trained";
+
+export interface SetModel {
+  predict(data: never): AnySets;
+  warnings: Warning[];
+  dispose?(): void;
+}
+
+const ROWS_IN_SNIPPET = 3;
+
+export const shownInterval = ({ lower, upper, empty }: Interval): Shown => ({
+  pieces: empty ? [] : [[lower, upper]],
+});
+
+function shownAt(sets: AnySets, index: number): Shown {
+  if (sets instanceof Intervals) return shownInterval(sets.at(index));
+  if (!(sets instanceof LabelSets)) return { pieces: sets.at(index) as number[][], mayBreak: true };
+  return { labels: sets.at(index).map(String), other: sets.other?.[index] === 1 };
+}
+
+function promiseOf({ alpha, dated, calibration }: Context, byClass: boolean): string {
+  const { cluster } = calibration.mapping.columns;
+  const whose =
+    cluster?.length && !dated ? `On a row of a new ${quote(cluster[0])}` : "On new rows";
+  const parts = [
+    calibration.has("group") && "within each group",
+    byClass && "for each true class",
+  ].filter(Boolean);
+  const within = parts.length > 0 ? `, ${parts.join(" and ")}` : "";
+  return `${whose} drawn like your file's, a set holds the truth at least ${level(1 - alpha)} of the time on average${within}.`;
+}
+
+export class Fixed implements Trained {
+  readonly promise: string;
+
+  constructor(
+    readonly saved: SetModel,
+    /** What `predict` takes for some rows. */
+    readonly input: (rows: Inputs) => object,
+    context: Context,
+    byClass = false,
+  ) {
+    this.promise = promiseOf(context, byClass);
+  }
+
+  predict(rows: Inputs): Predicted {
+    const sets = this.saved.predict(this.input(rows) as never);
+    return {
+      at: (index) => shownAt(sets, index),
+      judge: () => ({ sets, y: rows.outcomes as never, rows: rows.chosen }),
+      warnings: [...this.saved.warnings, ...sets.warnings],
+    };
+  }
+
+  snippet(all: Inputs): string {
+    const rows = all.with(all.chosen.subarray(0, all.has("features") ? 1 : ROWS_IN_SNIPPET));
+    const other =
+      all.mapping.task === "classification"
+        ? "// Where sets.other[i] is 1, set i also says “or something else”.\n"
+        : "";
+    return `${snippetHead("restore")}
+const model = restore(saved);
+const sets = model.predict(${literal(this.input(rows))});
+${other}console.log([...sets]);
+`;
+  }
+
+  dispose(): void {
+    this.saved.dispose?.();
+  }
+}

@@ -1,0 +1,52 @@
+// Probabilities that a file gives as percentages or as logarithms.
+import { type Column, quote, TableError } from "../table/table";
+
+export type Scale = "share" | "percent" | "log";
+
+/** Allows for rounding. */
+export const LARGEST_SHARE = 1.000001;
+/** Fewer rows above 1 than this are stray values, not percentages. */
+const PERCENT_ROWS = 0.2;
+
+function findScale(values: Float64Array[]): Scale {
+  let [positive, negative, large] = [0, 0, 0];
+  for (let row = 0; row < values[0].length; row++) {
+    let extreme = 0;
+    for (const column of values)
+      if (Math.abs(column[row]) > Math.abs(extreme)) extreme = column[row];
+    if (extreme < 0) negative++;
+    if (extreme > 0) positive++;
+    if (extreme > LARGEST_SHARE) large++;
+  }
+  if (positive < 0.05 * negative) return "log";
+  return large > PERCENT_ROWS * positive ? "percent" : "share";
+}
+
+/**
+ * Turns one role's numbers into shares, in place, and says what they were. New rows are on the
+ * `known` scale of the first file, as a few of them could not show their own.
+ */
+export function toShares(columns: Column[], values: Float64Array[], known?: Scale): Scale {
+  const shown = findScale(values);
+  const scale = known ?? shown;
+  if (scale === "share") return scale;
+  columns.forEach(({ name, cells }, k) => {
+    const numbers = values[k];
+    const isBare = (row: number): boolean => !cells[row].includes("%");
+    if (
+      scale === "percent" &&
+      shown === "share" &&
+      numbers.some((value, row) => value > 0 && isBare(row))
+    ) {
+      throw new TableError(
+        `${quote(name)} holds percentages in your first file, but seems to run from 0 to 1 here. Multiply it by 100, or write a % after each value.`,
+      );
+    }
+    for (let row = 0; row < numbers.length; row++) {
+      if (scale === "log")
+        numbers[row] = /^\s*[-−]inf/i.test(cells[row]) ? 0 : Math.exp(numbers[row]);
+      else if (isBare(row)) numbers[row] /= 100;
+    }
+  });
+  return scale;
+}

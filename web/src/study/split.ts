@@ -1,0 +1,98 @@
+// Which rows judge the methods. They must stand to the others as new rows will.
+import { holdOut, inspectTable } from "coverset";
+import { plural } from "../base/format";
+import { quote } from "../table/table";
+import { Inputs } from "./inputs";
+import { profilesOf } from "./profiles";
+
+export interface Split {
+  /** Both are oldest first if the file is dated. */
+  calibration: Inputs;
+  heldOut: Inputs;
+  /** The held-out rows are the latest. */
+  dated: boolean;
+}
+
+/** No model is fitted to given predictions, so in more rows than this their copies do no harm. */
+const MOST_ROWS_INSPECTED = 50_000;
+/** Given predictions that repeat more often than this do so by nature. */
+const MOST_COPIES = 10;
+
+/** The features that the visitor ticked though they only number the rows. */
+export function keptCounters({ mapping, rows }: Inputs): string[] {
+  const counters = profilesOf(rows.table).filter(({ counter }) => counter);
+  return counters
+    .map(({ name }) => name)
+    .filter((name) => mapping.columns.features?.includes(name));
+}
+
+/** A row whose subject is blank is a subject of its own. */
+function codeSubjects(inputs: Inputs): Int32Array | undefined {
+  if (!inputs.has("cluster")) return undefined;
+  const first = new Map<string, number>();
+  return Int32Array.from(inputs.texts("cluster"), (name, k) => {
+    if (name !== "" && !first.has(name)) first.set(name, k);
+    return first.get(name) ?? k;
+  });
+}
+
+/** The package's view of which rows belong together, given the subjects that the visitor named. */
+function findClusters(all: Inputs, subjects: Int32Array | undefined): Int32Array | undefined {
+  const { mapping, rows, chosen } = all;
+  if (mapping.columns.features) {
+    const data = { features: all.features, y: all.outcomes, clusters: subjects };
+    return inspectTable(data, { keep: keptCounters(all) }).clusters;
+  }
+  const { y, time, ...given } = rows.values;
+  const columns = Object.values(given)
+    .flat()
+    .filter((values) => values instanceof Float64Array);
+  if (subjects || columns.length === 0 || chosen.length > MOST_ROWS_INSPECTED) return subjects;
+  const features = Array.from(chosen, (row) => columns.map((values) => values[row]));
+  const { clusters, copies } = inspectTable(
+    { features, y: all.outcomes },
+    { keep: [...columns.keys()] },
+  );
+  return copies > 0 && MOST_COPIES * (chosen.length - copies) > chosen.length
+    ? clusters
+    : undefined;
+}
+
+/** The latest rows, with no date on both sides of the cut. Undefined if all share one date. */
+function splitByTime(all: Inputs, share: number): [Int32Array, Int32Array] | undefined {
+  const times = all.rows.values.time[0] as Float64Array;
+  const isSorted = all.chosen.every((row, k) => k === 0 || times[row] >= times[all.chosen[k - 1]]);
+  const order = isSorted ? all.chosen : all.chosen.toSorted((a, b) => times[a] - times[b] || a - b);
+  const boundary = times[order[order.length - Math.max(1, Math.round(share * order.length))]];
+  const cut =
+    order.findIndex((row) => times[row] >= boundary) ||
+    order.findIndex((row) => times[row] > boundary);
+  return cut > 0 ? [order.subarray(0, cut), order.subarray(cut)] : undefined;
+}
+
+export function splitRows(all: Inputs, share: number, seed: number): Split {
+  const { mapping, rows, chosen } = all;
+  const subjects = codeSubjects(all);
+  const byTime = all.has("time") ? splitByTime(all, share) : undefined;
+  const clusters = byTime ? subjects : findClusters(all, subjects);
+  // A fit finds copies and subjects among its features by itself.
+  const passedOn = mapping.columns.features ? subjects : clusters;
+  const units = passedOn && new Int32Array(rows.table.rowNumbers.length);
+  if (units) for (const [k, row] of chosen.entries()) units[row] = passedOn[k];
+  const inputs = new Inputs(mapping, rows, chosen, units);
+  if (byTime)
+    return { calibration: inputs.with(byTime[0]), heldOut: inputs.with(byTime[1]), dated: true };
+
+  const count = clusters ? new Set(clusters).size : chosen.length;
+  if (count < chosen.length) {
+    const what = subjects
+      ? `of one ${quote(mapping.columns.cluster[0])}`
+      : "that are copies, or of one subject,";
+    rows.notes.push(
+      `Rows ${what} stay together, so the file counts as ${plural(count, "separate case")}.`,
+    );
+  }
+  const { kept, heldOut } = holdOut({ rows: chosen.length, clusters }, { share, seed });
+  const among = (places: Int32Array): Inputs => inputs.with(places.map((k) => chosen[k]).sort());
+  return { calibration: among(kept), heldOut: among(heldOut), dated: false };
+}
