@@ -29,8 +29,8 @@ export async function inChromium(url) {
   return JSON.parse(await shown());
 }
 
-/** What a page reports to its server, since Playwright cannot drive a stock Firefox. */
-export async function inFirefox({ url, port, reports }) {
+/** Firefox's program, and the preferences that keep it from the internet. */
+export function findFirefox(port) {
   const firefox = systemBrowser("firefox-esr", ["firefox-esr", "firefox"]);
   if (!firefox) throw new Error("Firefox is missing. Install it and put it on PATH.");
   const preferences = {
@@ -49,6 +49,12 @@ export async function inFirefox({ url, port, reports }) {
     "network.trr.mode": 5,
     "network.dns.disabled": true,
   };
+  return { firefox, preferences };
+}
+
+/** What a page reports to its server, since Playwright cannot drive a stock Firefox. */
+export async function inFirefox({ url, port, reports }) {
+  const { firefox, preferences } = findFirefox(port);
   const profile = scratch();
   const lines = Object.entries(preferences).map(
     ([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`,
