@@ -1,10 +1,12 @@
 // The rows to predict: those that the visitor gives, or else some of their own file's.
 import type { Report } from "../base/report";
+import type { DateOrder } from "../table/dates";
 import { labelKey } from "../table/labels";
 import { checkLimit, countEmptyRows, type DecimalMark, type Table } from "../table/table";
 import { type Dialect, dialectOf } from "../table/write";
 import { openTable, type Source } from "./files";
 import { Inputs } from "./inputs";
+import type { Reading } from "./parts";
 import { readRows } from "./read-rows";
 import { type Rows, unusableRows, usableRows } from "./rows";
 import { openStudy, type Plan, type Study, trainedOf } from "./study";
@@ -14,8 +16,9 @@ export interface Request {
   plan: Plan;
   method: string;
   newRows?: Source;
-  /** The decimal mark of the new rows, where the visitor had to say. */
+  /** What the visitor had to say of the new rows. */
   newMark?: DecimalMark;
+  newDateOrder?: DateOrder;
   /** The mark that the visitor's spreadsheet expects, for a file that shows none. */
   localMark?: DecimalMark;
 }
@@ -59,65 +62,53 @@ function matchGroups(rows: Rows, study: Study): void {
   );
 }
 
+/** A single column shows no separator. Without commas, it is taken to be like a plain first file. */
+function withSeparator(table: Table, first: Dialect): Table {
+  const isPlain = first.delimiter === "," && first.mark === ".";
+  if (table.format !== "delimited" || table.delimiter || !isPlain) return table;
+  return table.columns[0].cells.some((cell) => cell.includes(","))
+    ? table
+    : { ...table, delimiter: "," };
+}
+
+/** The file's own rows that lack only their outcome, or else its held-out rows. */
+function ownRows(study: Study, reading: Reading): Pick<Batch, "origin" | "inputs" | "lines"> {
+  const { mapping } = reading;
+  const { table } = study.rows;
+  const outcomes = table.columns.filter(({ name }) => mapping.columns.y.includes(name));
+  const blank = unusableRows(study.rows).filter((row) =>
+    outcomes.every(({ cells }) => cells[row].trim() === ""),
+  );
+  const rows = blank.length > 0 ? readRows(table, reading) : study.rows;
+  const chosen = blank.filter((row) => !rows.problems.has(row));
+  if (chosen.length > 0)
+    return { origin: "blank", inputs: new Inputs(mapping, rows, chosen), lines: blank };
+  return { origin: "held-out", inputs: study.heldOut, lines: study.heldOut.chosen };
+}
+
 export async function openBatch(request: Request, report?: Report): Promise<Batch> {
   const { plan, newRows, localMark = "." } = request;
   const study = await openStudy(plan, report);
   const trained = trainedOf(study, request.method);
   const { mapping } = plan;
-  const { table: first, conventions, mark } = study.rows;
-  const dialect = dialectOf(first, mark, { mark: localMark });
-  const after = { conventions, withOutcomes: trained.tracks === true };
-  if (newRows) {
-    let table = await openTable(newRows, report);
-    checkLimit("rows", table.rowNumbers.length + countEmptyRows(table));
-    // A single column shows no separator, and is most likely written as the first file was.
-    if (
-      table.format === "delimited" &&
-      first.delimiter === "," &&
-      dialect.mark === "." &&
-      !table.delimiter &&
-      !table.columns[0].cells.some((cell) => cell.includes(","))
-    )
-      table = { ...table, delimiter: "," };
-    const rows = readRows(table, {
-      mapping,
-      mark: request.newMark,
-      dateOrder: plan.dateOrder,
-      after,
-    });
-    matchGroups(rows, study);
-    const inputs = new Inputs(mapping, rows, usableRows(rows));
-    const usual = table.format === "workbook" ? { mark: localMark } : dialect;
-    return {
-      study,
-      trained,
-      origin: "given",
-      inputs,
-      lines: linesOf(table),
-      dialect: dialectOf(table, rows.mark, usual),
-    };
-  }
-  const outcomes = first.columns.filter(({ name }) => mapping.columns.y.includes(name));
-  const blank = unusableRows(study.rows).filter((row) =>
-    outcomes.every(({ cells }) => cells[row].trim() === ""),
+  const first = dialectOf(study.rows.table, study.rows.mark, { mark: localMark });
+  const after = { conventions: study.rows.conventions, withOutcomes: trained.tracks === true };
+  if (!newRows) return { study, trained, dialect: first, ...ownRows(study, { ...plan, after }) };
+
+  const table = withSeparator(await openTable(newRows, report), first);
+  checkLimit("rows", table.rowNumbers.length + countEmptyRows(table));
+  const rows = readRows(table, {
+    mapping,
+    mark: request.newMark,
+    dateOrder: request.newDateOrder,
+    after,
+  });
+  matchGroups(rows, study);
+  const inputs = new Inputs(mapping, rows, usableRows(rows));
+  const dialect = dialectOf(
+    table,
+    rows.mark,
+    table.format === "workbook" ? { mark: localMark } : first,
   );
-  const rows = blank.length > 0 ? readRows(first, { ...plan, after }) : study.rows;
-  const chosen = blank.filter((row) => !rows.problems.has(row));
-  return chosen.length > 0
-    ? {
-        study,
-        trained,
-        origin: "blank",
-        inputs: new Inputs(mapping, rows, chosen),
-        lines: blank,
-        dialect,
-      }
-    : {
-        study,
-        trained,
-        origin: "held-out",
-        inputs: study.heldOut,
-        lines: study.heldOut.chosen,
-        dialect,
-      };
+  return { study, trained, origin: "given", inputs, lines: linesOf(table), dialect };
 }

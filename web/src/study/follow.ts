@@ -28,6 +28,12 @@ const shownLabels = ({ labels }: IssuedLabels): Shown => ({
   other: labels.includes(OTHER),
 });
 
+export function sizeOf(shown: Shown): number {
+  if ("labels" in shown) return shown.labels.length + Number(shown.other === true);
+  const [lower, upper] = ("pieces" in shown && shown.pieces[0]) || [0, 0];
+  return upper - lower;
+}
+
 export interface Followed {
   shown: Shown[];
   hits: Uint8Array;

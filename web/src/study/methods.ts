@@ -5,51 +5,17 @@ import {
   CTI,
   type Distribution,
   DistributionalConformal,
-  fitClassification,
-  fitRegression,
   SplitConformal,
 } from "coverset";
 import { quantileLevels } from "./classes";
-import {
-  bandFeed,
-  classColumnFeed,
-  classificationFeed,
-  type Feed,
-  ownColumns,
-  regressionFeed,
-} from "./feeds";
-import { Fixed, type SetModel } from "./fixed";
+import { classVariants, type Family, method, unlessByClass } from "./family";
+import { bandFeed, classColumnFeed, ownColumns } from "./feeds";
+import { forClassification, forRegression } from "./fits";
 import { GATES } from "./gates";
 import type { Inputs } from "./inputs";
-import { keptCounters } from "./split";
-import { isByClass, type Mapping, TASKS, type TaskName } from "./tasks";
+import { type Mapping, TASKS, type TaskName } from "./tasks";
 import { trackerOn } from "./tracker";
-import type { Context, Method } from "./trained";
-
-/** The fixed methods for one kind of file, and what a tracker would follow if it is dated. */
-interface Family {
-  methods: Method[];
-  feed?: (context: Context) => Feed;
-}
-
-/** `shape` gives what both `calibrate` and `predict` take. Groups and clusters are added here. */
-function method<Data extends object>(
-  name: string,
-  about: string,
-  shape: (rows: Inputs) => Data,
-  calibrate: (data: Data, rows: Inputs, context: Context) => SetModel,
-  byClass?: boolean,
-): Method {
-  const input = (rows: Inputs): Data => ({ ...shape(rows), ...rows.groups });
-  const train = (rows: Inputs, context: Context): Fixed =>
-    new Fixed(
-      calibrate({ ...input(rows), ...rows.clusters }, rows, context),
-      input,
-      context,
-      byClass,
-    );
-  return { name, about, train };
-}
+import type { Method } from "./trained";
 
 function forPredictions({ columns }: Mapping): Family {
   const hasScales = columns.scales?.length > 0;
@@ -127,37 +93,6 @@ function forDistributions(): Family {
   return { methods, feed: bandFeed };
 }
 
-const CLASS_SCORES = [
-  ["LAC", "The smallest sets on average", "lac"],
-  ["APS", "Adapts more to hard rows", "aps"],
-  ["RAPS", "APS without long tails", "raps"],
-  ["SAPS", "Trusts only the top probability", "saps"],
-  ["Margin", "Classes close to their best rival", "margin"],
-  ["Top-k", "Goes by the classes' order alone", "topk"],
-] as const;
-
-/** The first `count` scores, and LAC by class unless the visitor wants them all by class. */
-function classVariants(mapping: Mapping, count?: number) {
-  const byClass = isByClass(mapping);
-  const [lac, ...others] = CLASS_SCORES.slice(0, count).map(([name, about, score]) => ({
-    name,
-    about,
-    score,
-    byClass,
-  }));
-  const eachClass = {
-    ...lac,
-    name: "LAC by class",
-    about: "Keeps the promise for each class",
-    byClass: true,
-  };
-  return [...(byClass ? [] : [lac]), eachClass, ...others];
-}
-
-/** A tracker keeps no promise for each class. */
-const unlessByClass = (mapping: Mapping, feed: Family["feed"]): Family["feed"] =>
-  isByClass(mapping) ? undefined : feed;
-
 function forClasses(mapping: Mapping): Family {
   const shape = (rows: Inputs) =>
     mapping.task === "logits"
@@ -180,61 +115,6 @@ function forClasses(mapping: Mapping): Family {
 }
 
 const forAnswers = (): Family => ({ methods: GATES });
-
-const withFeatures = (rows: Inputs): { features: object[] } => ({ features: rows.features });
-
-/** A fit finds dates among its features by itself. */
-function timeOf(rows: Inputs, { dated }: Context): { time?: Float64Array } {
-  const { time, features } = rows.mapping.columns;
-  const isDateFeature =
-    dated && features.includes(time[0]) && rows.rows.conventions.kinds.get(time[0]) === "date";
-  return dated && !isDateFeature ? { time: rows.numbers("time") } : {};
-}
-
-const fitOptions = (rows: Inputs, { alpha, seed, report }: Context) => ({
-  alpha,
-  seed,
-  keep: keptCounters(rows),
-  onProgress: report,
-});
-
-function forRegression(): Family {
-  const fits = [
-    ["Automatic", "The best on the training rows", {}],
-    ["Forest, CQR", "Quantiles of a random forest", { model: "forest", method: "cqr" }],
-    [
-      "Ridge, split",
-      "A straight line, with no shape to its band",
-      { model: "ridge", method: "split" },
-    ],
-  ] as const;
-  const methods = fits.map(([name, about, options]) =>
-    method(name, about, withFeatures, (data, rows, context) =>
-      fitRegression(
-        { ...data, ...timeOf(rows, context), y: rows.numbers("y") },
-        { ...fitOptions(rows, context), ...options },
-      ),
-    ),
-  );
-  return { methods, feed: regressionFeed };
-}
-
-function forClassification(mapping: Mapping): Family {
-  const methods = classVariants(mapping, 2).map(({ name, about, ...options }) =>
-    method(
-      name,
-      about,
-      withFeatures,
-      (data, rows, context) =>
-        fitClassification(
-          { ...data, ...timeOf(rows, context), y: rows.outcomes },
-          { ...fitOptions(rows, context), ...options },
-        ),
-      options.byClass,
-    ),
-  );
-  return { methods, feed: unlessByClass(mapping, classificationFeed) };
-}
 
 const FAMILIES: Record<TaskName, (mapping: Mapping) => Family> = {
   predictions: forPredictions,

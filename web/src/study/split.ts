@@ -18,12 +18,19 @@ const MOST_ROWS_INSPECTED = 50_000;
 /** Given predictions that repeat more often than this do so by nature. */
 const MOST_COPIES = 10;
 
-/** The features that the visitor ticked though they only number the rows. */
-export function keptCounters({ mapping, rows }: Inputs): string[] {
-  const counters = profilesOf(rows.table).filter(({ counter }) => counter);
-  return counters
-    .map(({ name }) => name)
-    .filter((name) => mapping.columns.features?.includes(name));
+/** How the package is to read the features. A ticked column is kept though it only numbers the rows. */
+export function columnOptions({ mapping, rows }: Inputs): {
+  keep: string[];
+  categorical: string[];
+} {
+  const counters = new Set(
+    profilesOf(rows.table).flatMap(({ name, counter }) => (counter ? name : [])),
+  );
+  const { features } = mapping.columns;
+  return {
+    keep: features.filter((name) => counters.has(name)),
+    categorical: features.filter((name) => rows.conventions.kinds.get(name) === "text"),
+  };
 }
 
 /** A row whose subject is blank is a subject of its own. */
@@ -41,7 +48,7 @@ function findClusters(all: Inputs, subjects: Int32Array | undefined): Int32Array
   const { mapping, rows, chosen } = all;
   if (mapping.columns.features) {
     const data = { features: all.features, y: all.outcomes, clusters: subjects };
-    return inspectTable(data, { keep: keptCounters(all) }).clusters;
+    return inspectTable(data, columnOptions(all)).clusters;
   }
   const { y, time, ...given } = rows.values;
   const columns = Object.values(given)

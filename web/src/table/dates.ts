@@ -10,7 +10,8 @@ const LONGEST = 60;
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 
-const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
+/** What every engine parses alike, as UTC. Engines differ on a day that its month may lack. */
+const ISO = /^\d{4}-\d\d-([01]\d|2[0-8])(T[\d:.]+Z)?$/;
 const CLOCK =
   /(?:t|,? )(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$/;
 const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/;
@@ -72,7 +73,7 @@ function parseDay(text: string, order: DateOrder): number {
 
 /** Milliseconds since 1970, or NaN. A time without a zone counts as UTC. */
 export function parseDate(cell: string, order: DateOrder): number {
-  if (ISO_DAY.test(cell)) return dayAt(cell.slice(0, 4), cell.slice(5, 7), cell.slice(8));
+  if (ISO.test(cell)) return Date.parse(cell);
   if (cell.length > LONGEST) return Number.NaN;
   const text = cell.normalize("NFKC").replace(/\s+/g, " ").trim().toLowerCase();
   const clock = CLOCK.exec(text);

@@ -26,12 +26,6 @@ export function MarkChoice(props: Props<DecimalMark> & { label: string }): JSX.E
   return <OpenChoice {...props} options={{ ".": "1.5", ",": "1,5" }} />;
 }
 
-export function DateOrderChoice(props: Props<DateOrder>): JSX.Element {
-  return (
-    <OpenChoice
-      {...props}
-      label="Order of dates"
-      options={{ "day-first": "31/12", "month-first": "12/31" }}
-    />
-  );
+export function DateOrderChoice(props: Props<DateOrder> & { label: string }): JSX.Element {
+  return <OpenChoice {...props} options={{ "day-first": "31/12", "month-first": "12/31" }} />;
 }

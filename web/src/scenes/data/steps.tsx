@@ -34,6 +34,7 @@ function Results(
   props: WorkProps & { comparison: Comparison; description: Description },
 ): JSX.Element {
   const { comparison, work, change } = props;
+  const { newRows, newMark, newDateOrder } = work;
   const { plan, methods, advised } = comparison;
   const method = methods.find(({ name, error }) => name === work.method && !error)?.name ?? advised;
   const promiseForEach = (column: string): void =>
@@ -50,7 +51,8 @@ function Results(
           <ByColumn {...{ plan, method, promiseForEach }} columns={props.description.columns} />
           <OverTime {...{ comparison, method }} />
           <TakeAway
-            request={{ plan, method, newRows: work.newRows, newMark: work.newMark, localMark }}
+            request={{ plan, method, newRows, newMark, newDateOrder, localMark }}
+            dated={props.description.columns.some(({ dated }) => dated)}
             {...{ comparison, change }}
           />
         </>
@@ -104,6 +106,7 @@ export function Steps(
           />
           {description.columns.some(({ yearLast }) => yearLast) && (
             <DateOrderChoice
+              label="Order of dates"
               value={work.dateOrder}
               onChange={(dateOrder) => change({ dateOrder })}
             />

@@ -14,7 +14,7 @@ import { CopyButton } from "../../ui/take-away";
 import { useJob } from "../../worker/use-job";
 import { Download } from "./download";
 import { FileInput } from "./file-input";
-import { MarkChoice } from "./spelling";
+import { DateOrderChoice, MarkChoice } from "./spelling";
 import { UnusableRows } from "./unusable";
 import type { WorkProps } from "./work";
 
@@ -108,7 +108,7 @@ function Promised(props: { promise: string; comparison: Comparison; method: stri
 }
 
 export function TakeAway(
-  props: Pick<WorkProps, "change"> & { request: Request; comparison: Comparison },
+  props: Pick<WorkProps, "change"> & { request: Request; comparison: Comparison; dated: boolean },
 ): JSX.Element {
   const { request, comparison, change } = props;
   const { plan, method, newRows, newMark } = request;
@@ -117,7 +117,7 @@ export function TakeAway(
   const { result: bytes } = useJob("calibrationBytes", preview && { plan, method });
   const fitted = plan.mapping.columns.features !== undefined;
   const giveRows = (source?: Request["newRows"]): void =>
-    change({ newRows: source, newMark: undefined });
+    change({ newRows: source, newMark: undefined, newDateOrder: undefined });
   return (
     <>
       <Card title="4. Predict new rows" about={preview && ORIGINS[preview.origin]} columns={6}>
@@ -129,6 +129,13 @@ export function TakeAway(
               value={newMark}
               onChange={(mark) => change({ newMark: mark })}
             />
+            {props.dated && (
+              <DateOrderChoice
+                label="Order of their dates"
+                value={request.newDateOrder}
+                onChange={(newDateOrder) => change({ newDateOrder })}
+              />
+            )}
           </div>
         )}
         <JobStatus job={job} doing="Predicting" />

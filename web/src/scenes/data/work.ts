@@ -16,6 +16,7 @@ export interface Work {
   method?: string;
   newRows?: Source;
   newMark?: DecimalMark;
+  newDateOrder?: DateOrder;
 }
 
 export interface WorkProps {
