@@ -5,7 +5,7 @@ import { parseDate } from "../../web/src/table/dates";
 import { asCsv, coverageOf, dayAfter, forecasts, parseCsv } from "../browser/files.js";
 import { runSnippet } from "../browser/snippet.js";
 import { exported, planFor, sourceOf } from "../support/playground.js";
-import { seeded, times } from "../support/random.js";
+import { mean, seeded, standardError, times } from "../support/random.js";
 
 test.each([
   ...["2024-03-01", "2024/3/1", "1.3.24", "01/03/2024", "1 March 2024", "Fri, Mar 1st, 2024"].map(
@@ -76,20 +76,19 @@ test("each group has a tracker of its own", async () => {
 });
 
 test("rows that wait long for an outcome get intervals wide enough for the wait", async () => {
-  const rows = forecasts(1400, 100);
-  const later = rows.splice(1200);
-  const newRows = sourceOf(asCsv(later.map(({ actual, ...row }) => row)));
-  const request = { plan: await planFor(asCsv(rows)), method: "Tracker", newRows };
-  expect((await previewSets(request)).remarks[0].message).toMatch(
-    /200 rows have no outcomes.* widened/,
-  );
-  const sets = parseCsv(await exported(request, "sets"));
-  expect(
-    coverageOf(
-      sets,
-      later.map(({ actual }) => actual),
-    ),
-  ).toBeGreaterThan(0.82);
+  const coverages = [];
+  for (let seed = 0; seed < 30; seed++) {
+    const rows = forecasts(1400, 100, seed);
+    const later = rows.splice(1200);
+    const newRows = sourceOf(asCsv(later.map(({ actual, ...row }) => row)));
+    const request = { plan: await planFor(asCsv(rows)), method: "Tracker", newRows };
+    expect((await previewSets(request)).remarks[0].message).toMatch(
+      /200 rows have no outcomes.* widened/,
+    );
+    const outcomes = later.map(({ actual }) => actual);
+    coverages.push(coverageOf(parseCsv(await exported(request, "sets")), outcomes));
+  }
+  expect(Math.abs(mean(coverages) - 0.9)).toBeLessThan(3 * standardError(coverages));
 });
 
 test("a calm file is seldom taken to drift", async () => {

@@ -159,7 +159,7 @@ test("reads a workbook's largest sheet, or the one named, and refuses other arch
   expect(table.sheets).toEqual({ names: ["Notes", "Data"], chosen: "Data" });
   expect(table.rowNumbers).toEqual([4, 6]);
   expect(numbersOf(table, 1)).toEqual([1.234, 2]);
-  expect(namesOf(await readTable(file, undefined, "Notes"))).toEqual(["about"]);
+  expect(namesOf(await readTable(file, undefined, { sheet: "Notes" }))).toEqual(["about"]);
   await expect(read(zipSync({ "a.txt": new Uint8Array(9) }))).rejects.toThrow("no xlsx workbook");
   const packed = zipSync({ "xl/a.xml": new Uint8Array(LIMITS.bytes + 1) }, { level: 1 });
   await expect(read(packed)).rejects.toThrow("limit of 200 MB");

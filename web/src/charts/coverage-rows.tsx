@@ -1,4 +1,4 @@
-import type { Summary } from "coverset";
+import type { Label, Summary } from "coverset";
 import type { JSX } from "preact";
 import { level, percent, whole } from "../base/format";
 
@@ -51,7 +51,7 @@ export function GaugeHeading({ from }: { from: number }): JSX.Element {
 
 export function CoverageRows(props: {
   heading: string;
-  parts: readonly (Covered & { label: string | number })[];
+  parts: readonly (Covered & { label: Label })[];
   target: number;
   from?: number;
 }): JSX.Element {
@@ -69,8 +69,8 @@ export function CoverageRows(props: {
       </thead>
       <tbody>
         {parts.map((part) => (
-          <tr key={part.label}>
-            <th scope="row">{part.label}</th>
+          <tr key={String(part.label)}>
+            <th scope="row">{String(part.label)}</th>
             <td class="wide">
               <CoverageGauge part={part} target={target} from={from} />
             </td>

@@ -95,7 +95,8 @@ export async function openBatch(request: Request, report?: Report): Promise<Batc
   const after = { conventions: study.rows.conventions, withOutcomes: trained.tracks === true };
   if (!newRows) return { study, trained, dialect: first, ...ownRows(study, { ...plan, after }) };
 
-  const table = withSeparator(await openTable(newRows, report), first);
+  const expected = Object.values(mapping.columns).flat();
+  const table = withSeparator(await openTable(newRows, report, expected), first);
   checkLimit("rows", table.rowNumbers.length + countEmptyRows(table));
   const rows = readRows(table, {
     mapping,

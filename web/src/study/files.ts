@@ -26,8 +26,12 @@ const KEPT_TABLES = 2;
 const tables = new Map<number, Table>();
 
 /** A cancelled job takes the worker's memory with it, so every job can read the file again. */
-export async function openTable({ id, file, sheet }: Source, report?: Report): Promise<Table> {
-  const table = tables.get(id) ?? (await readTable(file, report, sheet));
+export async function openTable(
+  { id, file, sheet }: Source,
+  report?: Report,
+  expected?: string[],
+): Promise<Table> {
+  const table = tables.get(id) ?? (await readTable(file, report, { sheet, expected }));
   tables.delete(id);
   tables.set(id, table);
   if (tables.size > KEPT_TABLES) tables.delete([...tables.keys()][0]);

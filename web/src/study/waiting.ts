@@ -1,36 +1,66 @@
 // New rows that a tracker must predict long after it last heard an outcome.
 import { SplitConformal } from "coverset";
-import { mean } from "d3-array";
+import { mean, range } from "d3-array";
 import { level, percent, plural, whole } from "../base/format";
 import type { Feed } from "./feeds";
 import { shownInterval } from "./fixed";
 import { type Followed, sizeOf, Trackers } from "./follow";
-import type { Context } from "./trained";
+import type { Context, Shown } from "./trained";
 
 /** So few rows after its last outcome, a tracker is as good as fresh. */
 const FRESH_ROWS = 10;
+const MOST_TRIALS = 20;
+const MOST_ROWS_TRIED = 100_000;
 
-/** Those of some rows whose sets are bounded intervals, as a center and a reach to each side. */
-function bandsOf(
-  { shown }: Followed,
-  places: number[],
-): { places: number[]; data: { predictions: number[]; scales: number[] } } {
-  const bounded = places.filter(
-    (k) => "pieces" in shown[k] && sizeOf(shown[k]) > 0 && sizeOf(shown[k]) < Infinity,
-  );
-  const scales = bounded.map((k) => sizeOf(shown[k]) / 2);
-  const predictions = bounded.map(
-    (k, at) => (shown[k] as { pieces: number[][] }).pieces[0][0] + scales[at],
-  );
-  return { places: bounded, data: { predictions, scales } };
+interface Tried {
+  shown: Shown;
+  hit: number;
+  outcome: number | string;
 }
 
 const staleRows = ({ waits }: Followed): number[] =>
   [...waits.keys()].filter((k) => waits[k] >= FRESH_ROWS);
 
+/** At several points of the held-out rows, a tracker that had heard everything hears nothing for a while. */
+function tryWaiting(wait: number, feed: Feed, context: Context): Tried[] {
+  const { calibration, heldOut } = context;
+  const rowsFrom = (start: number, count: number) =>
+    heldOut.with(heldOut.chosen.subarray(start, start + count));
+  const room = Math.max(1, heldOut.chosen.length - wait);
+  const stride = Math.ceil(room / Math.min(MOST_TRIALS, Math.ceil(MOST_ROWS_TRIED / wait)));
+  return new Trackers(feed, context).once((informed) => {
+    informed.warmUp(calibration);
+    return range(0, room, stride).flatMap((start) => {
+      const rows = rowsFrom(start, wait);
+      const trial = new Trackers(feed, context)
+        .open(informed.save())
+        .once((left) => left.follow(rows, wait));
+      informed.follow(rowsFrom(start, stride));
+      const { outcomes } = rows;
+      return staleRows(trial).map((k) => ({
+        shown: trial.shown[k],
+        hit: trial.hits[k],
+        outcome: outcomes[k],
+      }));
+    });
+  });
+}
+
+const isBand = (shown: Shown): boolean =>
+  "pieces" in shown && sizeOf(shown) > 0 && sizeOf(shown) < Infinity;
+
+/** Bounded intervals, as a center and a reach to each side. */
+function asScaled(bands: Shown[]): { predictions: number[]; scales: number[] } {
+  const ends = bands.flatMap((shown) => ("pieces" in shown ? shown.pieces : []));
+  return {
+    predictions: ends.map(([lower, upper]) => (lower + upper) / 2),
+    scales: ends.map(([lower, upper]) => (upper - lower) / 2),
+  };
+}
+
 /**
- * A tracker promises nothing for rows that wait long for an outcome. This leaves one as long without
- * outcomes on the held-out rows, widens the waiting intervals by what that took, and says so.
+ * A tracker promises nothing for the rows after its last outcome. If there are many, this widens their
+ * intervals by what as long a wait took on the held-out rows, and says what it found.
  */
 export function allowForWaiting(
   followed: Followed,
@@ -40,29 +70,26 @@ export function allowForWaiting(
 ): string {
   const unheard = staleRows(followed).filter((k) => k > lastKnown);
   if (unheard.length === 0) return "";
-  const { alpha, calibration, heldOut } = context;
+  const { alpha, heldOut } = context;
   const wait = followed.waits[unheard[unheard.length - 1]] + 1;
-  const { outcomes } = heldOut;
-  const trial = new Trackers(feed, context).once((trackers) =>
-    trackers.warmUp(calibration).follow(heldOut, wait),
-  );
-  const tried = staleRows(trial);
+  const tried = tryWaiting(wait, feed, context);
   const lacking = `The last ${plural(wait, "row")} have no outcomes for the tracker to learn from, so it promises nothing for them.`;
-  const coverage = mean(tried, (k) => trial.hits[k]);
+  const coverage = mean(tried, ({ hit }) => hit);
   if (coverage === undefined) return lacking;
+  const { length } = heldOut.chosen;
   const how =
-    wait > outcomes.length
-      ? `for all ${whole(outcomes.length)} held-out rows`
-      : "as long on the held-out rows";
+    wait > length ? `for all ${whole(length)} held-out rows` : "as long on the held-out rows";
   const found = `${lacking} Left without outcomes ${how}, it covered ${percent(coverage)}.`;
-  const [past, waiting] = [bandsOf(trial, tried), bandsOf(followed, unheard)];
-  if (coverage >= 1 - alpha || past.places.length === 0 || waiting.places.length === 0)
-    return found;
+
+  const past = tried.filter(({ shown }) => isBand(shown));
+  const waiting = unheard.filter((k) => isBand(followed.shown[k]));
+  if (coverage >= 1 - alpha || past.length === 0 || waiting.length === 0) return found;
+  const y = past.map(({ outcome }) => Number(outcome));
   const widening = SplitConformal.calibrate(
-    { ...past.data, y: past.places.map((k) => outcomes[k] as number) },
+    { ...asScaled(past.map(({ shown }) => shown)), y },
     { alpha },
   );
-  const widened = widening.predict(waiting.data);
-  for (const [at, k] of waiting.places.entries()) followed.shown[k] = shownInterval(widened.at(at));
-  return `${found} So all but the first ${FRESH_ROWS} of these intervals are widened by as much as it took to cover ${level(1 - alpha)} there.`;
+  const widened = widening.predict(asScaled(waiting.map((k) => followed.shown[k])));
+  for (const [at, k] of waiting.entries()) followed.shown[k] = shownInterval(widened.at(at));
+  return `${found} So all but the first ${FRESH_ROWS} of these intervals are widened by as much as it took to cover ${level(1 - alpha)} there. That is an estimate.`;
 }

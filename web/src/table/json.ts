@@ -127,13 +127,17 @@ export function readJsonLines(text: string, report: Report): Table {
   return records.toTable();
 }
 
-/** From a list of records, an object of equally long columns, or an object around one list. */
-function listRecords(value: Record<string, unknown>): unknown[] {
+/**
+ * From a list of records, an object of equally long columns, or an object around one list. It is a
+ * single record if it is a response, or if its own lists are among the `expected` columns.
+ */
+function listRecords(value: Record<string, unknown>, expected: string[]): unknown[] {
   if (Array.isArray(value)) return value;
   const lists = Object.entries(value).filter((entry): entry is [string, unknown[]] =>
     Array.isArray(entry[1]),
   );
-  if (lists.length === 0) return [value];
+  const isExpected = lists.some(([key]) => expected.some((name) => name.startsWith(`${key}[`)));
+  if (lists.length === 0 || isExpected || isResponse(value)) return [value];
   const [[firstName, first]] = lists;
   if (lists.length === 1 && first.some(isNested)) return first;
   const uneven = lists.find(([, list]) => list.length !== first.length);
@@ -145,7 +149,7 @@ function listRecords(value: Record<string, unknown>): unknown[] {
   return first.map((_, row) => Object.fromEntries(lists.map(([name, list]) => [name, list[row]])));
 }
 
-export function readJson(text: string): Table {
+export function readJson(text: string, expected: string[] = []): Table {
   let value = parse(text);
   try {
     // Only to get the parser's own account of what is wrong.
@@ -153,7 +157,7 @@ export function readJson(text: string): Table {
   } catch (error) {
     throw new TableError(`The file is not valid JSON: ${(error as Error).message}.`);
   }
-  const list = listRecords(value as Record<string, unknown>);
+  const list = listRecords(value as Record<string, unknown>, expected);
   checkLimit("rows", list.length);
   const records = new Records(list.slice(0, RECORDS_SEARCHED));
   for (const [index, record] of list.entries()) records.add(record, index + 1);

@@ -29,14 +29,21 @@ function countLines(text: string): number {
   return lines;
 }
 
-function readText(bytes: ArrayBuffer, report: Report): Table {
+export interface Hints {
+  /** The sheet of a workbook to read. */
+  sheet?: string;
+  /** The columns that an earlier file had. */
+  expected?: string[];
+}
+
+function readText(bytes: ArrayBuffer, report: Report, expected?: string[]): Table {
   const text = unwrap(decode(bytes).replace(/\r\n?/g, "\n"));
   if (text.includes("\0")) {
     throw new TableError(
       "The file is not UTF-8 text: it holds zero bytes. Save it as “CSV UTF-8”.",
     );
   }
-  if (isJson(text) && !isJsonLines(text)) return readJson(text);
+  if (isJson(text) && !isJsonLines(text)) return readJson(text, expected);
   checkLimit("rows", countLines(text) - 1);
   return isJson(text) ? readJsonLines(text, report) : readDelimited(text, report);
 }
@@ -48,12 +55,14 @@ const isZip = (bytes: ArrayBuffer): boolean =>
 export async function readTable(
   file: Blob,
   report: Report = () => {},
-  sheet?: string,
+  { sheet, expected }: Hints = {},
 ): Promise<Table> {
   checkLimit("bytes", file.size);
   const bytes = await file.arrayBuffer();
   const workbook = isZip(bytes) && (await downloading("The workbook reader", import("./workbook")));
-  const table = workbook ? await workbook.readXlsx(bytes, report, sheet) : readText(bytes, report);
+  const table = workbook
+    ? await workbook.readXlsx(bytes, report, sheet)
+    : readText(bytes, report, expected);
   if (table.rowNumbers.length === 0) throw new TableError("The file has no rows of data.");
   if (table.columns.length === 0) throw new TableError("The file has no columns.");
   return table;
