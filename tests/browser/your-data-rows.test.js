@@ -56,7 +56,7 @@ test("a file that drifts is judged in date order, and gets a tracker that covers
 });
 
 test("a calm dated file keeps its fixed method", async () => {
-  const page = await openWith(forecasts(800, 1));
+  const page = await openWith(forecasts(800, 1, 1));
   expect(await page.getByRole("radio", { name: "Split" }).isChecked()).toBe(true);
   expect(await card(page, "Coverage over time").textContent()).toContain("no drift");
 });
@@ -179,5 +179,6 @@ test("a set says “or something else” where new labels keep turning up", asyn
   const open = (await downloadSets(page)).find(
     ({ set_status }) => set_status === "or something else",
   );
+  expect(open.set_labels).not.toContain("null");
   expect(Number(open.set_size)).toBe(JSON.parse(open.set_labels).length + 1);
 });

@@ -208,6 +208,35 @@ test.each([
   expect(restore(await exported({ plan, method: "LAC" }, "calibration")).classes).toEqual(classes);
 });
 
+test("logged completions without log-probabilities are samples", async () => {
+  const plain = ROWS.map(FILES.sampled[0]);
+  const logged = plain.map(({ truth, samples }) => {
+    const choices = samples.map((content) => ({ message: { content }, logprobs: null }));
+    return { truth, response: { body: { choices } } };
+  });
+  const verdicts = async (records) =>
+    (await compareMethods(await planFor(asLines(records)))).methods;
+  expect(await verdicts(logged)).toEqual(await verdicts(plain));
+});
+
+test("new rows that are not on the first file's scale, or not after it, are told so", async () => {
+  const record = ({ k, p }, row) => ({
+    date: dayAfter(row),
+    y: Number(k === 0),
+    probability: 100 * p[0],
+  });
+  const request = { plan: await planFor(Papa.unparse(ROWS.map(record))), method: "Tracker" };
+  const preview = (text) => previewSets({ ...request, newRows: sourceOf(text) });
+  await expect(preview("probability\n0.99\n0.2")).rejects.toThrow(
+    "holds percentages in your first file",
+  );
+  const { first, remarks } = await preview(
+    `date,probability\n${dayAfter(5)},99%\n${dayAfter(1300)},2`,
+  );
+  expect(first.map(({ shown }) => shown.labels)).toEqual([["1"], ["0"]]);
+  expect(remarks[0].message).toContain("1 row from before your file's last date");
+});
+
 test("refuses classes that match no column, and an outcome that is also a feature", async () => {
   const plan = await planFor(
     Papa.unparse(ROWS.map(({ site, p }) => ({ label: site, ...named("p_", p, PETS) }))),

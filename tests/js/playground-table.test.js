@@ -130,6 +130,8 @@ test("asks when 1,234 could be either, and otherwise follows the file", async ()
   );
   expect(numbersOf(doubtful, 0, ",")).toEqual([1.234, 2.5]);
   expect(numbersOf(await read("y;p\n1.234;5,5\n2.500;7"), 0)).toEqual([1234, 2500]);
+  const thousands = await read("y,p\n1.234,5\n950,7");
+  expect(() => numbersOf(thousands, 0)).toThrow("could have decimals or thousands");
   expect(numbersOf(await read("y,p\n1.234,5\n2.500,7"), 0)).toEqual([1.234, 2.5]);
 });
 

@@ -28,7 +28,8 @@ export const shownInterval = ({ lower, upper, empty }: Interval): Shown => ({
 function shownAt(sets: AnySets, index: number): Shown {
   if (sets instanceof Intervals) return shownInterval(sets.at(index));
   if (!(sets instanceof LabelSets)) return { pieces: sets.at(index) as number[][], mayBreak: true };
-  return { labels: sets.at(index).map(String), other: sets.other?.[index] === 1 };
+  const labels = sets.at(index).filter((label) => label !== null);
+  return { labels: labels.map(String), other: sets.other[index] === 1 };
 }
 
 function promiseOf({ alpha, dated, calibration }: Context, byClass: boolean): string {
@@ -69,7 +70,7 @@ export class Fixed implements Trained {
     const rows = all.with(all.chosen.subarray(0, all.has("features") ? 1 : ROWS_IN_SNIPPET));
     const other =
       all.mapping.task === "classification"
-        ? "// Where sets.other[i] is 1, set i also says “or something else”.\n"
+        ? "// A null in a set stands for any class that your file never had.\n"
         : "";
     return `${snippetHead("restore")}
 const model = restore(saved);

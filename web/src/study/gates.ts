@@ -68,14 +68,15 @@ const candidates = fromSamples(samples, { normalize });`,
     ];
   }
   const { choices, scales } = row.rows.conventions;
-  const options = choices?.length ? `, ${literal({ choices })}` : "";
-  const rescaled = [...scales.values()].some((scale) => scale !== "share");
-  const comment = choices
-    ? `// For a response of your own, import fromLogprobs and call\n// fromLogprobs(response${options.replace(/\n/g, "\n// ")})\n`
-    : rescaled
-      ? "// A probability runs from 0 to 1 here, unlike those in your file.\n"
-      : "";
-  return ["", `${comment}const candidates = ${literal(candidatesOf(row, classes)[0])};`];
+  const lines = [
+    choices?.length && `const choices = ${literal(choices)};`,
+    choices &&
+      `// For a response of your own, call fromLogprobs(response${choices.length > 0 ? ", { choices }" : ""}).`,
+    [...scales.values()].some((scale) => scale !== "share") &&
+      "// A probability runs from 0 to 1 here, unlike those in your file.",
+    `const candidates = ${literal(candidatesOf(row, classes)[0])};`,
+  ];
+  return ["", lines.filter(Boolean).join("\n")];
 }
 
 function trainGate(all: Inputs, context: Context, level: "maxError" | "alpha"): Trained {

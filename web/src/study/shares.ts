@@ -27,25 +27,21 @@ function findScale(values: Float64Array[]): Scale {
  * `known` scale of the first file, as a few of them could not show their own.
  */
 export function toShares(columns: Column[], values: Float64Array[], known?: Scale): Scale {
-  const shown = findScale(values);
-  const scale = known ?? shown;
+  const scale = known ?? findScale(values);
   if (scale === "share") return scale;
+  const passesOne = values.some((numbers) => numbers.some((value) => value > LARGEST_SHARE));
   columns.forEach(({ name, cells }, k) => {
     const numbers = values[k];
-    const isBare = (row: number): boolean => !cells[row].includes("%");
-    if (
-      scale === "percent" &&
-      shown === "share" &&
-      numbers.some((value, row) => value > 0 && isBare(row))
-    ) {
-      throw new TableError(
-        `${quote(name)} holds percentages in your first file, but seems to run from 0 to 1 here. Multiply it by 100, or write a % after each value.`,
-      );
-    }
     for (let row = 0; row < numbers.length; row++) {
-      if (scale === "log")
+      if (scale === "log") {
         numbers[row] = /^\s*[-−]inf/i.test(cells[row]) ? 0 : Math.exp(numbers[row]);
-      else if (isBare(row)) numbers[row] /= 100;
+      } else if (numbers[row] > 0 && !cells[row].includes("%")) {
+        if (!passesOne)
+          throw new TableError(
+            `${quote(name)} holds percentages in your first file, but seems to run from 0 to 1 here. Multiply it by 100, or write a % after each value.`,
+          );
+        numbers[row] /= 100;
+      }
     }
   });
   return scale;

@@ -155,7 +155,11 @@ export const TASKS = {
   }),
   sampled: task("LLM answers", "Sampled answers", {
     y: truth,
-    samples: several("Samples", "answer", /^(samples?|answers?) ?\[?\d+\]?$/),
+    samples: several(
+      "Samples",
+      "answer",
+      /^(samples?|answers?) ?\[?\d+\]?$|choices\[\d+\]\.message\.content$/,
+    ),
   }),
   choices: task("LLM answers", "A probability for each choice", {
     y: { ...label, label: "Right choice" },

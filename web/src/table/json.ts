@@ -3,7 +3,8 @@ import type { Report } from "../base/report";
 import { isResponse } from "./responses";
 import { addEmptyRow, checkLimit, nameColumns, type Table, TableError } from "./table";
 
-const DEEPEST = 4;
+/** As deep as the text of a completion lies in a batch's log. */
+const DEEPEST = 6;
 /** How many records are searched for a raw response. The first may be the API's errors. */
 const RECORDS_SEARCHED = 50;
 /** The column of a response that is the whole record. */

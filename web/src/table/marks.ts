@@ -45,10 +45,11 @@ export function findMark(table: Table, column: Column, peers: Column[]): Decimal
   const cells = amountsOf(column);
   const { marks, doubtful } = weigh(cells);
   if (doubtful < 0 || marks.length === 1) return marks[0] ?? ".";
-  // JSON, workbooks and comma-separated files write 1.234 for a little over one, but hardly beside 950.
+  // JSON and workbooks write 1.234 for a little over one. So does a comma-separated file, but hardly beside 950.
   const pointsUsual =
-    (table.format !== "delimited" || table.delimiter === ",") &&
-    !cells.some((cell) => /,|^\d{3}$/.test(cell));
+    !cells.some((cell) => cell.includes(",")) &&
+    (table.format !== "delimited" ||
+      (table.delimiter === "," && !cells.some((cell) => /^\d{3}$/.test(cell))));
   const mark = marks.length > 0 ? undefined : (shownMark(peers) ?? (pointsUsual ? "." : undefined));
   if (mark) return mark;
   throw new TableError(
