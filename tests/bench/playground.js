@@ -107,6 +107,14 @@ async function largeFiles() {
   ]);
   rows.push(["The same: longest stall of the page", ms(stall), "100 ms"]);
 
+  const asDate = (minute) => new Date(Date.UTC(2020, 0, 1, 0, Number(minute))).toISOString();
+  writeFileSync(path, header.replace("id", "date") + lines.replace(/^\d+/gm, asDate));
+  rows.push([
+    "The same with a time in each row, and a tracker",
+    ms((await load(path, "pre code")).took),
+    "",
+  ]);
+
   writeFileSync(path, `${header}${lines.repeat(MOST_ROWS / 1_000_000)}0,site 0,1,1\n`);
   rows.push(["Refusing 2,000,001 rows", ms((await load(path, "[role=alert]")).took), "1,000 ms"]);
   truncateSync(path, MOST_BYTES + 1);

@@ -237,6 +237,27 @@ test("new rows that are not on the first file's scale, or not after it, are told
   expect(remarks[0].message).toContain("1 row from before your file's last date");
 });
 
+test("asks where numbered classes are in another order than their columns", async () => {
+  const plan = await planFor(
+    Papa.unparse(ROWS.map(({ k, p }) => ({ label: 2 - k, ...named("p_", p, PETS) }))),
+  );
+  await expect(compareMethods(plan)).rejects.toThrow("“2” seems to be “p_cat”");
+});
+
+test.each([
+  ["copied", (top) => top, 3],
+  ["rounded", (top) => top.toFixed(2), 1],
+  ["saturated", (top) => (top > 0.8 ? 1 : top), 1],
+])("a gate counts each answer once where confidences are %s", async (_, spell, copies) => {
+  const records = ROWS.slice(0, 400).map(({ k, p, top }) => ({
+    correct: k === top,
+    confidence: spell(p[top]),
+  }));
+  const plan = await planFor(Papa.unparse(times(copies, () => records).flat()));
+  const gate = restore(await exported({ plan, method: "Error rule" }, "calibration"));
+  expect(gate.summary().size).toBe(200);
+});
+
 test("refuses classes that match no column, and an outcome that is also a feature", async () => {
   const plan = await planFor(
     Papa.unparse(ROWS.map(({ site, p }) => ({ label: site, ...named("p_", p, PETS) }))),

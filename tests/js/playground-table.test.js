@@ -138,9 +138,9 @@ test("asks when 1,234 could be either, and otherwise follows the file", async ()
 test.each([
   ["decimal commas", "forecast\n4000,5\n5000\n6000,25", [4000.5, 5000, 6000.25]],
   ["thousands", "forecast\n4,000.5\n5,000\n", [4000.5, 5000]],
-  ["a title", "Rows to predict next\nforecast\n4,5\n6,5", [4.5, 6.5]],
+  ["a title", "Next week\nExported:,2024-01-01\n\nforecast\n4,5\n6,5", [4.5, 6.5]],
 ])("a single column with %s keeps its header", async (_, text, numbers) => {
-  const table = await read(text);
+  const table = await readTable(new Blob([text]), undefined, { expected: ["Forecast"] });
   expect(namesOf(table)).toEqual(["forecast"]);
   expect(numbersOf(table, 0)).toEqual(numbers);
 });

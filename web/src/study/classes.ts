@@ -1,5 +1,5 @@
 // Which class, or which quantile level, each column's name stands for.
-import { greatest, max, rollup, sum } from "d3-array";
+import { greatest, group, max, maxIndex, mean, rollup, sum } from "d3-array";
 import { labelKey } from "../table/labels";
 import { quote, TableError, wordsOf } from "../table/table";
 import { type Rows, setAside, usableRows } from "./rows";
@@ -81,6 +81,21 @@ function beats({ usable, truths, scores }: Evidence, first: Reading, second: Rea
   return lead > DECISIVE * Math.sqrt(differing);
 }
 
+/** The reading that gives each label the column which rises most for it, if no two share one. */
+function favouredReading(evidence: Evidence): Reading | undefined {
+  const { usable, truths, scores } = evidence;
+  const meanIn = (rows: Iterable<number>): number[] =>
+    scores.map((column) => mean(rows, (row) => column[row]) ?? 0);
+  const overall = meanIn(usable);
+  const spelling = scores.map(() => "");
+  for (const [label, rows] of group(usable, (row) => truths[row])) {
+    const column = maxIndex(meanIn(rows), (score, k) => score - overall[k]);
+    if (spelling[column]) return undefined;
+    spelling[column] = label;
+  }
+  return readingOf(evidence, spelling);
+}
+
 function findReading(evidence: Evidence, names: string[]): Reading {
   const bare = names.map((name) => name.replace(PREFIX, "") || name);
   const positions = (first: number): string[] => names.map((_, k) => String(first + k));
@@ -100,6 +115,15 @@ function findReading(evidence: Evidence, names: string[]): Reading {
   if (most > 0 && best.byPosition && next?.byPosition && next.matched === best.matched) {
     throw new TableError(
       `The true classes could be counted from 0 or from 1, so class 1 could be ${quote(names[1])} or ${quote(names[0])}. Choose the class of each column.`,
+    );
+  }
+  const favoured = best.byPosition ? favouredReading(evidence) : undefined;
+  if (favoured && beats(evidence, favoured, best)) {
+    const column = favoured.spelling.findIndex(
+      (label, k) => label && best.columnOf.get(label) !== k,
+    );
+    throw new TableError(
+      `The true classes are not in the order of the columns: ${quote(favoured.spelling[column])} seems to be ${quote(names[column])}. Choose the class of each column.`,
     );
   }
   return best;

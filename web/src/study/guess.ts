@@ -171,7 +171,7 @@ export function guessMapping(profiles: Profile[]): Mapping {
     return classes;
   const time = findTime(profiles);
   const usable = profiles.filter(
-    (column) => column.present > 0 && !isIdentifier(column) && !column.dated && column !== time,
+    (column) => column.distinct > 1 && !isIdentifier(column) && !column.dated && column !== time,
   );
   const target = usable.find(named(TASKS.classification.roles.y.hint)) ?? usable.at(-1);
   return target

@@ -2,7 +2,7 @@
 import { group } from "d3-array";
 import { findOrder, readDates } from "../table/dates";
 import { labelKey, parseYesNo, readLabels } from "../table/labels";
-import { findMark, shownMark } from "../table/marks";
+import { findMark, likelyMark, shownMark } from "../table/marks";
 import { isMissing, readNumbers } from "../table/numbers";
 import { type Column, quote, type Table } from "../table/table";
 import { readResponses } from "./answers";
@@ -59,6 +59,8 @@ function readPart(rows: Rows, part: Part, amounts: Part[], reading: Reading): Va
   const { kind, column, role } = part;
   if (kind === "text") return readText(rows, part);
   if (kind === "date") return readTimes(rows, column, reading);
+  // No probability is in the thousands.
+  if (role.type === "probability") return readNumbers(column, reading.mark ?? likelyMark(column));
   return readNumbers(
     column,
     reading.mark ?? findMark(rows.table, column, peersOf(role.type, amounts)),

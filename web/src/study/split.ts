@@ -1,6 +1,8 @@
 // Which rows judge the methods. They must stand to the others as new rows will.
 import { holdOut, inspectTable } from "coverset";
+import { extent, mean, rollups } from "d3-array";
 import { plural } from "../base/format";
+import { finestPlace } from "../table/numbers";
 import { quote } from "../table/table";
 import { Inputs } from "./inputs";
 import { profilesOf } from "./profiles";
@@ -15,8 +17,10 @@ export interface Split {
 
 /** No model is fitted to given predictions, so in more rows than this their copies do no harm. */
 const MOST_ROWS_INSPECTED = 50_000;
-/** Given predictions that repeat more often than this do so by nature. */
-const MOST_COPIES = 10;
+/** Values that could differ in this many ways for each row seldom meet by chance. */
+const ROOM_PER_ROW = 50;
+/** A join or oversampling copies at least this share of the different rows. */
+const COPIED_SHARE = 0.2;
 
 /** How the package is to read the features. A ticked column is kept though it only numbers the rows. */
 export function columnOptions({ mapping, rows }: Inputs): {
@@ -43,26 +47,36 @@ function codeSubjects(inputs: Inputs): Int32Array | undefined {
   });
 }
 
-/** The package's view of which rows belong together, given the subjects that the visitor named. */
-function findClusters(all: Inputs, subjects: Int32Array | undefined): Int32Array | undefined {
-  const { mapping, rows, chosen } = all;
-  if (mapping.columns.features) {
-    const data = { features: all.features, y: all.outcomes, clusters: subjects };
-    return inspectTable(data, columnOptions(all)).clusters;
-  }
+/**
+ * Copies among given predictions. Rounded or saturated outputs repeat by nature, and must keep their
+ * weight, so the repeats have to be both widespread and beyond chance.
+ */
+function findCopies(all: Inputs): Int32Array | undefined {
+  const { rows, chosen, outcomes } = all;
   const { y, time, ...given } = rows.values;
   const columns = Object.values(given)
     .flat()
     .filter((values) => values instanceof Float64Array);
-  if (subjects || columns.length === 0 || chosen.length > MOST_ROWS_INSPECTED) return subjects;
-  const features = Array.from(chosen, (row) => columns.map((values) => values[row]));
-  const { clusters, copies } = inspectTable(
-    { features, y: all.outcomes },
-    { keep: [...columns.keys()] },
+  if (columns.length === 0 || chosen.length > MOST_ROWS_INSPECTED) return undefined;
+  const room = [...columns, ...(outcomes instanceof Float64Array ? [outcomes] : [])].reduce(
+    (ways, values) => {
+      const [low = 0, high = 0] = extent(values);
+      return ways * (1 + (high - low) / finestPlace(values));
+    },
+    1,
   );
-  return copies > 0 && MOST_COPIES * (chosen.length - copies) > chosen.length
-    ? clusters
-    : undefined;
+  if (room < ROOM_PER_ROW * chosen.length) return undefined;
+  const features = Array.from(chosen, (row) => columns.map((values) => values[row]));
+  const { clusters } = inspectTable({ features, y: outcomes }, { keep: [...columns.keys()] });
+  const repeated = rollups(clusters ?? [], (same) => Number(same.length > 1), Number);
+  return (mean(repeated, ([, repeats]) => repeats) ?? 0) >= COPIED_SHARE ? clusters : undefined;
+}
+
+/** The package's view of which rows belong together, given the subjects that the visitor named. */
+function findClusters(all: Inputs, subjects: Int32Array | undefined): Int32Array | undefined {
+  if (!all.has("features")) return subjects ?? findCopies(all);
+  const data = { features: all.features, y: all.outcomes, clusters: subjects };
+  return inspectTable(data, columnOptions(all)).clusters;
 }
 
 /** The latest rows, with no date on both sides of the cut. Undefined if all share one date. */

@@ -1,5 +1,5 @@
 // CSV and its relatives. Papa Parse splits the cells; this finds the table among them.
-import { greatest, mode } from "d3-array";
+import { greatest, maxIndex, mode } from "d3-array";
 import Papa from "papaparse";
 import { plural } from "../base/format";
 import type { Report } from "../base/report";
@@ -13,6 +13,7 @@ import {
   type Table,
   TableError,
   tidy,
+  wordsOf,
 } from "./table";
 
 /** On a tie the earlier wins: commas also turn up inside numbers. */
@@ -73,14 +74,18 @@ function isTitleOver(row: string[], below: string[]): boolean {
   const isProse = (cells: string[]): boolean => cells.some((cell) => /^[ \d#]|:$/.test(cell));
   return (
     filled(row) < filled(below) ||
-    // Over a single column, a title has more words than the name has.
-    (row.length === 1 && row[0].split(" ").length > below[0].split(" ").length + 1) ||
     (filled(row) === filled(below) && isProse(row) && !isProse(below))
   );
 }
 
 /** How many filled rows come before the header, and whether it is one or is already data. */
-function findHeader({ rows }: Layout): { above: number; named: boolean } {
+function findHeader({ rows }: Layout, expected: string[]): { above: number; named: boolean } {
+  const names = new Set(expected.map(wordsOf));
+  const countKnown = (row: string[]): number =>
+    row.filter((cell) => names.has(wordsOf(cell))).length;
+  const known = names.size > 0 ? maxIndex(rows, countKnown) : -1;
+  if (known >= 0 && countKnown(rows[known]) > 0) return { above: known, named: true };
+
   const usual = mode(rows.map(filled).reverse());
   const isWide = (row: string[]): boolean =>
     filled(row) >= Math.min(usual, Math.max(2, (usual + 1) / 2));
@@ -109,11 +114,17 @@ function findHeader({ rows }: Layout): { above: number; named: boolean } {
   return { above, named };
 }
 
-export function readDelimited(text: string, report: Report, separator?: string): Table {
+/** A row that has `expected` names is the header. */
+export function readDelimited(
+  text: string,
+  report: Report,
+  expected: string[] = [],
+  separator?: string,
+): Table {
   const layout = separator ? layoutOf(text, separator) : findLayout(text);
   if (layout.rows.length === 0) throw new TableError("The file is empty.");
   const { delimiter } = layout;
-  const { above, named } = findHeader(layout);
+  const { above, named } = findHeader(layout, expected);
   const header = layout.rows[above];
   checkLimit("columns", header.length);
   const columns = nameColumns(named ? header : header.map(() => ""));

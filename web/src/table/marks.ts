@@ -33,7 +33,7 @@ export function shownMark(columns: Column[]): DecimalMark | undefined {
   return marks.size === 1 ? [...marks][0] : undefined;
 }
 
-/** Good enough for a guess at what a column holds: a lone separator is taken for a decimal mark. */
+/** For a guess, or for values that cannot be large: a lone separator is taken for a decimal mark. */
 export function likelyMark(column: Column): DecimalMark {
   const cells = sampleOf(amountsOf(column));
   const { marks, doubtful } = weigh(cells);

@@ -1,5 +1,5 @@
 // Numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5, with a sign, % or a currency.
-import { greatest, group } from "d3-array";
+import { greatest, group, min } from "d3-array";
 import type { Column, DecimalMark } from "./table";
 import { sameUnit, splitUnit } from "./units";
 
@@ -99,4 +99,13 @@ export function readNumbers(column: Column, mark: DecimalMark): Float64Array {
   const numbers = new Float64Array(cells.length);
   for (let row = 0; row < numbers.length; row++) numbers[row] = parseNumber(cells[row], mark);
   return numbers;
+}
+
+/** The place that some numbers are rounded to: 0.01 for 1.25 and 3, and 100 for 1,500 and 2,000. */
+export function finestPlace(values: ArrayLike<number>): number {
+  const lastPlace = (value: number): number => {
+    const [digits, exponent] = Math.abs(value).toExponential().split("e");
+    return 10 ** (Number(exponent) - Math.max(0, digits.length - 2));
+  };
+  return min(sampleOf(values).filter(Boolean), lastPlace) ?? 1;
 }

@@ -45,7 +45,7 @@ function readText(bytes: ArrayBuffer, report: Report, expected?: string[]): Tabl
   }
   if (isJson(text) && !isJsonLines(text)) return readJson(text, expected);
   checkLimit("rows", countLines(text) - 1);
-  return isJson(text) ? readJsonLines(text, report) : readDelimited(text, report);
+  return isJson(text) ? readJsonLines(text, report) : readDelimited(text, report, expected);
 }
 
 const isZip = (bytes: ArrayBuffer): boolean =>
@@ -61,7 +61,7 @@ export async function readTable(
   const bytes = await file.arrayBuffer();
   const workbook = isZip(bytes) && (await downloading("The workbook reader", import("./workbook")));
   const table = workbook
-    ? await workbook.readXlsx(bytes, report, sheet)
+    ? await workbook.readXlsx(bytes, report, sheet, expected)
     : readText(bytes, report, expected);
   if (table.rowNumbers.length === 0) throw new TableError("The file has no rows of data.");
   if (table.columns.length === 0) throw new TableError("The file has no columns.");

@@ -1,5 +1,6 @@
 // Finds the rows that only add up other rows. Their words vary without end, but not their arithmetic.
-import { min, sum } from "d3-array";
+import { sum } from "d3-array";
+import { finestPlace } from "./numbers";
 
 /** A match must be at least this many times closer than chance would make it. */
 const CONVINCING = 1000;
@@ -12,13 +13,6 @@ const MOST_GROUPS = 400;
 /** How many rows at the end may sum up the table by category, and how many may do so alone. */
 const LONGEST_SUMMARY = 40;
 const CLOSING_ROWS = 5;
-const ROWS_SAMPLED = 200;
-
-/** The place of a number's last digit: 0.01 for 1.25, and 100 for 1,500. */
-function lastPlace(value: number): number {
-  const [digits, exponent] = Math.abs(value).toExponential().split("e");
-  return 10 ** (Number(exponent) - Math.max(0, digits.length - 2));
-}
 
 /** One column, read in one direction, with running sums over the rows that are data. */
 class Ledger {
@@ -27,8 +21,7 @@ class Ledger {
 
   constructor(readonly values: Float64Array) {
     this.#sums = new Float64Array(values.length + 1);
-    const sample = values.subarray(0, ROWS_SAMPLED).filter(Boolean);
-    this.#place = min(sample, lastPlace) ?? 1;
+    this.#place = finestPlace(values);
   }
 
   /** Rows come in order. A spreadsheet's sum skips a cell without a number. */

@@ -41,7 +41,12 @@ function textOf(cell: unknown): string {
 }
 
 /** Without a sheet's name, it reads the one with the most cells. */
-export async function readXlsx(bytes: ArrayBuffer, report: Report, name?: string): Promise<Table> {
+export async function readXlsx(
+  bytes: ArrayBuffer,
+  report: Report,
+  name?: string,
+  expected?: string[],
+): Promise<Table> {
   const sheets = (await readSheets(bytes)).filter(({ data }) => data.length > 0);
   const chosen =
     sheets.find(({ sheet }) => sheet === name) ??
@@ -49,7 +54,7 @@ export async function readXlsx(bytes: ArrayBuffer, report: Report, name?: string
   const rows = chosen?.data.map((row) => row.map(textOf)) ?? [];
   const text = Papa.unparse(rows, { delimiter: "\t", newline: "\n" });
   return {
-    ...readDelimited(text, report, "\t"),
+    ...readDelimited(text, report, expected, "\t"),
     format: "workbook",
     delimiter: undefined,
     sheets: { names: sheets.map(({ sheet }) => sheet), chosen: chosen?.sheet ?? "" },
