@@ -110,14 +110,8 @@ export class Trackers {
       result.waits[k] = k - heard;
       waiting.push({ k, id: issued.id });
       const dateEnds = times === undefined || times[k + 1] !== times[k];
-      if (
-        !(
-          k === length - 1 ||
-          waiting.length >= MOST_WAITING ||
-          (dateEnds && waiting.length >= patience)
-        )
-      )
-        continue;
+      const isDue = dateEnds && waiting.length >= patience;
+      if (!isDue && k < length - 1 && waiting.length < MOST_WAITING) continue;
       for (const { k: row, id } of waiting.splice(0)) {
         const [tracker, outcome] = [this.#of(groups?.[row]), outcomes[row]];
         if (outcome === undefined) tracker.forget(id);

@@ -1,7 +1,5 @@
 // The two rules of an answer gate.
 import { AnswerGate } from "coverset";
-import { shuffler } from "d3-array";
-import { randomLcg } from "d3-random";
 import { literal } from "../table/write";
 import { candidatesOf, NEEDLESS_ZEROS, rightAnswersOf, samplesOf, UNNAMED } from "./answers";
 import type { Inputs } from "./inputs";
@@ -13,16 +11,6 @@ import {
   snippetHead,
   type Trained,
 } from "./trained";
-
-/** A gate counts its examples as independent, so it gets one row of each cluster, drawn at random. */
-function oneOfEach(rows: Inputs, seed: number): Inputs {
-  const { units } = rows;
-  if (!units) return rows;
-  const shuffled = shuffler(randomLcg(seed))([...rows.chosen]);
-  return rows.with(
-    Int32Array.from(new Map(shuffled.map((row) => [units[row], row])).values()).sort(),
-  );
-}
 
 function decideAll(gate: AnswerGate, rows: Inputs, { alpha, classes }: Context): Predicted {
   const { groups } = rows.groups;
@@ -79,14 +67,19 @@ const candidates = fromSamples(samples, { normalize });`,
   return ["", lines.filter(Boolean).join("\n")];
 }
 
-function trainGate(all: Inputs, context: Context, level: "maxError" | "alpha"): Trained {
-  const { alpha, classes, seed } = context;
-  const rows = oneOfEach(all, seed);
+function trainGate(rows: Inputs, context: Context, level: "maxError" | "alpha"): Trained {
+  const { alpha, classes } = context;
+  const { clusters } = rows.clusters;
   const { groups } = rows.groups;
   const lists = candidatesOf(rows, classes);
   const truths = rightAnswersOf(rows, lists);
   const gate = AnswerGate.calibrate(
-    lists.map((candidates, k) => ({ candidates, truth: truths[k], group: groups?.[k] })),
+    lists.map((candidates, k) => ({
+      candidates,
+      truth: truths[k],
+      group: groups?.[k],
+      cluster: clusters?.[k],
+    })),
     level === "alpha" ? { alpha } : { maxError: alpha },
   );
   return {
