@@ -56,14 +56,16 @@ test("where the scores do not settle how labels are counted, the page asks", asy
 
 test("the hint about a weak class leads to calibration by class, and to its promise", async () => {
   const page = await openWith(
-    asCsv(trees(4000, 1).map(({ k, p }) => ({ label: TREES[k], ...columnsOf(p) }))),
+    asCsv(trees(40_000, 1).map(({ k, p }) => ({ label: TREES[k], ...columnsOf(p) }))),
   );
   const spots = card(page, "Look for weak spots");
   expect(await spots.textContent()).toMatch(/ash[\d.]+%, below the target/);
   await press(page, "Promise for each “label”");
   expect(await page.getByLabel("Promise for each").inputValue()).toBe("label");
   expect(await page.getByRole("alert").count()).toBe(0);
-  expect(await spots.textContent()).not.toContain("below the target");
+  const coverages = (await spots.locator(".gauge").allTextContents()).map(Number.parseFloat);
+  // The rare class has about 900 held-out rows, so this is three standard errors.
+  expect(coverages.map((coverage) => Math.abs(coverage - 90) < 3.5)).toEqual([true, true, true]);
   expect(await card(page, "5. Ship it").textContent()).toContain("for each true class");
 });
 

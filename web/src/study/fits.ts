@@ -28,11 +28,7 @@ export function forRegression(): Family {
   const fits = [
     ["Automatic", "The best on the training rows", {}],
     ["Forest, CQR", "Quantiles of a random forest", { model: "forest", method: "cqr" }],
-    [
-      "Ridge, split",
-      "A straight line, with no shape to its band",
-      { model: "ridge", method: "split" },
-    ],
+    ["Ridge, split", "A straight line, with a plain band", { model: "ridge", method: "split" }],
   ] as const;
   const methods = fits.map(([name, about, options]) =>
     method(name, about, withFeatures, (data, rows, context) =>

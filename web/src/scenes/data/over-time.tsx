@@ -1,5 +1,4 @@
 import { min } from "d3-array";
-import { scaleUtc } from "d3-scale";
 import type { JSX } from "preact";
 import { level, percent } from "../../base/format";
 import { type Axis, Chart, type Frame } from "../../charts/chart";
@@ -12,12 +11,10 @@ function timeAxis([from, to]: number[], calendar: boolean): Axis {
   const margin = (to - from) / 12;
   const domain = [from - margin, to + margin];
   if (!calendar) return { domain, format: String };
-  const ticks = scaleUtc([from, to], [0, 1]).ticks(3).map(Number);
-  return {
-    domain,
-    ticks: ticks.filter((_, k) => ticks.length < 4 || k % 2 === 0),
-    format: (time) => showDate(time, to - from),
-  };
+  const format = (time: number): string => showDate(time, to - from);
+  // A phone has room for three dates, or for two with their times of day.
+  const places = format(from).includes(" ") ? [0.15, 0.85] : [0.05, 0.5, 0.95];
+  return { domain, format, ticks: places.map((share) => from + share * (to - from)) };
 }
 
 function Line({ frame, of, style }: { frame: Frame; of?: Verdict; style: string }): JSX.Element {

@@ -10,7 +10,9 @@ const model = SplitConformal.calibrate(
   { predictions, y },
   { alpha: ${alpha} },
 );
-const band = model.predict({ predictions: newPredictions });
+const band = model.predict({
+  predictions: newPredictions,
+});
 const { coverage, meanSize } = evaluate(band, newY);
 
 ${PERCENT}
