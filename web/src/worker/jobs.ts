@@ -1,6 +1,3 @@
-/** Reports the share of a job that is done, from 0 to 1. */
-export type Report = (done: number) => void;
-
 /** What the worker can do. Each job loads on first use. */
 export const jobs = {
   drawCoverages: async () => (await import("../scenes/split/draws")).drawCoverages,
@@ -8,9 +5,10 @@ export const jobs = {
   askModel: async () => (await import("../scenes/answers/live-model")).askModel,
   describeFile: async () => (await import("../study/files")).describeFile,
   compareMethods: async () => (await import("../study/compare")).compareMethods,
-  coverageByColumn: async () => (await import("../study/compare")).coverageByColumn,
+  coverageByColumn: async () => (await import("../study/breakdown")).coverageByColumn,
   previewSets: async () => (await import("../study/predict")).previewSets,
-  exportFile: async () => (await import("../study/predict")).exportFile,
+  calibrationBytes: async () => (await import("../study/export")).calibrationBytes,
+  exportFile: async () => (await import("../study/export")).exportFile,
 };
 
 export type JobName = keyof typeof jobs;

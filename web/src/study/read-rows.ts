@@ -1,0 +1,103 @@
+// Turns the chosen columns into values.
+import { group } from "d3-array";
+import { findOrder, readDates } from "../table/dates";
+import { labelKey, parseYesNo, readLabels } from "../table/labels";
+import { findMark, likelyMark, shownMark } from "../table/marks";
+import { isMissing, readNumbers } from "../table/numbers";
+import { type Column, quote, type Table } from "../table/table";
+import { readResponses } from "./answers";
+import { checkAcross, checkNumbers, checkUnits, setTotalsAside } from "./checks";
+import { listParts, type Part, type Reading } from "./parts";
+import { type Conventions, type Rows, setAside, type Values } from "./rows";
+import { toShares } from "./shares";
+import type { Role } from "./tasks";
+
+const SCALE_NAMES = { percent: "percentages", log: "log-probabilities" };
+function readText(rows: Rows, { role, column, spare }: Part): Values {
+  const { name, cells } = column;
+  if (role.type === "answer") return cells.map((cell) => cell.trim());
+  if (role.type === "response") return cells;
+  if (role.type === "yes-no") return Float64Array.from(cells, parseYesNo);
+  const { labels, note } = readLabels(column);
+  if (note) rows.notes.push(note);
+  if (role.type !== "label" || spare) return labels;
+  labels.forEach((label, row) => {
+    // "None" may well be a class.
+    if (isMissing(label) && labelKey(label) !== "none")
+      setAside(rows, row, `${quote(name)} has no value`);
+  });
+  return labels;
+}
+
+function readTimes(
+  { table, conventions }: Rows,
+  column: Column,
+  { dateOrder }: Reading,
+): Float64Array {
+  const order = findOrder(table, column, dateOrder ?? conventions.dateOrder);
+  conventions.dateOrder ??= order;
+  return readDates(column, order);
+}
+
+function rescale(rows: Rows, key: string, parts: Part[]): void {
+  const { scales } = rows.conventions;
+  const columns = parts.map(({ column }) => column);
+  const scale = toShares(columns, rows.values[key] as Float64Array[], scales.get(key));
+  scales.set(key, scale);
+  if (scale === "share") return;
+  const subject = `${quote(columns[0].name)} ${columns.length > 1 ? "and the like are" : "is"}`;
+  rows.notes.push(`${subject} read as ${SCALE_NAMES[scale]}.`);
+}
+
+/** The columns whose decimal mark counts for this role. A feature may be a version or a code. */
+const peersOf = (type: Role["type"], amounts: Part[]): Column[] =>
+  amounts
+    .filter(({ role }) => type === "feature" || role.type !== "feature")
+    .map(({ column }) => column);
+
+function readPart(rows: Rows, part: Part, amounts: Part[], reading: Reading): Values {
+  const { kind, column, role } = part;
+  if (kind === "text") return readText(rows, part);
+  if (kind === "date") return readTimes(rows, column, reading);
+  // No probability is in the thousands.
+  if (role.type === "probability") return readNumbers(column, reading.mark ?? likelyMark(column));
+  return readNumbers(
+    column,
+    reading.mark ?? findMark(rows.table, column, peersOf(role.type, amounts)),
+  );
+}
+
+export function readRows(table: Table, reading: Reading): Rows {
+  const known = reading.after?.conventions;
+  const conventions: Conventions = {
+    kinds: new Map(),
+    units: new Map(),
+    scales: new Map(),
+    ...known,
+  };
+  const parts = listParts(table, reading, conventions);
+  const amounts = parts.filter(({ kind, role }) => kind === "number" && !role.relates);
+  checkUnits(amounts, conventions);
+  const mark =
+    reading.mark ?? shownMark(peersOf("number", amounts)) ?? shownMark(peersOf("feature", amounts));
+  const rows: Rows = {
+    table,
+    values: {},
+    problems: new Map(table.broken),
+    notes: [],
+    conventions,
+    mark,
+  };
+  const values = new Map(parts.map((part) => [part, readPart(rows, part, amounts, reading)]));
+  const numbers = amounts.map((part) => values.get(part) as Float64Array);
+  setTotalsAside(rows, numbers);
+  for (const [key, same] of group(parts, (part) => part.key)) {
+    rows.values[key] = same.map((part) => values.get(part) as Values);
+    if (same[0].role.type === "probability") rescale(rows, key, same);
+  }
+  for (const [part, read] of values)
+    if (read instanceof Float64Array && !part.spare) checkNumbers(rows, part, read);
+  checkAcross(rows);
+  if (rows.values.response) readResponses(rows, reading.mapping);
+  return rows;
+}
