@@ -8,6 +8,11 @@
 #include "coverset/common/random.h"
 
 namespace coverset {
+namespace {
+
+constexpr std::size_t kSampledValues = 500;
+
+}  // namespace
 
 bool isMonotone(Values values) {
   bool rises = false;
@@ -20,6 +25,18 @@ bool isMonotone(Values values) {
     if (!std::isnan(value)) last = value;
   }
   return true;
+}
+
+bool isPlainMeasurement(Values column) {
+  const auto isFraction = [](double value) { return value > std::floor(value); };
+  if (std::ranges::none_of(column, isFraction) || isMonotone(column)) return false;
+  // Sampling by value keeps all the repeats of each value that it takes.
+  const std::uint64_t mask = std::bit_floor(1 + column.size() / kSampledValues) - 1;
+  Column sample;
+  for (const double value : column) {
+    if (!std::isnan(value) && (hashValues({&value, 1}) & mask) == 0) sample.push_back(value);
+  }
+  return sample.size() >= kSampledValues / 2 && 4 * ColumnProfile(sample).repeated < sample.size();
 }
 
 ColumnProfile::ColumnProfile(Values column)

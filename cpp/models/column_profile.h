@@ -48,6 +48,9 @@ struct ColumnProfile {
 // Whether rows that share a code of `inner` always share one of `outer`.
 bool liesWithin(Indices inner, Indices outer);
 
+// A quick look, with no full sort, for fractions in no order that seldom repeat. It may miss some.
+bool isPlainMeasurement(Values column);
+
 // Whether the values never fall, or never rise. Missing ones are passed over.
 bool isMonotone(Values values);
 

@@ -88,6 +88,7 @@ TableStructure findStructure(const Examples& examples) {
   std::optional<TimeRank> bestTime;
   for (std::size_t j = 0; j < examples.raw.columns; ++j) {
     const Column column = examples.raw.column(j);
+    if (examples.categories[j] == 0 && !examples.isDate(j) && isPlainMeasurement(column)) continue;
     ColumnProfile profile(column);
     const auto time = rankAsTime(examples, unexplained, profile, column, j);
     std::optional<RowKey> key = asKey(examples, unexplained, profile, j);

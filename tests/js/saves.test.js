@@ -5,8 +5,8 @@ import { describe, expect, test } from "vitest";
 import { HOLE, partAt, pathsOf, replaced } from "../support/damage.js";
 import { runSpecimen, saveSpecimen, specimens } from "../support/specimens.js";
 
-const released = JSON.parse(
-  readFileSync(new URL("fixtures/format-1.json", import.meta.url), "utf8"),
+const [released, current] = [1, 2].map((version) =>
+  JSON.parse(readFileSync(new URL(`fixtures/format-${version}.json`, import.meta.url), "utf8")),
 );
 const saves = specimens
   .map((specimen) => ({ ...specimen, saved: saveSpecimen(api, specimen) }))
@@ -66,9 +66,11 @@ const damage = fc.record({
 describe.each(saves)("$name", (specimen) => {
   const { saved } = specimen;
 
-  test("restores bit for bit, from today's save and from format 1", () => {
+  test("restores bit for bit, from today's save and from formats 1 and 2", () => {
     const restored = (save) => runSpecimen(api, specimen, { object: api.restore(save) });
     expect(restored(JSON.stringify(saved))).toEqual(runSpecimen(api, specimen));
+    expect(restored(current[specimen.name].saved)).toEqual(current[specimen.name].result);
+    // A specimen that is newer than format 1 has no save of it.
     const kept = released[specimen.name];
     if (!kept) return;
     const gained = GAINED_TOP[specimen.name]?.(kept.result);
@@ -107,10 +109,15 @@ describe.each(saves)("$name", (specimen) => {
   });
 });
 
+test("every save of format 1 is still tried", () => {
+  const names = saves.map(({ name }) => name);
+  expect(Object.keys(released).filter((name) => !names.includes(name))).toEqual([]);
+});
+
 test("every kind that restore knows has a fixture", () => {
   const kinds = Object.values(api).flatMap((exported) =>
     Object.hasOwn(exported, "kind") ? [exported.kind] : [],
   );
-  const kept = Object.values(released).map(({ saved }) => saved.kind);
+  const kept = Object.values(current).map(({ saved }) => saved.kind);
   expect(kinds.filter((kind) => !kept.includes(kind))).toEqual([]);
 });

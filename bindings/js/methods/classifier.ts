@@ -131,6 +131,11 @@ export class ConformalClassifier<Member extends Label | null = Label> extends Ca
     return Array.from({ length: this.#classes.known }, (_, column) => this.#classes.label(column));
   }
 
+  /** @internal */
+  get classCount(): number {
+    return this.#classes.known;
+  }
+
   predict(data: ClassifierData, options?: PredictOptions): LabelSets<Member> {
     const [fields, matrix, rounded] = this.#read(data);
     const query = new Query(this.calibration, fields, matrix, options);

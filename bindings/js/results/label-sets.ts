@@ -36,10 +36,25 @@ export class LabelSets<Member extends Label | null = Label> extends Sets<Member[
   ): LabelSets {
     const [[first]] = sourcesOf(0);
     const classes = first.#layout as Classes;
-    const members = Members.fromLists(length, classes.count, (row) => {
+    const { count } = classes;
+    const members = new Members(length * count);
+    const keys: number[] = [];
+    const ofRow = new Float64Array(count).fill(NaN);
+    for (let row = 0; row < length; row++) {
       const [results, at] = sourcesOf(row);
-      return [...new Set(results.flatMap((sets) => sets.#columns(at)))];
-    });
+      for (const sets of results) {
+        const own = sets.#members;
+        for (let column = 0, next = sets.#firstKey(at); column < count; column++)
+          if (own.has(at * count + column)) ofRow[column] = own.keys[next++];
+      }
+      for (let column = 0; column < count; column++) {
+        if (Number.isNaN(ofRow[column])) continue;
+        members.add(row * count + column);
+        keys.push(ofRow[column]);
+        ofRow[column] = NaN;
+      }
+    }
+    members.keys = Float64Array.from(keys);
     return new LabelSets(length, members, classes, origin);
   }
 

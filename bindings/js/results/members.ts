@@ -14,22 +14,6 @@ export class Members {
     this.bits = new Uint8Array(Math.ceil(candidates / 8));
   }
 
-  /** From each row's members, the most likely first. */
-  static fromLists(rows: number, columns: number, listOf: (row: number) => number[]): Members {
-    const members = new Members(rows * columns);
-    const keys: number[] = [];
-    for (let row = 0; row < rows; row++) {
-      const list = listOf(row);
-      for (const rank of [...list.keys()].sort((i, j) => list[i] - list[j])) {
-        const candidate = row * columns + list[rank];
-        members.bits[candidate >> 3] |= 1 << (candidate & 7);
-        keys.push(-rank);
-      }
-    }
-    members.#keys = [Float32Array.from(keys)];
-    return members;
-  }
-
   /**
    * Lets a kernel write the candidates from `first`, a multiple of 8, to `first + count`. It
    * returns the number of members.
@@ -50,8 +34,16 @@ export class Members {
     this.#keys.push(frame.read<Keys>(keys, kernel(bits, keys)));
   }
 
+  add(candidate: number): void {
+    this.bits[candidate >> 3] |= 1 << (candidate & 7);
+  }
+
   has(candidate: number): number {
     return (this.bits[candidate >> 3] >> (candidate & 7)) & 1;
+  }
+
+  set keys(all: Keys) {
+    this.#keys = [all];
   }
 
   /** The keys of all members, in candidate order. */

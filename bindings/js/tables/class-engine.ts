@@ -78,7 +78,7 @@ export class ClassEngine implements Engine<ConformalClassifier> {
     alpha: number,
   ): LabelSets[] {
     const all = calibrations as ConformalClassifier[];
-    const probabilities = this.probabilities(table, all[0].classes.length);
+    const probabilities = this.probabilities(table, all[0].classCount);
     return all.map((calibration) =>
       calibration.predict({ probabilities, ...conditions }, { alpha }),
     );

@@ -98,7 +98,7 @@ export class ClassificationModel extends CalibratedModel<ClassEngine, ConformalC
    */
   probabilities(data: { features: Features }): Float64Array[] {
     const table = this.readTable(data);
-    const count = this.classes.length;
+    const count = this.calibration.classCount;
     const values = this.routed.map(
       table,
       count,
@@ -110,7 +110,10 @@ export class ClassificationModel extends CalibratedModel<ClassEngine, ConformalC
   /** The scores of new rows whose label is known. */
   score(data: TableData & { y: Labels }): Float64Array {
     const [table, { y }] = this.readRows(data);
-    const probabilities = this.routed.fresh.engine.probabilities(table, this.classes.length);
+    const probabilities = this.routed.fresh.engine.probabilities(
+      table,
+      this.calibration.classCount,
+    );
     return this.calibration.scoreAnyLabels({ probabilities, y });
   }
 }

@@ -3,7 +3,13 @@ import { place, refuse, show } from "../core/error.js";
 import { type Fields, readBoolean, readChoice } from "../inputs/fields.js";
 import { LabelIndex } from "../inputs/labels.js";
 import { categoryOf, readCell } from "./cells.js";
-import { DATE_ORDERS, type DateOrder, findDateOrder, isPlaceholder, readDate } from "./dates.js";
+import {
+  DATE_STYLES,
+  type DateStyle,
+  findDateStyle,
+  isPlaceholder,
+  readDate,
+} from "./date-columns.js";
 import type { Key, Source } from "./source.js";
 
 export interface Column {
@@ -11,7 +17,7 @@ export interface Column {
   /** Whether every row of the first table had this key. */
   readonly required: boolean;
   readonly categories?: LabelIndex;
-  readonly dates?: DateOrder;
+  readonly dates?: DateStyle;
   /** A row counter, which is not read. */
   readonly ignored?: boolean;
 }
@@ -53,7 +59,7 @@ export function describeColumn(source: Source, key: Key, categorical: boolean): 
   if (!categorical) {
     // A few words among numbers are more likely typing errors, which reading will refuse.
     if (texts.length + dates <= numbers) return { key, required };
-    const order = findDateOrder(texts) ?? (texts.length <= dates ? "year-first" : undefined);
+    const order = findDateStyle(texts) ?? (texts.length <= dates ? "plain" : undefined);
     if (order === "ambiguous") {
       let row = 0;
       while (readCell(source.cell(row, key)) !== texts[0]) row++;
@@ -72,7 +78,7 @@ export function columnFromState(key: Key, state: Fields): Column {
     key,
     required: readBoolean(required, "required", false),
     ...(categories !== undefined && { categories: LabelIndex.of(categories, "categories") }),
-    ...(dates !== undefined && { dates: readChoice(dates, "dates", DATE_ORDERS) }),
+    ...(dates !== undefined && { dates: readChoice(dates, "dates", DATE_STYLES) }),
     ...(readBoolean(ignored, "ignored", false) && { ignored: true }),
   };
 }

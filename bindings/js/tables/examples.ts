@@ -7,7 +7,7 @@ import type { Fields } from "../inputs/fields.js";
 import type { Range } from "../inputs/types.js";
 import { readCell } from "./cells.js";
 import { type ColumnBlocks, type ExampleBlocks, modelsCore, planCore } from "./core.js";
-import { findDateOrder, readDate } from "./dates.js";
+import { findDateStyle, readDate } from "./date-columns.js";
 import { pick, type RawTable, type Sample } from "./raw-table.js";
 import { namedKeys, Schema } from "./schema.js";
 import { readSource, type Source } from "./source.js";
@@ -43,9 +43,9 @@ export function readTimes(value: unknown, like: Sized): Float64Array | undefined
   const list = readList(value, "time", "an array of dates or numbers");
   checkLength("time", list.length, like);
   const cells = Array.from(list, readCell);
-  const order = findDateOrder(cells.filter((cell) => typeof cell === "string"));
+  const order = findDateStyle(cells.filter((cell) => typeof cell === "string"));
   return Float64Array.from(cells, (cell, row) => {
-    const known = order === undefined || order === "ambiguous" ? "year-first" : order;
+    const known = order === undefined || order === "ambiguous" ? "plain" : order;
     const time = typeof cell === "string" ? readDate(cell, known) : cell;
     if (Number.isFinite(time)) return time as number;
     return refuse(

@@ -5,6 +5,7 @@ export {
   fitClassification,
 } from "./classification.js";
 export { CrossConformal, type CrossData, type CrossOptions } from "./cross-conformal.js";
+export { type DateOrder, parseDate } from "./dates.js";
 export {
   FalseNegativeControl,
   type FalseNegativeOptions,

@@ -55,7 +55,7 @@ export interface Batch<Engine, Own> {
 /** Horizon in C++. */
 const [INSIDE, NEAR, SOON, BEYOND] = [0, 1, 2, 4];
 /** Keeps what a model says of a batch small, however many rows there are. */
-const BATCH_ROWS = 1 << 17;
+const BATCH_ROWS = 1 << 19;
 
 const LATER = {
   code: "later-dates",
@@ -183,6 +183,14 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
     table: RawTable,
     needs?: { alpha: number; conditions: RowConditions; times: Float64Array | undefined },
   ): [Batch<Engine, Own>[], Warning[]] {
+    if (!this.router && table.length <= BATCH_ROWS) {
+      const rows = new Int32Array(table.length);
+      for (let row = 1; row < rows.length; row++) rows[row] = row;
+      return [
+        [{ engine: this.branches[0].engine, calibrations: [this.lanes[0].calibration], rows }],
+        [],
+      ];
+    }
     const [lanes, horizons] = this.router?.route(table, needs?.times) ?? [];
     const codes = needs?.conditions.codes;
     const warnings = new Set<Warning>();
@@ -198,7 +206,8 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
       return byChoice.get(name)?.rows as number[];
     };
     for (let row = 0; row < table.length; row++) {
-      const [lane, horizon] = [lanes?.[row] ?? 0, horizons?.[row] ?? INSIDE];
+      const lane = lanes?.[row] ?? 0;
+      const horizon = horizons?.[row] ?? INSIDE;
       const kind = (BEYOND + 1) * (this.lanes.length * (codes?.[row] ?? 0) + lane) + horizon;
       let rows = byKind.get(kind);
       if (!rows) {

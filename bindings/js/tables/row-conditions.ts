@@ -12,12 +12,12 @@ import { pick } from "./raw-table.js";
 export class RowConditions {
   /** Each row's group, as a code. */
   readonly codes: Int32Array | undefined;
-  readonly #groups = new LabelIndex();
+  readonly #groups: LabelIndex | undefined;
   readonly #weights: Float64Array | undefined;
 
   constructor(data: Fields, like: Sized, level?: Level) {
-    if (data.groups !== undefined)
-      this.codes = this.#groups.encode(readLabelList(data.groups, "groups", like), "groups");
+    this.#groups = data.groups === undefined ? undefined : new LabelIndex();
+    this.codes = this.#groups?.encode(readLabelList(data.groups, "groups", like), "groups");
     const weights = readOptionalVector(data.weights, "weights", like)?.toFloat64();
     if (weights && level?.delta !== undefined)
       refuseOption("delta", "cannot be used with weights", level.delta);
@@ -26,7 +26,7 @@ export class RowConditions {
   }
 
   groupOf(row: number): Label | undefined {
-    return this.codes && this.#groups.labels[this.codes[row]];
+    return this.codes && this.#groups?.labels[this.codes[row]];
   }
 
   of(rows: Int32Array): Conditions {

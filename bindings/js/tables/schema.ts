@@ -113,10 +113,19 @@ export class Schema {
     this.#checkShape(source);
     const values = new Float64Array(source.length * columns.length);
     const unseen = new Map<Key, unknown>();
+    const isPlain = columns.map(
+      ({ categories, dates, ignored }) => !categories && !dates && !ignored,
+    );
     for (let row = 0, at = 0; row < source.length; row++) {
-      for (const column of columns) {
+      for (let j = 0; j < columns.length; j++) {
+        const column = columns[j];
+        const cell = source.cell(row, column.key);
+        if (isPlain[j] && typeof cell === "number" && Math.abs(cell) !== Infinity) {
+          values[at++] = cell;
+          continue;
+        }
         const value = column.ignored ? 0 : encodeCell(source, row, column);
-        if (value < 0 && column.categories) unseen.set(column.key, source.cell(row, column.key));
+        if (value < 0 && column.categories) unseen.set(column.key, cell);
         values[at++] = value;
       }
     }

@@ -229,6 +229,11 @@ export const specimens = [
     few,
   ),
   plain("inspectTable", { features: visits(0, 8), y: times(8, Math.sin) }, { keep: ["row"] }),
+  {
+    name: "parseDate",
+    use: (api, _, ...args) => api.parseDate(...args) || null,
+    useArgs: ["03/04/2021", "day-first"],
+  },
   plain("holdOut", { rows: 6, clusters: flags(6) }, { share: 0.5, seed: 2 }),
   plain("effectiveSampleSize", shares(5)),
   plain("calibrationSize", { alpha: 0.2, tolerance: 0.1, confidence: 0.8 }),
