@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "coverset/calibration/clusters.h"
 #include "coverset/models/copies.h"
@@ -32,11 +33,11 @@ void keepBest(std::vector<RowKey>& kept, RowKey key) {
   if (kept.size() > kMostColumnKeys) kept.pop_back();
 }
 
-// Of two columns, the greater is likelier to be when each row was made.
+// Of two columns, the greater is likelier to be when each row was made. All 0 if it cannot be.
 using TimeRank = std::tuple<int, double, double, bool, double>;
 
 // Of a visit's date and a birthday, drift follows the first closely. Failing that, it is the later.
-std::optional<TimeRank> rankAsTime(const Examples& examples, Unexplained& unexplained,
+TimeRank rankAsTime(const Examples& examples, Unexplained& unexplained,
                                    const ColumnProfile& profile, Values column, std::size_t j) {
   if (examples.categories[j] > 0 || profile.distinct < 3) return {};
   const bool inOrder = profile.monotone || (profile.whole && profile.repeated == 0 && profile.density() > 0.5);
@@ -85,7 +86,7 @@ double keyValue(Values row, std::int32_t column) {
 TableStructure findStructure(const Examples& examples) {
   TableStructure structure;
   Unexplained unexplained(examples);
-  std::optional<TimeRank> bestTime;
+  TimeRank bestTime;
   for (std::size_t j = 0; j < examples.raw.columns; ++j) {
     const Column column = examples.raw.column(j);
     if (examples.categories[j] == 0 && !examples.isDate(j) && isPlainMeasurement(column)) continue;

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { expectRefusal, reopened } from "../support/expect.js";
 import { mean, seeded, times } from "../support/random.js";
 
+const { JointBoxes, JointEllipsoids } = api;
 const { CrossConformal, FalseNegativeControl, RiskControl, ScoreConformal, SplitConformal } = api;
 
 /** The definition, in whole numbers: each cluster weighs 840, and so does the test point. */
@@ -112,8 +113,12 @@ test.each([
     const clusters = y.map((_, row) => Math.floor(row / 6));
     const model =
       method === "AnomalyDetector"
-        ? api[method].calibrate({ features: y, clusters }, { score: "knn", neighbors: 2 })
-        : api[method].calibrate({ predictions: y.map(() => [0, 0]), y, clusters });
+        ? api.AnomalyDetector.calibrate({ features: y, clusters }, { score: "knn", neighbors: 2 })
+        : { JointBoxes, JointEllipsoids }[method].calibrate({
+            predictions: y.map(() => [0, 0]),
+            y,
+            clusters,
+          });
     return mean([
       ...passes(
         model,
