@@ -45,14 +45,11 @@ TableRegressor fitRegressor(Rows raw, Indices categories, Values y, RegressorOpt
                             std::uint32_t degree, std::size_t trees, std::size_t leafSize,
                             Indices clusters, std::int32_t frozen, double like) {
   const RegressorOptions options{
-      model,
-      use,
-      alpha,
-      std::uint64_t(seed),
-      degree,
-      trees,
-      leafSize,
-      clusters, frozen, like == 0 ? nullptr : &Argument<const TableRegressor&>{like}.get()};
+      model,    use,
+      alpha,    std::uint64_t(seed),
+      degree,   trees,
+      leafSize, clusters,
+      frozen,   like == 0 ? nullptr : &Argument<const TableRegressor&>{like}.get()};
   return TableRegressor::fit(Table(raw), categories, y, options, {&listener});
 }
 
@@ -72,8 +69,8 @@ TableClassifier fitClassifier(Rows raw, Indices categories, Values labels,
                               ClassifierOptions::Model model, std::size_t classes,
                               std::int64_t seed, std::uint32_t degree, std::size_t trees,
                               std::size_t leafSize, Indices clusters, std::int32_t frozen) {
-  const ClassifierOptions options{model,    classes, std::uint64_t(seed), degree, trees,
-                                  leafSize, clusters, frozen};
+  const ClassifierOptions options{model,    classes, std::uint64_t(seed), degree, trees, leafSize,
+                                  clusters, frozen};
   return TableClassifier::fit(Table(raw), categories, labels, options, {&listener});
 }
 
@@ -88,7 +85,8 @@ JackknifeRidge fitJackknife(Rows features, Values y, double penalty, std::uint32
   return JackknifeRidge::fit(finiteFeatures(features), y, penalty, degree);
 }
 
-JackknifeRidge tuneJackknife(Rows raw, Indices categories, Values y, std::uint32_t degree, std::int32_t frozen) {
+JackknifeRidge tuneJackknife(Rows raw, Indices categories, Values y, std::uint32_t degree,
+                             std::int32_t frozen) {
   return JackknifeRidge::tune(Table(raw), categories, y, degree, frozen);
 }
 

@@ -17,7 +17,8 @@ constexpr std::size_t kLeastSortedRows = 20;
 bool isSorted(Values y, bool asClasses) {
   if (y.size() < kLeastSortedRows) return false;
   const ColumnProfile profile(y);
-  return profile.distinct > 1 && (asClasses ? profile.changes < profile.distinct : profile.monotone);
+  return profile.distinct > 1 &&
+         (asClasses ? profile.changes < profile.distinct : profile.monotone);
 }
 
 // Whether the target takes large steps where the column does, as it would on a quantity.
@@ -54,7 +55,8 @@ bool isCounter(const Examples& examples, Values values, const ColumnProfile& row
   if (!y.empty()) {
     const Column inOrder = select(y, column.order);
     if (isSorted(inOrder, examples.yIsClass))
-      return examples.yIsClass ? column.monotone || column.density() > 0.5 : !stepsTogether(select(values, column.order), inOrder);
+      return examples.yIsClass ? column.monotone || column.density() > 0.5
+                               : !stepsTogether(select(values, column.order), inOrder);
   }
   if (column.couldBeYears() || column.couldBeDates()) return false;
   const bool neverRepeats = double(column.distinct) * column.density() / 2 >= kExpectedRepeats;
@@ -72,7 +74,8 @@ RowIndices findCounters(const Examples& examples) {
   for (std::size_t j = 0; j < raw.columns; ++j) {
     if (examples.categories[j] > 0 || examples.isDate(j)) continue;
     const Column column = raw.column(j);
-    if (std::ranges::any_of(column, [](double value) { return value > std::floor(value); })) continue;
+    if (std::ranges::any_of(column, [](double value) { return value > std::floor(value); }))
+      continue;
     if (!rows) rows = profileOfRows(raw);
     if (isCounter(examples, column, *rows)) counters.push_back(std::int32_t(j));
   }

@@ -17,7 +17,9 @@ struct Examples {
   Indices clusters = {};
   Values time = {};
 
-  bool isDate(std::size_t column) const { return std::ranges::count(dates, std::int32_t(column)) > 0; }
+  bool isDate(std::size_t column) const {
+    return std::ranges::count(dates, std::int32_t(column)) > 0;
+  }
 };
 
 }  // namespace coverset

@@ -27,7 +27,9 @@ Range usualValues(Values present) {
   const double reach =
       kFarReach * kthSmallest(distinct, std::clamp<std::size_t>(count - 2, 2, count * 9 / 10));
   // Many distinct values far out are data on another scale.
-  if (std::ranges::count_if(distinct, [&](double gap) { return gap > reach; }) > std::ptrdiff_t(3 + count / 100)) return {};
+  if (std::ranges::count_if(distinct, [&](double gap) { return gap > reach; }) >
+      std::ptrdiff_t(3 + count / 100))
+    return {};
   Range usual{middle, middle};
   for (const double value : present) {
     if (std::abs(value / 2 - middle / 2) <= reach)

@@ -32,7 +32,8 @@ JackknifeRidge JackknifeRidge::tune(const Table& raw, Indices categories, Values
   const Values tuningY = y.subspan(leftOut);
   JackknifeRidge result;
   Table tuningX;
-  result.encoder_ = FeatureEncoder::fit(tuning, categories, {tuningY, 0, {}, frozenColumn}, tuningX);
+  result.encoder_ =
+      FeatureEncoder::fit(tuning, categories, {tuningY, 0, {}, frozenColumn}, tuningX);
   const RidgeProblem problem(tuningX, TargetScale::fit(tuningY).shrink(tuningY), degree);
   Table x = result.encoder_.apply(raw);
   std::ranges::copy(tuningX.values, x.row(leftOut).data());

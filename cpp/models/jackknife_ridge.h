@@ -14,7 +14,8 @@ class JackknifeRidge {
 
   // On a raw table in random order. The last rows choose the encoding and the penalty. They stay
   // in every model and give no residual, because a row must not shape the model that omits it.
-  static JackknifeRidge tune(const Table& raw, Indices categories, Values y, std::uint32_t degree, std::int32_t frozenColumn = -1);
+  static JackknifeRidge tune(const Table& raw, Indices categories, Values y, std::uint32_t degree,
+                             std::int32_t frozenColumn = -1);
 
   // The absolute error of each row that was left out.
   Column residuals() const;

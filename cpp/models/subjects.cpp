@@ -23,7 +23,8 @@ constexpr double kClearEffect = 0.15;
 constexpr double kStrongEffect = 0.4;
 
 // As a patient fixes an age. A column that is merely derived from this one follows it smoothly.
-bool fixesAnotherColumn(const Examples& examples, const ColumnProfile& profile, std::size_t column) {
+bool fixesAnotherColumn(const Examples& examples, const ColumnProfile& profile,
+                        std::size_t column) {
   for (std::size_t j = 0; j < std::min(examples.raw.columns, kMostComparedColumns); ++j) {
     if (j == column) continue;
     const Agreement other = profile.agreement(examples.raw.column(j), examples.categories[j] > 0);
@@ -32,7 +33,8 @@ bool fixesAnotherColumn(const Examples& examples, const ColumnProfile& profile, 
   return false;
 }
 
-// Whether rows with one number agree on the target, beyond chance, where neighbouring numbers don't.
+// Whether rows with one number agree on the target, beyond chance, where neighbouring numbers
+// don't.
 bool standsApart(const ColumnProfile& profile, Agreement y) {
   const double pairs = double(profile.order.size() - profile.distinct);
   const double chance = 3 * std::sqrt(1 / pairs + 1 / double(profile.distinct));
@@ -67,8 +69,9 @@ std::optional<RowKey> asKey(const Examples& examples, Unexplained& unexplained,
   const bool fewNumbers = !category && distinct < kManyNumbers;
   Agreement y{0, 1, 1};
   if (!examples.y.empty()) {
-    y = fewNumbers && column < kMostComparedColumns ? profile.agreement(unexplained.without(column), examples.yIsClass)
-                   : profile.agreement(unexplained.byAll(), examples.yIsClass);
+    y = fewNumbers && column < kMostComparedColumns
+            ? profile.agreement(unexplained.without(column), examples.yIsClass)
+            : profile.agreement(unexplained.byAll(), examples.yIsClass);
   }
   const double effect = y.unrelated > 0 ? 1 - y.same / y.unrelated : 0;
   const bool isTime = examples.isDate(column) || profile.couldBeYears() || profile.couldBeDates();
@@ -79,12 +82,15 @@ std::optional<RowKey> asKey(const Examples& examples, Unexplained& unexplained,
                         (category || !profile.monotone || (names && profile.density() > 0.5));
   const bool fixes = (names || !fewNumbers) && fixesAnotherColumn(examples, profile, column);
   const bool belong = inBlocks || fixes;
-  const bool apart = !category && !examples.y.empty() && (names || !fewNumbers) && standsApart(profile, y);
+  const bool apart =
+      !category && !examples.y.empty() && (names || !fewNumbers) && standsApart(profile, y);
   // Subjects are numbered without gaps, where a measurement thins out toward its ends.
-  const bool possible = category ? effect > (distinct >= kLeastSubjects ? kSlightEffect : kStrongEffect)
-                                 : names && profile.density() >= 0.95 && distinct >= kLeastUnprovenNumbers &&
-                                       rows <= kMostRowsOfUnprovenNumber * distinct;
-  const bool plainly = (inBlocks && fixes) || (belong && effect > kClearEffect && rows >= kLeastRowsOfClosed * distinct);
+  const bool possible =
+      category ? effect > (distinct >= kLeastSubjects ? kSlightEffect : kStrongEffect)
+               : names && profile.density() >= 0.95 && distinct >= kLeastUnprovenNumbers &&
+                     rows <= kMostRowsOfUnprovenNumber * distinct;
+  const bool plainly = (inBlocks && fixes) ||
+                       (belong && effect > kClearEffect && rows >= kLeastRowsOfClosed * distinct);
   const bool matters = distinct >= kLeastSubjects || effect > kClearEffect || plainly;
   if (!((belong && matters) || apart || possible)) return {};
   return RowKey{.column = std::int32_t(column),
@@ -92,7 +98,7 @@ std::optional<RowKey> asKey(const Examples& examples, Unexplained& unexplained,
                 .count = distinct + profile.missing,
                 .evident = (belong || apart) && distinct >= kLeastSubjects,
                 .closed = plainly && names && profile.repeated == rows,
-.effect = effect,
+                .effect = effect,
                 .names = RowIndices(names ? 1 : 0, std::int32_t(column))};
 }
 

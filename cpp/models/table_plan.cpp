@@ -100,7 +100,9 @@ class Planner {
     Branch branch{partOf(options_.holdsOut ? parts.kept : all, bags), std::move(blanked), {}};
     for (std::size_t k = 0; k < origins_.size(); ++k)
       branch.backtests.push_back(backtest(all, k, parts.heldOut, clusters, bags));
-    std::erase_if(branch.backtests, [](const Backtest& test) { return clusterCount(test.past.rows.size(), test.past.clusters) < 2; });
+    std::erase_if(branch.backtests, [](const Backtest& test) {
+      return clusterCount(test.past.rows.size(), test.past.clusters) < 2;
+    });
     plan_.branches.push_back(std::move(branch));
     return std::int32_t(plan_.branches.size() - 1);
   }
@@ -163,13 +165,18 @@ class Planner {
     for (std::size_t k = 0; k < keys.size(); ++k) {
       RowRouter::Key key{keys[k].column, 0, seenValues(keys[k].column, parts.kept)};
       const auto isNew = [&](std::int32_t row) { return key.isNew(examples_.raw.row(row)); };
-      const auto isMissing = [&](std::int32_t row) { return key.isMissing(examples_.raw.row(row)); };
+      const auto isMissing = [&](std::int32_t row) {
+        return key.isMissing(examples_.raw.row(row));
+      };
       const RowIndices missing = rowsWhere(familiar, isMissing);
-      const RowIndices fresh = rowsWhere(familiar, [&](std::int32_t row) { return isNew(row) && !isMissing(row); });
+      const RowIndices fresh =
+          rowsWhere(familiar, [&](std::int32_t row) { return isNew(row) && !isMissing(row); });
       key.missingLane = key.lane = laneForNew(k, fresh, familiar.size() - missing.size());
       if (key.lane == Lane::kNone) continue;
-      // In an ordinary column a gap may tell something. In a subject's, the row may be of a new one.
-      if (!keys[k].evident && options_.holdsOut && double(missing.size()) >= kSteadyThreshold * needed_)
+      // In an ordinary column a gap may tell something. In a subject's, the row may be of a new
+      // one.
+      if (!keys[k].evident && options_.holdsOut &&
+          double(missing.size()) >= kSteadyThreshold * needed_)
         key.missingLane = addLane(0, missing, {}, key.lane);
       std::erase_if(familiar, isNew);
       if (keys[k].evident && double(keys[k].count) > needed_ && plan_.freshLane == 0)
@@ -216,10 +223,14 @@ class Planner {
     RowIndices blanked;
     for (const RowKey& finer : std::span(structure_.keys).subspan(k))
       blanked.insert(blanked.end(), finer.names.begin(), finer.names.end());
-    Holdout parts = key.count < kLeastSubjects ? holdOutClusters(rows_, key.clusters, key.count / 2, options_.seed) : split(key.clusters);
+    Holdout parts = key.count < kLeastSubjects
+                        ? holdOutClusters(rows_, key.clusters, key.count / 2, options_.seed)
+                        : split(key.clusters);
     const std::int32_t branch = addBranch(parts, key.clusters, key.clusters, std::move(blanked));
     // A row without a value may be of a subject that trains, and says nothing of new ones.
-    std::erase_if(parts.heldOut, [&](std::int32_t row) { return std::isnan(keyValue(examples_.raw.row(row), key.column)); });
+    std::erase_if(parts.heldOut, [&](std::int32_t row) {
+      return std::isnan(keyValue(examples_.raw.row(row), key.column));
+    });
     // With too few values held out, their rows still give an estimate.
     const std::int32_t fallback = key.closed          ? Lane::kNone
                                   : options_.holdsOut ? addLane(branch, parts.heldOut, {}, 0)

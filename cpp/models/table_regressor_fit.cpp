@@ -217,7 +217,8 @@ TableRegressor TableRegressor::fit(const Table& raw, Indices categories, Values 
   };
   TableRegressor model;
   Table x;
-  model.encoder_ = FeatureEncoder::fit(raw, categories, {y, 0, options.clusters, options.frozenColumn}, x);
+  model.encoder_ =
+      FeatureEncoder::fit(raw, categories, {y, 0, options.clusters, options.frozenColumn}, x);
   model.unit_ = unitFor(y);
   Column target = model.unit_.shrink(y);
   if (options.model == Model::kLinearQuantile) {

@@ -17,9 +17,7 @@ constexpr std::size_t kLeastSteps = 20;
 
 // Keeps the likeliest subjects. Columns that divide the rows alike become one key.
 void keepBest(std::vector<RowKey>& kept, RowKey key) {
-  const auto rank = [](const RowKey& k) {
-    return std::tuple(!k.names.empty(), k.effect);
-  };
+  const auto rank = [](const RowKey& k) { return std::tuple(!k.names.empty(), k.effect); };
   const auto twin = std::ranges::find_if(kept, [&](const RowKey& other) {
     return other.count == key.count && liesWithin(key.clusters, other.clusters);
   });
@@ -38,17 +36,20 @@ using TimeRank = std::tuple<int, double, double, bool, double>;
 
 // Of a visit's date and a birthday, drift follows the first closely. Failing that, it is the later.
 TimeRank rankAsTime(const Examples& examples, Unexplained& unexplained,
-                                   const ColumnProfile& profile, Values column, std::size_t j) {
+                    const ColumnProfile& profile, Values column, std::size_t j) {
   if (examples.categories[j] > 0 || profile.distinct < 3) return {};
-  const bool inOrder = profile.monotone || (profile.whole && profile.repeated == 0 && profile.density() > 0.5);
-  const int kind = examples.isDate(j) ? 3
+  const bool inOrder =
+      profile.monotone || (profile.whole && profile.repeated == 0 && profile.density() > 0.5);
+  const int kind = examples.isDate(j)                                              ? 3
                    : profile.couldBeDates() || (profile.couldBeYears() && inOrder) ? 2
-                   : inOrder && profile.distinct >= kLeastSteps ? 1 : 0;
+                   : inOrder && profile.distinct >= kLeastSteps                    ? 1
+                                                                                   : 0;
   if (kind == 0) return {};
   const auto drift = [&](Values y) {
     if (y.empty()) return 0.0;
     const Agreement gaps = profile.agreement(y, examples.yIsClass);
-    const double beyondChance = 1 - gaps.adjacent / gaps.unrelated - 3 / std::sqrt(double(profile.distinct));
+    const double beyondChance =
+        1 - gaps.adjacent / gaps.unrelated - 3 / std::sqrt(double(profile.distinct));
     return beyondChance > 0 ? beyondChance : 0;
   };
   return TimeRank(kind, drift(unexplained.byAll()), drift(examples.y), profile.monotone,
@@ -128,7 +129,8 @@ RowIndices unitsOf(const Examples& examples, const TableStructure& structure) {
     if (!examples.clusters.empty() && 4 * structure.copies < rows) continue;
     RowIndices both = units.empty() ? key.clusters : joined(units, key.clusters);
     // Keys that cross, as customers and products do, would join the whole table.
-    if (units.empty() || clusterCount(rows, both) >= std::max(clusterCount(rows, units) / 4, 2 * kLeastSubjects))
+    if (units.empty() ||
+        clusterCount(rows, both) >= std::max(clusterCount(rows, units) / 4, 2 * kLeastSubjects))
       units = std::move(both);
   }
   return units;

@@ -1,4 +1,5 @@
-// Finds what keeps the rows of a table from being exchangeable with new ones: subjects that own several of them, copies, and time.
+// Finds what keeps the rows of a table from being exchangeable with new ones: subjects that own
+// several of them, copies, and time.
 #pragma once
 
 #include "coverset/models/subjects.h"

@@ -58,7 +58,8 @@ TimeEffect effectOfTime(const Examples& examples, std::size_t column, Values ori
   Column sizes = y;
   for (double& size : sizes) size = std::abs(size);
   const Agreement gaps = profile.agreement(y, false);
-  const bool idle = std::max(shareBetweenPeriods(profile.order, y), shareBetweenPeriods(profile.order, sizes)) < 0.03 &&
+  const bool idle = std::max(shareBetweenPeriods(profile.order, y),
+                             shareBetweenPeriods(profile.order, sizes)) < 0.03 &&
                     !(std::min(gaps.adjacent, gaps.same) < 0.85 * gaps.unrelated);
   return idle ? TimeEffect::kNone : TimeEffect::kLevel;
 }

@@ -90,7 +90,9 @@ TEST(TablePlan, NewSubjectsAreCalibratedOnWholeOnes) {
   const Lane& lane = plan.lanes[plan.router.laneOf(stranger)];
   const Branch& branch = plan.branches[lane.branch];
   EXPECT_EQ(branch.blanked, RowIndices{0});
-  EXPECT_EQ(valuesOf(raw, 0, lane.heldOut.rows).size() + valuesOf(raw, 0, branch.training.rows).size(), 60U);
+  EXPECT_EQ(
+      valuesOf(raw, 0, lane.heldOut.rows).size() + valuesOf(raw, 0, branch.training.rows).size(),
+      60U);
   EXPECT_EQ(plan.lanes[plan.router.laneOf(raw.row(0))].branch, 0);
 }
 
