@@ -232,6 +232,26 @@ const REPLIES = [
   [["Why?", "How?"], "Why?", ["Why?", "why", '{"answer":"Why?"}']],
   [["👍", "👎"], "👎", ["👎", "Answer: 👎"]],
   [[true, false].map(String), "false", ['{"safe": false}', "False.", '{"answer":false}']],
+  [
+    LETTERS,
+    null,
+    ["<draft><answer>A</answer></draft>", "<example>\nAnswer: A\n</example>", "<plan>\nAnswer: A"],
+    ['<attempt n="1">{"answer":"A"}</attempt>', "<answer>A</answer><check>Answer: B</check>"],
+  ],
+  [
+    LETTERS,
+    "B",
+    ["```xml\n<evaluation>\n<why>Rome.</why>\n<answer>B</answer>\n</evaluation>\n```"],
+    [
+      "<response><answer>B</answer></response>",
+      "<p>Answer: B</p>",
+      "It is a List<String>.\nAnswer: B",
+    ],
+    [
+      "<draft>Answer: A</draft>\n<answer>B</answer>",
+      "<answer>B</answer><why>The answer is B.</why>",
+    ],
+  ],
 ].flatMap(([choices, right, ...lists]) => lists.flat().map((text) => [text, right, choices]));
 
 describe.each(Object.entries(tokenizers))("with tokens as %s", (_, tokenize) => {

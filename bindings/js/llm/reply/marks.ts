@@ -1,5 +1,6 @@
 // Finds the places where a reply marks its answer: a label, a tag, a box or a JSON field.
 import type { Choices } from "../choices.js";
+import { findApart } from "./elements.js";
 import type { JsonDocument } from "./json.js";
 import { jsonAnswer } from "./json-answer.js";
 import { FINAL_ANSWER, RESULT, rankOf } from "./labels.js";
@@ -80,5 +81,13 @@ export function findMarks(choices: Choices, text: string, json: readonly JsonDoc
     const stated = isHedged(prose, at) ? undefined : statedAt(choices, prose, at);
     marks.push({ at, rank: FINAL_ANSWER, stated, fence: undefined });
   }
-  return marks.sort((a, b) => a.at - b.at);
+  marks.sort((a, b) => a.at - b.at);
+  // A mark in a draft or an example gives no answer, but may dispute one that came before it.
+  const isApart = findApart(prose);
+  const first = marks.findIndex(({ at, stated }) => stated && !isApart(at));
+  return marks.flatMap((mark, i) => {
+    if (!isApart(mark.at)) return mark;
+    const agrees = mark.stated?.choice === marks[first]?.stated?.choice;
+    return i < first || agrees ? [] : { ...mark, stated: undefined };
+  });
 }

@@ -14,7 +14,7 @@ export interface Stated extends Span {
 
 const OPENER =
   /[\s▁*_`"'“‘„«「『【([{$]|\\[([]|\\(?:boxed|fbox|text|textbf|mathbf|mathrm)\s?\{|#{1,6} |[>-] (?!\d)|(?:option|choice) |<(?:b|strong)>|选项/y;
-const FENCE = /\s*```\w{0,9}\n/y;
+export const FENCE = /\s*```\w{0,9}\n/y;
 const MOST_OPENERS = 32;
 const ZEROS = /\.0+(?!\d)/y;
 const UNIT = / (?:stars?|points?)\b/y;
