@@ -252,6 +252,12 @@ const REPLIES = [
       "<answer>B</answer><why>The answer is B.</why>",
     ],
   ],
+  [LETTERS, null, ["Answer: B\n\nThe trap is \\boxed{A}."]],
+  [
+    LETTERS,
+    "B",
+    ["The trap is \\boxed{A}.\nFinal answer: B", "Answer: A\nFinal answer: \\boxed{B}"],
+  ],
 ].flatMap(([choices, right, ...lists]) => lists.flat().map((text) => [text, right, choices]));
 
 describe.each(Object.entries(tokenizers))("with tokens as %s", (_, tokenize) => {

@@ -3,7 +3,7 @@ import type { Choices } from "../choices.js";
 import { findApart } from "./elements.js";
 import type { JsonDocument } from "./json.js";
 import { jsonAnswer } from "./json-answer.js";
-import { FINAL_ANSWER, RESULT, rankOf } from "./labels.js";
+import { ANSWER, RESULT, rankOf } from "./labels.js";
 import { CONTEXT, type Stated, skip, statedAt } from "./stated.js";
 import { DOUBT, LABEL, LINK, NEGATION } from "./words.js";
 
@@ -79,7 +79,7 @@ export function findMarks(choices: Choices, text: string, json: readonly JsonDoc
   }
   for (const { index: at } of prose.matchAll(BOX)) {
     const stated = isHedged(prose, at) ? undefined : statedAt(choices, prose, at);
-    marks.push({ at, rank: FINAL_ANSWER, stated, fence: undefined });
+    marks.push({ at, rank: ANSWER, stated, fence: undefined });
   }
   marks.sort((a, b) => a.at - b.at);
   // A mark in a draft or an example gives no answer, but may dispute one that came before it.
