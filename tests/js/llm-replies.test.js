@@ -2,7 +2,17 @@
 import { fromJsonLogprobs, fromLogprobs } from "coverset";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { chat, LETTERS, reading, said, sure, tokenizers, words } from "../support/replies.js";
+import {
+  chat,
+  LETTERS,
+  reading,
+  said,
+  shares,
+  step,
+  sure,
+  tokenizers,
+  words,
+} from "../support/replies.js";
 
 const YES_NO = ["yes", "no"];
 const SPAM = ["spam", "not spam"];
@@ -365,5 +375,19 @@ describe("for replies put together at random", () => {
       return all.every(({ probability }) => probability >= 0 && probability <= 1);
     });
     fc.assert(property, { seed: 1, numRuns: 3000 });
+  });
+});
+
+test.each([
+  ["The answer is", ".\n\nFinal answer:", ""],
+  ["Answer:", "\n\\boxed{", "}"],
+  ["Answer: A\nHm.\nChoice:", "\nFinal answer:", ""],
+])("an answer after %j keeps its doubt when it is repeated", (before, between, after) => {
+  const steps = [...sure(before), step({ " B": 0.55, " A": 0.45 }), ...sure(between, " B", after)];
+  expect(shares(fromLogprobs(said(steps), { choices: LETTERS }))).toEqual({
+    B: 0.55,
+    A: 0.45,
+    C: 0,
+    D: 0,
   });
 });

@@ -78,7 +78,17 @@ function markedChoice(choices: Choices, text: string, marks: readonly Mark[], cu
   const { at, stated, fence } = deciding[deciding.length - 1];
   if (!stated || deciding.some((mark) => mark.stated?.choice !== stated.choice)) return undefined;
   if (cut && fence === undefined && !isAllSaid(text, at, stated)) return undefined;
-  return stands(choices, text, stated, fence) ? deciding[0].stated : undefined;
+  return stands(choices, text, stated, fence) ? firstSaid(marks, deciding[0]) : undefined;
+}
+
+/** A model is sure of what it only repeats, so its doubt shows where it first gave this answer. */
+function firstSaid(marks: readonly Mark[], deciding: Mark): Stated | undefined {
+  let first = deciding.stated;
+  for (const { stated } of marks.slice(0, marks.indexOf(deciding)).reverse()) {
+    if (stated && stated.choice !== first?.choice) break;
+    first = stated ?? first;
+  }
+  return first;
 }
 
 /** The choice that the reply settles, at the place where the model first committed to it. */
