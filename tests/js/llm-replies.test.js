@@ -268,6 +268,18 @@ const REPLIES = [
     "B",
     ["The trap is \\boxed{A}.\nFinal answer: B", "Answer: A\nFinal answer: \\boxed{B}"],
   ],
+  [
+    LETTERS,
+    null,
+    ["<answer>A</answer>\nOn reflection, B.", '{"answer":"A"}\nEigentlich ist es **B**.'],
+    ["Answer: A\nExplanation: Paris is French. It must be B.", "A\n\nReason: the right one is B"],
+  ],
+  [
+    LETTERS,
+    "B",
+    ["Answer: B\nReason: it is Rome, not A.", "<answer>B</answer>\nIt is a good idea."],
+  ],
+  [STARS, "4", ["Score: 4\nReason: it meets 4 criteria of 5."]],
 ].flatMap(([choices, right, ...lists]) => lists.flat().map((text) => [text, right, choices]));
 
 describe.each(Object.entries(tokenizers))("with tokens as %s", (_, tokenize) => {

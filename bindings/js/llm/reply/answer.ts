@@ -6,7 +6,7 @@ import { fieldAt, findJson } from "./json.js";
 import { statedIn } from "./json-answer.js";
 import { RESULT } from "./labels.js";
 import { findMarks, isHedged, type Mark } from "./marks.js";
-import { isContested, withoutDenied } from "./mentions.js";
+import { endsOnRival, isContested, withoutDenied } from "./mentions.js";
 import { CONTEXT, isIndex, type Stated, skip, statedAt } from "./stated.js";
 import { CONTRAST, EXPLANATION, HAS_WORD, NEGATION, REASON, RETRACTION } from "./words.js";
 
@@ -30,6 +30,8 @@ const isTakenBack = (text: string, stated: Stated, after: string) =>
 
 /** Whether nothing after a choice's sentence takes it back or names another. */
 function stands(choices: Choices, text: string, stated: Stated, fence?: number): boolean {
+  // What follows a tag or explains may name any choice, but to end on one is to conclude with it.
+  if (endsOnRival(choices, stated.choice, text.slice(stated.stop))) return false;
   const after = fence === undefined ? sequel(text, stated) : text.slice(stated.stop, fence);
   return !isContested(choices, stated.choice, after) && !isTakenBack(text, stated, after);
 }

@@ -1,6 +1,6 @@
 // Whether the words after an answer speak against it. All texts here are folded.
 import { bare, type Choices } from "../choices.js";
-import { NEGATION } from "./words.js";
+import { HAS_WORD, NEGATION } from "./words.js";
 
 const SPACED_WORD =
   /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hangul}])[\p{L}\p{N}]/u;
@@ -38,6 +38,16 @@ export function isContested({ spellings }: Choices, choice: number, folded: stri
     }
     return false;
   });
+}
+
+/** Whether a text's last word is another choice. A number is not: it may close any sum or scale. */
+export function endsOnRival({ spellings }: Choices, choice: number, folded: string): boolean {
+  let end = folded.length;
+  while (end > 0 && !HAS_WORD.test(folded[end - 1])) end--;
+  const endings = spellings.filter((name) => folded.endsWith(name, end));
+  const [last] = endings.sort((a, b) => b.length - a.length);
+  if (last === undefined || last === spellings[choice] || /^\d/.test(last)) return false;
+  return isMention(folded, end - last.length, end) && !isDenied(folded, end - last.length, end);
 }
 
 /** A text without its "not B" and the like, which deny nothing but B. */
