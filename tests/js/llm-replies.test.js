@@ -280,6 +280,14 @@ const REPLIES = [
     ["Answer: B\nReason: it is Rome, not A.", "<answer>B</answer>\nIt is a good idea."],
   ],
   [STARS, "4", ["Score: 4\nReason: it meets 4 criteria of 5."]],
+  [
+    LETTERS,
+    null,
+    ['{"answer":"A","status":"rejected"}', '{"respuesta":"A","estado":"descartada"}'],
+    ['{"answer":"A","revised_answer":"B"}', '{"student":{"answer":"A"},"teacher":{"pick":"B"}}'],
+  ],
+  [LETTERS, "B", ['{"answer":"B","confidence":"high"}', '{"status":"ok","answer":"B"}']],
+  [TOPICS, "stock", ['{"category":"stock","priority":"high"}']],
 ].flatMap(([choices, right, ...lists]) => lists.flat().map((text) => [text, right, choices]));
 
 describe.each(Object.entries(tokenizers))("with tokens as %s", (_, tokenize) => {

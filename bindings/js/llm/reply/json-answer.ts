@@ -9,6 +9,7 @@ import { DOUBT, EXPLANATION, NEGATION, OTHER_KEY } from "./words.js";
 
 interface Entry {
   source: string;
+  start: number;
   depth: number;
   rank: number;
   stated: Stated | undefined;
@@ -18,6 +19,8 @@ const ASIDES = [EXPLANATION, DOUBT, NEGATION, OTHER_KEY];
 
 /** A key such as "has error" asks a question, whatever its words. */
 const isAside = (key: string) => !/^(is|has) /.test(key) && ASIDES.some((words) => words.test(key));
+
+const WORD = /^"\p{L}[\p{L}_-]{0,23}"$/u;
 
 const isNumber = (source: string) => /^"?-?\d/.test(source);
 
@@ -66,7 +69,7 @@ function entriesOf(choices: Choices, document: JsonDocument): Entry[] {
     const rank = Math.max(0, ...keys.map(rankOfKey));
     // A score beside a label is not a second answer.
     if (!stated && rank === RESULT && isNumber(source) && choices.largest === -Infinity) continue;
-    entries.push({ source, depth: path.length, rank, stated });
+    entries.push({ source, start: field.start, depth: path.length, rank, stated });
   }
   return entries;
 }
@@ -75,6 +78,17 @@ function entriesOf(choices: Choices, document: JsonDocument): Entry[] {
 function isOnlyAnswer([first, ...others]: readonly Entry[]): boolean {
   if (others.length > 0 && isNumber(first.source)) return false;
   return others.every(({ stated, source }) => !stated && source !== "null" && source !== "false");
+}
+
+/**
+ * Whether a later field may overrule this one. It does so with another choice. After an "answer", any
+ * single word may be a judgement of it, where after a "category" it is one more attribute.
+ */
+function mayOverrule(later: Entry, entry: Entry): boolean {
+  if (later.start <= entry.start || later.depth > entry.depth || !WORD.test(later.source))
+    return false;
+  if (later.stated) return later.stated.choice !== entry.stated?.choice;
+  return entry.rank > RESULT && later.rank < entry.rank;
 }
 
 /** The choice in the outermost fields with the highest label, if they agree, and that label's rank. */
@@ -87,7 +101,10 @@ export function jsonAnswer(choices: Choices, document: JsonDocument) {
   }
   const labelled = entries.filter((entry) => entry.rank === rank);
   const depth = labelled.reduce((least, entry) => Math.min(least, entry.depth), Infinity);
-  const stated = labelled.find((entry) => entry.depth === depth && entry.stated)?.stated;
+  const answer = labelled.find((entry) => entry.depth === depth && entry.stated);
+  if (!answer || entries.some((later) => mayOverrule(later, answer)))
+    return { rank, stated: undefined };
+  const { stated } = answer;
   // An answer that lies deeper than another field's choice may be a draft.
   const disputes = (entry: Entry) =>
     (entry.depth < depth || (entry.depth === depth && entry.rank === rank)) &&
