@@ -288,6 +288,8 @@ const REPLIES = [
   ],
   [LETTERS, "B", ['{"answer":"B","confidence":"high"}', '{"status":"ok","answer":"B"}']],
   [TOPICS, "stock", ['{"category":"stock","priority":"high"}']],
+  [YES_NO, null, ["No. 5 is the answer", "Answer: No. 10"]],
+  [YES_NO, "no", ["No.\n5 is odd.", "No, 5 is odd."]],
 ].flatMap(([choices, right, ...lists]) => lists.flat().map((text) => [text, right, choices]));
 
 describe.each(Object.entries(tokenizers))("with tokens as %s", (_, tokenize) => {

@@ -76,6 +76,8 @@ export function statedAt(
     BREAK.test(onward) ||
     (closers.includes(")") && /^[\p{L}\p{N}]/u.test(onward)) ||
     (CARRIES_ON.test(onward) && (closers !== "" || onward[0] > "z"));
+  // "No. 5" is an abbreviation.
+  if (/^\p{L}{2}$/u.test(spelling) && /^\. \d/.test(text.slice(end, end + 3))) return undefined;
   // "Spam: no" makes the word a key.
   if (!standsAlone || (onward[0] === ":" && !isIndex(spelling))) return undefined;
 
