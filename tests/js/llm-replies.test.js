@@ -290,6 +290,8 @@ const REPLIES = [
   [TOPICS, "stock", ['{"category":"stock","priority":"high"}']],
   [YES_NO, null, ["No. 5 is the answer", "Answer: No. 10"]],
   [YES_NO, "no", ["No.\n5 is odd.", "No, 5 is odd."]],
+  [LETTERS, null, ["Respond with <answer>A</answer> to pick Paris."]],
+  [LETTERS, "B", ["So I pick <answer>B</answer>."]],
 ].flatMap(([choices, right, ...lists]) => lists.flat().map((text) => [text, right, choices]));
 
 describe.each(Object.entries(tokenizers))("with tokens as %s", (_, tokenize) => {

@@ -5,7 +5,7 @@ import type { JsonDocument } from "./json.js";
 import { jsonAnswer } from "./json-answer.js";
 import { ANSWER, RESULT, rankOf } from "./labels.js";
 import { CONTEXT, type Stated, skip, statedAt } from "./stated.js";
-import { DOUBT, LABEL, LINK, NEGATION } from "./words.js";
+import { DOUBT, HAS_WORD, LABEL, LINK, NEGATION } from "./words.js";
 
 export interface Mark {
   at: number;
@@ -19,6 +19,7 @@ export interface Mark {
 const BOX = /\\(?:boxed|fbox)\s?\{/g;
 /** A line that ends in a colon leads into the next. */
 const SENTENCE_START = /^.*(?:[.!?](?!\w)|。|(?<!:\s{0,9})\n|>)/s;
+const IN_SENTENCE = /^[ `*]*[\p{L}\p{N}?:-]/u;
 const CLAUSE_START = /^.*[,;、\n{]/s;
 
 /** The part of its sentence that leads up to this offset. */
@@ -47,6 +48,11 @@ function labelMark(choices: Choices, text: string, label: RegExpMatchArray): Mar
   if (stated && link.endsWith(">")) {
     const closing = text.slice(stated.end, stated.end + CONTEXT).indexOf("</");
     if (closing >= 0) fence = stated.end + closing;
+    const onward = text.slice(fence, (fence ?? 0) + CONTEXT).replace(/^<[^>]*>/, "");
+    // A tag in the middle of a sentence is being talked about.
+    if (fence && HAS_WORD.test(clause.replace(/<.*/s, "")) && IN_SENTENCE.test(onward)) {
+      return { at, rank, stated: undefined, fence };
+    }
   }
   return { at, rank, stated, fence };
 }
@@ -54,7 +60,7 @@ function labelMark(choices: Choices, text: string, label: RegExpMatchArray): Mar
 function jsonMark(choices: Choices, text: string, document: JsonDocument): Mark {
   const { start, end } = document;
   const { rank, stated } = jsonAnswer(choices, document);
-  const inSentence = /^[ `*]*[\p{L}\p{N}?:-]/u.test(text.slice(end, end + CONTEXT));
+  const inSentence = IN_SENTENCE.test(text.slice(end, end + CONTEXT));
   const stands = stated && !(document.complete && inSentence) && !isHedged(text, start);
   return {
     at: start,
