@@ -415,3 +415,21 @@ test.each([
     D: 0,
   });
 });
+
+test.each(["", "<|im_end|>", "</s>"])("the chance of %j after a 1 counts for 1", (end) => {
+  const steps = [
+    step([
+      ["1", 0.6],
+      ["9", 0.4],
+    ]),
+    step([
+      ["0", 0.7],
+      [end, 0.3],
+    ]),
+  ];
+  expect(shares(fromLogprobs(said(steps), { choices: [1, 9, 10] }))).toEqual({
+    10: 0.42,
+    9: 0.4,
+    1: 0.18,
+  });
+});

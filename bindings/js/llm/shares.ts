@@ -4,7 +4,7 @@ import { type Candidate, fromShares } from "./candidates.js";
 import type { Choices } from "./choices.js";
 import { alternativesTo, type Token } from "./formats/generation.js";
 import { bytesOf, type Reply, tokensOf } from "./reply/align.js";
-import type { Span } from "./reply/reasoning.js";
+import { SPECIAL_TOKEN, type Span } from "./reply/reasoning.js";
 
 /** Room for an API's rounding, over all the choices. */
 const LARGEST_TOTAL = 1.05;
@@ -15,8 +15,9 @@ export interface Written extends Span {
 
 /** The one choice that a token can mean after a choice's first tokens, or -1. */
 function meaningOf(choices: Choices, before: string, path: readonly Token[], other: Token): number {
-  // A blank token, which may be the end of the text, ends the word.
-  const choice = choices.meantBy(before + (other.token.trim() ? other.token : " "));
+  // A blank or special token, which may be the end of the text, ends the word.
+  const ends = !other.token.replace(SPECIAL_TOKEN, "").trim();
+  const choice = choices.meantBy(before + (ends ? " " : other.token));
   if (choice >= 0 || bytesOf(other).length === 0) return choice;
   return choices.meantByBytes([...path, other].flatMap(bytesOf));
 }
