@@ -113,3 +113,11 @@ test("agrees with JSON.parse on any object, however it is split into tokens", ()
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
+
+test("after takes the outermost field with its key", () => {
+  const text = '{"answer": "B", "others": [{"answer": "A"}]}';
+  for (const choices of [undefined, ["A", "B"]]) {
+    const read = fromLogprobs(said(tokenizers.words(text)), { after: '"answer":', choices });
+    expect(read[0]).toEqual({ answer: "B", probability: 1 });
+  }
+});

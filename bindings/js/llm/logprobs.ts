@@ -35,7 +35,15 @@ const OPTIONS = ["choices", "after", "position", "normalize", "perToken", "token
 /** Where the text goes on after the caller's mark, or -1. */
 function offsetAfter({ text }: Reply, after: string): number {
   const at = text.lastIndexOf(after);
-  return at < 0 ? -1 : at + after.length;
+  if (at < 0) return -1;
+  // In JSON, a deeper field of the same name is about something else, such as a runner-up.
+  const { fields = [] } = findJson(text).find(({ start, end }) => start < at && at < end) ?? {};
+  let [offset, depth] = [at + after.length, Infinity];
+  for (const { keyStart, path } of fields) {
+    if (path.length > depth || !text.startsWith(after, keyStart)) continue;
+    [offset, depth] = [keyStart + after.length, path.length];
+  }
+  return offset;
 }
 
 /** Where the token at the caller's position starts, or -1 if it is no part of the answer. */
