@@ -179,3 +179,21 @@ describe("a gate on samples", () => {
     );
   });
 });
+
+test("a message's parts count as its text, without ids and reasoning", () => {
+  const content = [{ type: "output_text", text: "B" }];
+  const samples = [
+    [
+      { type: "reasoning", id: "rs_1", summary: [] },
+      { type: "message", id: "msg_1", role: "assistant", content },
+    ],
+    [
+      { type: "thinking", thinking: "A?", signature: "x" },
+      { type: "text", text: "B" },
+    ],
+    [{ thought: true, text: "C?" }, { text: "B" }],
+  ];
+  expect(shares(fromSamples(samples))).toEqual({ B: 1 });
+  const data = [{ text: "Hi", type: "message" }];
+  expect(shares(fromSamples([data]))).toEqual({ [JSON.stringify(data)]: 1 });
+});

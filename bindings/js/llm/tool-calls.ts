@@ -55,8 +55,26 @@ export function toolCalls(parts: readonly unknown[]): ToolCall[] | undefined {
   return calls.length > 0 ? calls : undefined;
 }
 
+/** The text of a message's `content` or a response's `output`, if it has reasoning or a message. */
+function textOfParts(parts: readonly unknown[]): string | undefined {
+  const isFromModel = (part: unknown) => {
+    const { type, role, signature, summary, thought } = record(part);
+    if (thought === true) return true;
+    const marked = role === "assistant" || signature !== undefined || Array.isArray(summary);
+    return marked && typeof type === "string" && ASIDES.test(type);
+  };
+  if (!parts.some(isFromModel)) return undefined;
+  const texts = parts.map(textOfPart);
+  if (texts.includes(undefined)) return undefined;
+  const message = parts
+    .map(record)
+    .findLast(({ type, phase }) => type === "message" && phase !== "commentary");
+  return message ? String(unwrapMessage(message)) : texts.join("");
+}
+
 /** What a whole message says: its calls, or else its text. Any other value is left as it is. */
 export function unwrapMessage(value: unknown): unknown {
+  if (Array.isArray(value)) return textOfParts(value) ?? value;
   if (!isRecord(value)) return value;
   const { role, content, parts, tool_calls, refusal } = value;
   if (refusal && content === null) return "";
