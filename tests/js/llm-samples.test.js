@@ -197,3 +197,17 @@ test("a message's parts count as its text, without ids and reasoning", () => {
   const data = [{ text: "Hi", type: "message" }];
   expect(shares(fromSamples([data]))).toEqual({ [JSON.stringify(data)]: 1 });
 });
+
+test("every provider's whole response is refused, and data that resembles one is not", () => {
+  const message = { role: "assistant", content: "B" };
+  const content = { role: "model", parts: [{ text: "B" }] };
+  for (const response of [
+    { candidates: [{ content }] },
+    { done: true, message },
+    { index: 1, message },
+  ]) {
+    expectRefusal(() => fromSamples([response]), "whole response");
+  }
+  const data = { choices: [{ message: "Hi" }] };
+  expect(shares(fromSamples([data]))).toEqual({ [JSON.stringify(data)]: 1 });
+});

@@ -4,7 +4,7 @@ import { isList } from "../inputs/arrays.js";
 import { readBoolean, readFields, readOptions } from "../inputs/fields.js";
 import { answerText, type Normalize, readNormalize } from "./answer-text.js";
 import { type Candidate, fromShares, isProbability, readArray, readLogprob } from "./candidates.js";
-import { record } from "./records.js";
+import { isRecord, record } from "./records.js";
 
 export interface SampleOptions<Sample> {
   /** Maps each sample to the answer that it stands for, such as the number at its end. */
@@ -15,8 +15,16 @@ export interface SampleOptions<Sample> {
 function sampleText(sample: unknown, row: number): string {
   // Text is never refused, so its row need not be spelled out.
   if (typeof sample === "string") return answerText(sample, "samples");
-  const { choices, object } = record(sample);
-  if (object === "response" || (Array.isArray(choices) && record(choices[0]).message)) {
+  const { choices, candidates, object } = record(sample);
+  const list = choices ?? candidates;
+  const { message, content } = record(Array.isArray(list) ? list[0] : sample);
+  const inList = Array.isArray(choices) && isRecord(message);
+  if (
+    object === "response" ||
+    inList ||
+    record(message).role === "assistant" ||
+    record(content).role === "model"
+  ) {
     refuse(place("samples", row), "must be a response's content, not the whole response", sample);
   }
   return answerText(sample, place("samples", row));
