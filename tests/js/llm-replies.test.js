@@ -292,6 +292,8 @@ const REPLIES = [
   [YES_NO, "no", ["No.\n5 is odd.", "No, 5 is odd."]],
   [LETTERS, null, ["Respond with <answer>A</answer> to pick Paris."]],
   [LETTERS, "B", ["So I pick <answer>B</answer>."]],
+  [STARS, null, ["Score: 4, out of 10"]],
+  [STARS, "4", ["Score: 4, out of 5"]],
 ].flatMap(([choices, right, ...lists]) => lists.flat().map((text) => [text, right, choices]));
 
 describe.each(Object.entries(tokenizers))("with tokens as %s", (_, tokenize) => {

@@ -18,7 +18,7 @@ export const FENCE = /\s*```\w{0,9}\n/y;
 const MOST_OPENERS = 32;
 const ZEROS = /\.0+(?!\d)/y;
 const UNIT = / (?:stars?|points?)\b/y;
-const SCALE = /[ *]{0,3}(?:\/|out of) ?(\d+)/y;
+const SCALE = /[ *,]{0,3}(?:\/|out of) ?(\d+)/y;
 const CLOSERS = /(?:[ \t\r*_`"'”’“»」』】)\]}$]|\\[)\]]|<\/(?:b|strong)>){0,32}/y;
 /** Punctuation that ends a word, and is no part of "1.5", "1,000", "e.g.", "5 - 2" or "A...". */
 const BREAK =
