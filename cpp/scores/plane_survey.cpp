@@ -203,23 +203,26 @@ bool PlaneSurvey::refineForMass(Values scores, const DrawnSet& drawn) {
   const MassCheck::Next next = check.next(mass_, error, cell_);
   if (next == MassCheck::Next::kStop) return false;
   Splits rough(grid_);
+  Splits worst(grid_);
   Splits all(grid_);
   for (const int axis : {0, 1}) {
     const std::size_t count = along[axis].errors.size();
     all.ask(axis, 0, count, 2);
     for (std::size_t i = 0; i < count; ++i) {
       if (along[axis].rough(i)) rough.ask(axis, i, i + 1, 2);
+      if (16 * along[axis].errors[i] > error) worst.ask(axis, i, i + 1, 8);
     }
   }
   // Where the mass is unseen, measuring the rest ever better would use up the lines.
   const bool worthMeasuring = 2 * error > std::abs(mass_ - 1);
-  if (next == MassCheck::Next::kMeasureBetter && worthMeasuring && grow(rough.applied()))
-    return true;
+  // A pole needs many rounds in one place, so it gets them before the lines are used up.
+  const bool measure = next == MassCheck::Next::kMeasureBetter;
+  if (measure && worthMeasuring && (grow(worst.applied()) || grow(rough.applied()))) return true;
   if (grow(all.applied())) {
     cell_ /= 4;
     return true;
   }
-  if (next == MassCheck::Next::kMeasureBetter && grow(rough.applied())) return true;
+  if (measure && (grow(worst.applied()) || grow(rough.applied()))) return true;
   // Cells in the plane are coarse, and other rows may simply be narrower, so it takes more
   // evidence.
   missedMass_ = check.missed(mass_, error, cell_ / 20, least);

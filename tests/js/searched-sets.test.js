@@ -119,6 +119,15 @@ describe("in the plane", () => {
     }
   });
 
+  test.each([0.1, 0.01])("a pole along a line is not missing mass at alpha %s", (alpha) => {
+    for (const edge of [0, 0.3, 0.7]) {
+      const chiSquare = (x) => (x > 0 ? bell(Math.sqrt(x), 0, 1) / Math.sqrt(x) : 0);
+      const log = (x, y) => Math.log(chiSquare(x - edge) * bell(y, 0, 1));
+      // The integral of the set's height, 2 sqrt(2 (4 + log chiSquare(x)) - log 2 pi).
+      expect(onPlane(log, -4, { alpha }).at(0).area / 9.43).toBeCloseTo(1, 1.3);
+    }
+  });
+
   test("any score's second basin is found past the search", () => {
     const score = (xs, ys) =>
       xs.map((x, i) => Math.min(Math.hypot(x, ys[i]), Math.hypot(x - 30, ys[i] + 12)));
