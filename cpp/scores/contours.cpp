@@ -99,7 +99,8 @@ class Tracer {
     const Arrow next = onGrid(arrow.ahead()) ? arrow.ahead() : arrow;
     const double inner = scores_[index(arrow)];
     const double rise = scores_[index(next)] - inner;
-    const double share = rise > 0 && rise < kInfinity ? (threshold_ - inner) / rise : 0.5;
+    // Where a density ends it can be at its highest, so the outline goes round the whole cell.
+    const double share = rise > 0 && rise < kInfinity ? (threshold_ - inner) / rise : 1;
     contours_.points.push_back(grid_.between(0, arrow.i, next.i, share));
     contours_.points.push_back(grid_.between(1, arrow.j, next.j, share));
   }

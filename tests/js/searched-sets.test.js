@@ -128,6 +128,15 @@ describe("in the plane", () => {
     }
   });
 
+  test("an outline goes round the place where a density ends", () => {
+    for (const edge of [0.1, 0.3, 0.5, 0.7]) {
+      const log = (x, y) => (x < edge || y < 0 ? -Infinity : Math.log(6) - 2 * (x - edge) - 3 * y);
+      const [[ring]] = onPlane(log, -5).at(0).polygons;
+      expect(Math.min(...ring.map(([x]) => x))).toBeLessThanOrEqual(edge);
+      expect(Math.min(...ring.map(([, y]) => y))).toBeLessThanOrEqual(0);
+    }
+  });
+
   test("any score's second basin is found past the search", () => {
     const score = (xs, ys) =>
       xs.map((x, i) => Math.min(Math.hypot(x, ys[i]), Math.hypot(x - 30, ys[i] + 12)));
