@@ -12,6 +12,8 @@ constexpr std::size_t kSurveyLines = 24;
 constexpr std::size_t kSketchSize = 32;
 constexpr std::size_t kFinestSize = 1024;
 constexpr std::size_t kSpeckPoints = 24;
+// A density 20 times the threshold's.
+constexpr double kDense = 3;
 
 enum class Framing {
   // The set is inside the grid and fills enough of it to be drawn well.
@@ -142,7 +144,10 @@ void PlaneSearch::survey(Values scores) {
     const std::size_t i = k % xs.size();
     const std::size_t j = k / xs.size();
     unbounded = i == 0 || j == 0 || i + 1 == xs.size() || j + 1 == ys.size();
-    more = more || !framed_.holds(xs[i], ys[j]);
+    // A mode on the outline holds much mass in little area, so no part of its cell may be cut off.
+    const bool dense =
+        check_.kind != MassCheck::Kind::kNoDensity && scores[k] < threshold_ - kDense;
+    more = more || framed_.cornersAround(xs[i], ys[j]) < (dense ? 4 : 1);
   }
   if (!unbounded && more && stage_ == Stage::kSurveying) {
     // What was framed must be drawn no worse beside what has been found.

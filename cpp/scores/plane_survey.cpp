@@ -101,14 +101,14 @@ void merge(std::vector<double>& lines) {
 
 }  // namespace
 
-bool DrawnSet::holds(double x, double y) const {
+int DrawnSet::cornersAround(double x, double y) const {
   const std::size_t width = grid.lines[0].size();
   const std::size_t i = countBelow(grid.lines[0], x);
   const std::size_t j = countBelow(grid.lines[1], y);
-  if (i == 0 || j == 0 || i == width || j == grid.lines[1].size()) return false;
+  if (i == 0 || j == 0 || i == width || j == grid.lines[1].size()) return 0;
   const std::uint8_t* above = &inside[j * width + i];
   const std::uint8_t* below = above - width;
-  return (above[0] | above[-1] | below[0] | below[-1]) != 0;
+  return above[0] + above[-1] + below[0] + below[-1];
 }
 
 bool DrawnSet::holds(Values ring) const {

@@ -17,8 +17,9 @@ struct PlaneMass {
 
 // The part of a level set that has been drawn already.
 struct DrawnSet {
-  // Whether the point is in a cell of the grid that has a corner in the set.
-  [[nodiscard]] bool holds(double x, double y) const;
+  // How many corners of the point's cell are in the set.
+  [[nodiscard]] int cornersAround(double x, double y) const;
+  [[nodiscard]] bool holds(double x, double y) const { return cornersAround(x, y) > 0; }
   // Whether a ring is part of it. One that fits in a cell is an island of its own, however near.
   [[nodiscard]] bool holds(Values ring) const;
 

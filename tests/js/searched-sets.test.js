@@ -137,6 +137,16 @@ describe("in the plane", () => {
     }
   });
 
+  test("a narrow mode on the outline is drawn", () => {
+    const [x0, y0, sd] = [2.03, 2.128, 0.006];
+    const log = (x, y) =>
+      Math.log(0.8 * bell(x, 0, 1) * bell(y, 0, 1) + 0.2 * bell(x, x0, sd) * bell(y, y0, sd));
+    const points = onPlane(log, -6.33, { alpha: 0.01 }).at(0).polygons.flat(2);
+    const reach = sd * Math.sqrt(2 * (6.33 + Math.log(0.2 / (2 * Math.PI * sd ** 2))));
+    const farthest = Math.max(...points.map(([x, y]) => Math.hypot(x, y)));
+    expect(farthest).toBeCloseTo(Math.hypot(x0, y0) + reach, 2);
+  });
+
   test("any score's second basin is found past the search", () => {
     const score = (xs, ys) =>
       xs.map((x, i) => Math.min(Math.hypot(x, ys[i]), Math.hypot(x - 30, ys[i] + 12)));
