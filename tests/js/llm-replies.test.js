@@ -2,7 +2,17 @@
 import { fromJsonLogprobs, fromLogprobs } from "coverset";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { chat, LETTERS, reading, said, sure, tokenizers, words } from "../support/replies.js";
+import {
+  chat,
+  LETTERS,
+  reading,
+  said,
+  shares,
+  step,
+  sure,
+  tokenizers,
+  words,
+} from "../support/replies.js";
 
 const YES_NO = ["yes", "no"];
 const SPAM = ["spam", "not spam"];
@@ -232,6 +242,58 @@ const REPLIES = [
   [["Why?", "How?"], "Why?", ["Why?", "why", '{"answer":"Why?"}']],
   [["👍", "👎"], "👎", ["👎", "Answer: 👎"]],
   [[true, false].map(String), "false", ['{"safe": false}', "False.", '{"answer":false}']],
+  [
+    LETTERS,
+    null,
+    ["<draft><answer>A</answer></draft>", "<example>\nAnswer: A\n</example>", "<plan>\nAnswer: A"],
+    ['<attempt n="1">{"answer":"A"}</attempt>', "<answer>A</answer><check>Answer: B</check>"],
+  ],
+  [
+    LETTERS,
+    "B",
+    ["```xml\n<evaluation>\n<why>Rome.</why>\n<answer>B</answer>\n</evaluation>\n```"],
+    [
+      "<response><answer>B</answer></response>",
+      "<p>Answer: B</p>",
+      "It is a List<String>.\nAnswer: B",
+    ],
+    [
+      "<draft>Answer: A</draft>\n<answer>B</answer>",
+      "<answer>B</answer><why>The answer is B.</why>",
+    ],
+  ],
+  [LETTERS, null, ["Answer: B\n\nThe trap is \\boxed{A}."]],
+  [
+    LETTERS,
+    "B",
+    ["The trap is \\boxed{A}.\nFinal answer: B", "Answer: A\nFinal answer: \\boxed{B}"],
+  ],
+  [
+    LETTERS,
+    null,
+    ["<answer>A</answer>\nOn reflection, B.", '{"answer":"A"}\nEigentlich ist es **B**.'],
+    ["Answer: A\nExplanation: Paris is French. It must be B.", "A\n\nReason: the right one is B"],
+  ],
+  [
+    LETTERS,
+    "B",
+    ["Answer: B\nReason: it is Rome, not A.", "<answer>B</answer>\nIt is a good idea."],
+  ],
+  [STARS, "4", ["Score: 4\nReason: it meets 4 criteria of 5."]],
+  [
+    LETTERS,
+    null,
+    ['{"answer":"A","status":"rejected"}', '{"respuesta":"A","estado":"descartada"}'],
+    ['{"answer":"A","revised_answer":"B"}', '{"student":{"answer":"A"},"teacher":{"pick":"B"}}'],
+  ],
+  [LETTERS, "B", ['{"answer":"B","confidence":"high"}', '{"status":"ok","answer":"B"}']],
+  [TOPICS, "stock", ['{"category":"stock","priority":"high"}']],
+  [YES_NO, null, ["No. 5 is the answer", "Answer: No. 10"]],
+  [YES_NO, "no", ["No.\n5 is odd.", "No, 5 is odd."]],
+  [LETTERS, null, ["Respond with <answer>A</answer> to pick Paris."]],
+  [LETTERS, "B", ["So I pick <answer>B</answer>."]],
+  [STARS, null, ["Score: 4, out of 10"]],
+  [STARS, "4", ["Score: 4, out of 5"]],
 ].flatMap(([choices, right, ...lists]) => lists.flat().map((text) => [text, right, choices]));
 
 describe.each(Object.entries(tokenizers))("with tokens as %s", (_, tokenize) => {
@@ -339,5 +401,37 @@ describe("for replies put together at random", () => {
       return all.every(({ probability }) => probability >= 0 && probability <= 1);
     });
     fc.assert(property, { seed: 1, numRuns: 3000 });
+  });
+});
+
+test.each([
+  ["The answer is", ".\n\nFinal answer:", ""],
+  ["Answer:", "\n\\boxed{", "}"],
+  ["Answer: A\nHm.\nChoice:", "\nFinal answer:", ""],
+])("an answer after %j keeps its doubt when it is repeated", (before, between, after) => {
+  const steps = [...sure(before), step({ " B": 0.55, " A": 0.45 }), ...sure(between, " B", after)];
+  expect(shares(fromLogprobs(said(steps), { choices: LETTERS }))).toEqual({
+    B: 0.55,
+    A: 0.45,
+    C: 0,
+    D: 0,
+  });
+});
+
+test.each(["", "<|im_end|>", "</s>"])("the chance of %j after a 1 counts for 1", (end) => {
+  const steps = [
+    step([
+      ["1", 0.6],
+      ["9", 0.4],
+    ]),
+    step([
+      ["0", 0.7],
+      [end, 0.3],
+    ]),
+  ];
+  expect(shares(fromLogprobs(said(steps), { choices: [1, 9, 10] }))).toEqual({
+    10: 0.42,
+    9: 0.4,
+    1: 0.18,
   });
 });

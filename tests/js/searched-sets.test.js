@@ -119,6 +119,34 @@ describe("in the plane", () => {
     }
   });
 
+  test.each([0.1, 0.01])("a pole along a line is not missing mass at alpha %s", (alpha) => {
+    for (const edge of [0, 0.3, 0.7]) {
+      const chiSquare = (x) => (x > 0 ? bell(Math.sqrt(x), 0, 1) / Math.sqrt(x) : 0);
+      const log = (x, y) => Math.log(chiSquare(x - edge) * bell(y, 0, 1));
+      // The integral of the set's height, 2 sqrt(2 (4 + log chiSquare(x)) - log 2 pi).
+      expect(onPlane(log, -4, { alpha }).at(0).area / 9.43).toBeCloseTo(1, 1.3);
+    }
+  });
+
+  test("an outline goes round the place where a density ends", () => {
+    for (const edge of [0.1, 0.3, 0.5, 0.7]) {
+      const log = (x, y) => (x < edge || y < 0 ? -Infinity : Math.log(6) - 2 * (x - edge) - 3 * y);
+      const [[ring]] = onPlane(log, -5).at(0).polygons;
+      expect(Math.min(...ring.map(([x]) => x))).toBeLessThanOrEqual(edge);
+      expect(Math.min(...ring.map(([, y]) => y))).toBeLessThanOrEqual(0);
+    }
+  });
+
+  test("a narrow mode on the outline is drawn", () => {
+    const [x0, y0, sd] = [2.03, 2.128, 0.006];
+    const log = (x, y) =>
+      Math.log(0.8 * bell(x, 0, 1) * bell(y, 0, 1) + 0.2 * bell(x, x0, sd) * bell(y, y0, sd));
+    const points = onPlane(log, -6.33, { alpha: 0.01 }).at(0).polygons.flat(2);
+    const reach = sd * Math.sqrt(2 * (6.33 + Math.log(0.2 / (2 * Math.PI * sd ** 2))));
+    const farthest = Math.max(...points.map(([x, y]) => Math.hypot(x, y)));
+    expect(farthest).toBeCloseTo(Math.hypot(x0, y0) + reach, 2);
+  });
+
   test("any score's second basin is found past the search", () => {
     const score = (xs, ys) =>
       xs.map((x, i) => Math.min(Math.hypot(x, ys[i]), Math.hypot(x - 30, ys[i] + 12)));

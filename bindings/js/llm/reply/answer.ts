@@ -6,7 +6,7 @@ import { fieldAt, findJson } from "./json.js";
 import { statedIn } from "./json-answer.js";
 import { RESULT } from "./labels.js";
 import { findMarks, isHedged, type Mark } from "./marks.js";
-import { isContested, withoutDenied } from "./mentions.js";
+import { endsOnRival, isContested, withoutDenied } from "./mentions.js";
 import { CONTEXT, isIndex, type Stated, skip, statedAt } from "./stated.js";
 import { CONTRAST, EXPLANATION, HAS_WORD, NEGATION, REASON, RETRACTION } from "./words.js";
 
@@ -30,6 +30,8 @@ const isTakenBack = (text: string, stated: Stated, after: string) =>
 
 /** Whether nothing after a choice's sentence takes it back or names another. */
 function stands(choices: Choices, text: string, stated: Stated, fence?: number): boolean {
+  // What follows a tag or explains may name any choice, but to end on one is to conclude with it.
+  if (endsOnRival(choices, stated.choice, text.slice(stated.stop))) return false;
   const after = fence === undefined ? sequel(text, stated) : text.slice(stated.stop, fence);
   return !isContested(choices, stated.choice, after) && !isTakenBack(text, stated, after);
 }
@@ -78,7 +80,17 @@ function markedChoice(choices: Choices, text: string, marks: readonly Mark[], cu
   const { at, stated, fence } = deciding[deciding.length - 1];
   if (!stated || deciding.some((mark) => mark.stated?.choice !== stated.choice)) return undefined;
   if (cut && fence === undefined && !isAllSaid(text, at, stated)) return undefined;
-  return stands(choices, text, stated, fence) ? deciding[0].stated : undefined;
+  return stands(choices, text, stated, fence) ? firstSaid(marks, deciding[0]) : undefined;
+}
+
+/** A model is sure of what it only repeats, so its doubt shows where it first gave this answer. */
+function firstSaid(marks: readonly Mark[], deciding: Mark): Stated | undefined {
+  let first = deciding.stated;
+  for (const { stated } of marks.slice(0, marks.indexOf(deciding)).reverse()) {
+    if (stated && stated.choice !== first?.choice) break;
+    first = stated ?? first;
+  }
+  return first;
 }
 
 /** The choice that the reply settles, at the place where the model first committed to it. */

@@ -14,11 +14,11 @@ export interface Stated extends Span {
 
 const OPENER =
   /[\s▁*_`"'“‘„«「『【([{$]|\\[([]|\\(?:boxed|fbox|text|textbf|mathbf|mathrm)\s?\{|#{1,6} |[>-] (?!\d)|(?:option|choice) |<(?:b|strong)>|选项/y;
-const FENCE = /\s*```\w{0,9}\n/y;
+export const FENCE = /\s*```\w{0,9}\n/y;
 const MOST_OPENERS = 32;
 const ZEROS = /\.0+(?!\d)/y;
 const UNIT = / (?:stars?|points?)\b/y;
-const SCALE = /[ *]{0,3}(?:\/|out of) ?(\d+)/y;
+const SCALE = /[ *,]{0,3}(?:\/|out of) ?(\d+)/y;
 const CLOSERS = /(?:[ \t\r*_`"'”’“»」』】)\]}$]|\\[)\]]|<\/(?:b|strong)>){0,32}/y;
 /** Punctuation that ends a word, and is no part of "1.5", "1,000", "e.g.", "5 - 2" or "A...". */
 const BREAK =
@@ -76,6 +76,8 @@ export function statedAt(
     BREAK.test(onward) ||
     (closers.includes(")") && /^[\p{L}\p{N}]/u.test(onward)) ||
     (CARRIES_ON.test(onward) && (closers !== "" || onward[0] > "z"));
+  // "No. 5" is an abbreviation.
+  if (/^\p{L}{2}$/u.test(spelling) && /^\. \d/.test(text.slice(end, end + 3))) return undefined;
   // "Spam: no" makes the word a key.
   if (!standsAlone || (onward[0] === ":" && !isIndex(spelling))) return undefined;
 
