@@ -59,6 +59,8 @@ describe("finds none in", () => {
     Object.entries({
       amounts: () => pairsOf(300),
       "copied rows": () => pairsOf(100).flatMap((row) => [row, row]),
+      "subjects whose rows share most values": () =>
+        pairsOf(20).flatMap((own) => times(6, () => [random.normal(), ...own, random.normal()])),
       ratings: () => times(300, () => [1 + random.below(5), 1 + random.below(5)]),
       "gains and losses": () => times(300, () => times(2, () => Math.round(20 * random.normal()))),
       "sparse demand": () => times(300, () => [random.uniform() < 0.8 ? 0 : random.below(9)]),

@@ -17,16 +17,23 @@ const CLOSING_ROWS = 5;
 /** One column, read in one direction, with running sums over the rows that are data. */
 class Ledger {
   readonly #sums: Float64Array;
+  readonly #counts: Int32Array;
   readonly #place: number;
 
   constructor(readonly values: Float64Array) {
     this.#sums = new Float64Array(values.length + 1);
+    this.#counts = new Int32Array(values.length + 1);
     this.#place = finestPlace(values);
   }
 
   /** Rows come in order. A spreadsheet's sum skips a cell without a number. */
   enter(row: number, isData: boolean): void {
     this.#sums[row + 1] = this.#sums[row] + (isData ? this.values[row] || 0 : 0);
+    this.#counts[row + 1] = this.#counts[row] + Number(isData);
+  }
+
+  count(from: number, to: number): number {
+    return this.#counts[to] - this.#counts[from];
   }
 
   sum(from: number, to: number): number {
@@ -69,6 +76,7 @@ function towers([{ values }]: Ledger[], from: number, row: number): boolean {
 
 /** Marks each row that sums the rows since the start, or since an earlier total. */
 function markRunningTotals(ledgers: Ledger[], isTotal: Uint8Array): void {
+  const [lead] = ledgers;
   const starts = [0];
   /** A group of one has a total too, but it could be a mere copy. */
   const copies: number[] = [];
@@ -77,9 +85,14 @@ function markRunningTotals(ledgers: Ledger[], isTotal: Uint8Array): void {
   let from = 0;
   const agreement = (ledger: Ledger): number =>
     ledger.agreement(ledger.values[row], ledger.sum(from, row), row - from);
+  const differs = (ledger: Ledger): boolean =>
+    !Number.isNaN(ledger.values[row]) && agreement(ledger) === 0;
   const sumsFrom = (start: number): boolean => {
     from = start;
-    const evidence = from < row ? weigh(ledgers, row, agreement) : 0;
+    const terms = lead.count(from, row);
+    const evidence = terms > 0 ? weigh(ledgers, row, agreement) : 0;
+    // One subject's rows share many values, but the total of a single row shares them all.
+    if (terms === 1 && ledgers.some(differs)) return false;
     return evidence >= CONVINCING || (evidence > 0 && towers(ledgers, from, row));
   };
   for (; row < isTotal.length; row++) {
@@ -89,8 +102,8 @@ function markRunningTotals(ledgers: Ledger[], isTotal: Uint8Array): void {
     let level = last;
     while (level >= earliest && !sumsFrom(starts[level])) level--;
     if (level < earliest) level = earliest > 0 && sumsFrom(0) ? 0 : -1;
-    const isCopy = row - from === 1 || ledgers[0].values[row] === ledgers[0].values[row - 1];
     if (level >= 0 && !isTotal[row]) {
+      const isCopy = lead.count(from, row) === 1 || lead.values[row] === lead.values[row - 1];
       if (isCopy) copies.push(row);
       else found++;
       isTotal[row] = 1;
