@@ -34,6 +34,15 @@ describe("finds", () => {
         times(3, () => below(times(4, () => below(pairsOf(6))).flat())).flat(),
       ),
       "subtotals above their rows": above(times(4, () => above(pairsOf(9))).flat()),
+      "a total on top, and subtotals below": above(times(6, () => below(pairsOf(9))).flat()),
+      "subtotals above, and a total below": below(times(6, () => above(pairsOf(9))).flat()),
+      "an average below each subtotal": times(6, () => pairsOf(9)).flatMap((rows) => [
+        ...below(rows),
+        total(rows, 1 / 9),
+      ]),
+      "subtotals after one whose row was deleted": times(6, (k) =>
+        below(pairsOf(20)).slice(Number(k === 2)),
+      ).flat(),
       "the subtotal of a single row": [1, 8, 1, 5].flatMap((count) => below(pairsOf(count))),
       "totals by category at the end": [
         ...mixed,
@@ -61,6 +70,10 @@ describe("finds none in", () => {
       "copied rows": () => pairsOf(100).flatMap((row) => [row, row]),
       "subjects whose rows share most values": () =>
         pairsOf(20).flatMap((own) => times(6, () => [random.normal(), ...own, random.normal()])),
+      "skewed amounts": () =>
+        times(300, () => Math.exp(5 + 2 * random.normal())).map((size) =>
+          times(2, () => Math.round(size * Math.exp(0.3 * random.normal()))),
+        ),
       ratings: () => times(300, () => [1 + random.below(5), 1 + random.below(5)]),
       "gains and losses": () => times(300, () => times(2, () => Math.round(20 * random.normal()))),
       "sparse demand": () => times(300, () => [random.uniform() < 0.8 ? 0 : random.below(9)]),

@@ -40,6 +40,13 @@ class Ledger {
     return this.#sums[to] - this.#sums[from];
   }
 
+  /** How well a row agrees with the average of the data before it, starting at `from`. */
+  averages(from: number, row: number): number {
+    const value = this.values[row];
+    const usualGap = this.values[(from + row) >> 1] - value;
+    return this.agreement(value, this.sum(from, row) / this.count(from, row), 1, usualGap);
+  }
+
   /** How many times finer than `size` two numbers agree, or 0 if rounding cannot explain their gap. */
   agreement(value: number, expected: number, terms: number, size = value): number {
     const place = Math.max(this.#place, 1e-9 * Math.abs(value));
@@ -74,7 +81,7 @@ function towers([{ values }]: Ledger[], from: number, row: number): boolean {
   return terms >= 5;
 }
 
-/** Marks each row that sums the rows since the start, or since an earlier total. */
+/** Marks each row that sums the rows since the start or an earlier total, and an average below it. */
 function markRunningTotals(ledgers: Ledger[], isTotal: Uint8Array): void {
   const [lead] = ledgers;
   const starts = [0];
@@ -83,8 +90,16 @@ function markRunningTotals(ledgers: Ledger[], isTotal: Uint8Array): void {
   let found = 0;
   let row = 0;
   let from = 0;
+  /** Where the rows of the latest total start. */
+  let summed = 0;
+  /** The largest row since then. It may be a total that is stale, or that sums the rows below it. */
+  let peak = 0;
   const agreement = (ledger: Ledger): number =>
     ledger.agreement(ledger.values[row], ledger.sum(from, row), row - from);
+  const enter = (first: number, end: number): void => {
+    for (let at = first; at < end; at++)
+      for (const ledger of ledgers) ledger.enter(at, !isTotal[at]);
+  };
   const differs = (ledger: Ledger): boolean =>
     !Number.isNaN(ledger.values[row]) && agreement(ledger) === 0;
   const sumsFrom = (start: number): boolean => {
@@ -95,6 +110,11 @@ function markRunningTotals(ledgers: Ledger[], isTotal: Uint8Array): void {
     if (terms === 1 && ledgers.some(differs)) return false;
     return evidence >= CONVINCING || (evidence > 0 && towers(ledgers, from, row));
   };
+  const sumsAfterPeak = (): boolean => {
+    from = peak + 1;
+    return lead.count(from, row) > 1 && weigh(ledgers, row, agreement) >= CONVINCING_SUMMARY;
+  };
+  const averages = (ledger: Ledger): number => ledger.averages(summed, row);
   for (; row < isTotal.length; row++) {
     const last = starts.length - 1;
     // A total of subtotals comes soon after the last of them.
@@ -108,28 +128,38 @@ function markRunningTotals(ledgers: Ledger[], isTotal: Uint8Array): void {
       else found++;
       isTotal[row] = 1;
       starts.splice(isCopy ? last + 1 : level + 1, Infinity, row + 1);
+      summed = from;
+    } else if (!isTotal[row] && peak < row && sumsAfterPeak()) {
+      if (towers(ledgers, starts[last], peak)) isTotal[peak] = 1;
+      found++;
+      isTotal[row] = 1;
+      starts.push(row + 1);
+      summed = from;
+      enter(peak, row);
+    } else if (
+      found > 0 &&
+      row === starts[last] &&
+      weigh(ledgers, row, averages) >= CONVINCING_SUMMARY
+    ) {
+      isTotal[row] = 1;
+      starts[last]++;
     }
-    for (const ledger of ledgers) ledger.enter(row, !isTotal[row]);
+    if (isTotal[row]) peak = row + 1;
+    else if (!(Math.abs(lead.values[peak]) > Math.abs(lead.values[row]))) peak = row;
+    enter(row, row + 1);
   }
   if (copies.length <= 2 * found) return;
   for (const copy of copies) isTotal[copy] = 0;
-  for (row = copies[0] ?? row; row < isTotal.length; row++)
-    for (const ledger of ledgers) ledger.enter(row, !isTotal[row]);
+  enter(copies[0], row);
 }
 
 /** Marks the rows at the end that average the table, or that add up to it between them. */
 function markSummary(ledgers: Ledger[], isTotal: Uint8Array): void {
   const rows = isTotal.length;
-  let count = rows - sum(isTotal);
-  const hasTotals = count < rows;
+  const hasTotals = isTotal.includes(1);
   for (let first = rows - 1; first >= Math.max(rows - LONGEST_SUMMARY, 0.75 * rows); first--) {
     if (isTotal[first]) continue;
-    count--;
-    const averages = (ledger: Ledger): number => {
-      const value = ledger.values[first];
-      const usualGap = ledger.values[first >> 1] - value;
-      return ledger.agreement(value, ledger.sum(0, first) / count, 1, usualGap);
-    };
+    const averages = (ledger: Ledger): number => ledger.averages(0, first);
     // A sum over the whole column takes in its subtotals too.
     const sumsColumn = (ledger: Ledger): number =>
       ledger.agreement(ledger.values[first], sum(ledger.values.subarray(0, first)), first);
@@ -149,11 +179,16 @@ function markSummary(ledgers: Ledger[], isTotal: Uint8Array): void {
 /** 1 for each row that is a total, subtotal or average, below its rows or above. The outcome comes first. */
 export function findTotals(columns: Float64Array[], rows: number): Uint8Array {
   const isTotal = new Uint8Array(rows);
-  for (const upwards of [false, true]) {
+  const scan = (upwards: boolean): void => {
     const ledgers = columns.map((values) => new Ledger(upwards ? values.toReversed() : values));
+    if (upwards) isTotal.reverse();
     markRunningTotals(ledgers, isTotal);
     markSummary(ledgers, isTotal);
-    isTotal.reverse();
-  }
+    if (upwards) isTotal.reverse();
+  };
+  scan(false);
+  scan(true);
+  // A grand total at the end adds up only once the subtotals above their rows are known.
+  if (isTotal.includes(1)) scan(false);
   return isTotal;
 }
