@@ -8,6 +8,7 @@ import {
   downloadSets,
   expectAccessible,
   give,
+  press,
   select,
   stat,
   useSite,
@@ -53,6 +54,25 @@ test("a file that drifts is judged in date order, and gets a tracker that covers
   expect(bins[0]).toMatch(new RegExp(`^${rows[600].date} to 2021-`));
   await choose(page, "Split");
   expect(await card(page, "5. Ship it").textContent()).toContain("promises nothing for later rows");
+});
+
+test.each([
+  ["The first row is the oldest", (rows) => rows],
+  ["The last row is the oldest", (rows) => rows.toReversed()],
+])("a file that drifts without dates is remarked on: %s", async (answer, arrange) => {
+  const rows = forecasts(1100, 30).map(({ date, ...row }) => row);
+  const later = arrange(rows.splice(800));
+  const page = await openWith(arrange(rows));
+  await page.getByText("The errors change from the top of this file to the bottom").waitFor();
+  await press(page, answer);
+  expect(await page.getByRole("radio", { name: "Tracker" }).isChecked()).toBe(true);
+  expect(Math.abs((await coverageOfNew(page, later, "actual")) - 0.9)).toBeLessThan(0.04);
+  expect(await page.locator("main").textContent()).not.toMatch(/errors change from|last date\. To/);
+});
+
+test("a calm file without dates gets no remark on its order", async () => {
+  const page = await openWith(forecasts(800, 1, 1).map(({ date, ...row }) => row));
+  expect(await card(page, "2. Check the columns").textContent()).not.toContain("errors change");
 });
 
 test("a calm dated file keeps its fixed method", async () => {

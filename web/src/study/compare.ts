@@ -28,6 +28,8 @@ export interface Comparison {
   heldOutRows: number;
   /** For a dated file: whether its times are dates or plain numbers, and whether its errors change. */
   time?: { calendar: boolean; drifts: boolean };
+  /** The file is not dated, but its errors change from its top to its bottom. */
+  driftsByRow: boolean;
   unusable: Unusable;
   notes: string[];
   /** The true class of each class column, as the file spells it. */
@@ -88,6 +90,7 @@ export async function compareMethods(plan: Plan, report?: Report): Promise<Compa
     calibrationRows: study.calibration.chosen.length,
     heldOutRows: study.heldOut.chosen.length,
     time: study.dated ? { calendar, drifts: drifting === true } : undefined,
+    driftsByRow: !study.dated && drifting === true,
     unusable: {
       count: problems.size,
       first: Array.from(unusableRows(study.rows).subarray(0, UNUSABLE_SHOWN), (row) => ({

@@ -1,7 +1,8 @@
-// Whether a dated file's errors change over time, so that a fixed calibration would go stale.
+// Whether a file's errors change over time, so that a fixed calibration would go stale.
 import { DriftAlarm, evaluate } from "coverset";
 import { sampleOf } from "../table/numbers";
 import { Fixed } from "./fixed";
+import type { Inputs } from "./inputs";
 import type { Study } from "./study";
 import type { Judged, Trained } from "./trained";
 
@@ -13,8 +14,18 @@ interface Scoring {
 }
 
 /** The alarm hears the whole file, or for a fitted model the rows that it has never seen. */
-function alarmRings({ calibration, heldOut }: Study, { saved, input }: Fixed): boolean {
-  const parts = heldOut.has("features") ? [heldOut] : [calibration, heldOut];
+function alarmRings({ calibration, heldOut, dated }: Study, first: Trained): boolean {
+  if (!(first instanceof Fixed)) return false;
+  const { saved, input } = first;
+  const inFileOrder = (): Inputs => {
+    const both = [calibration, heldOut].flatMap(({ chosen }) => sampleOf(chosen));
+    return heldOut.with(Int32Array.from(both).sort());
+  };
+  const parts = heldOut.has("features")
+    ? [heldOut]
+    : dated
+      ? [calibration, heldOut]
+      : [inFileOrder()];
   const alarm = new DriftAlarm({ delta: DELTA });
   try {
     for (const part of parts) {
@@ -27,9 +38,9 @@ function alarmRings({ calibration, heldOut }: Study, { saved, input }: Fixed): b
   }
 }
 
-/** The first method falls short on the latest rows, or its scores ring the drift alarm. */
+/** The first method falls short on the latest rows, or its scores ring the drift alarm, by date or else down the file. */
 export function drifts(study: Study, first: Trained, { sets, y }: Judged, alpha: number): boolean {
-  if (!study.dated || sets.length === 0) return false;
+  if (sets.length === 0) return false;
   const [, atBest] = evaluate(sets, y, { confidence: 1 - 2 * DELTA }).coverageInterval;
-  return atBest < 1 - alpha || (first instanceof Fixed && alarmRings(study, first));
+  return (study.dated && atBest < 1 - alpha) || alarmRings(study, first);
 }

@@ -7,6 +7,7 @@ import {
   lookUpColumn,
   type Table,
 } from "../table/table";
+import { rowOrderColumn } from "./row-order";
 import type { Conventions } from "./rows";
 import { isByClass, type Mapping, type Role, TASKS } from "./tasks";
 
@@ -55,7 +56,9 @@ export function listParts(
     if (after && !after.withOutcomes && (key === "y" || role.relates)) return [];
     const spare = after !== undefined && (key === "y" || role.relates === true);
     return (mapping.columns[key] ?? []).flatMap((name) => {
-      const column = spare ? lookUpColumn(table, name) : findColumn(table, name);
+      const column =
+        rowOrderColumn(table, name) ??
+        (spare ? lookUpColumn(table, name) : findColumn(table, name));
       if (!column) return [];
       return { key, role, column, name, spare, kind: kindOf(role, column, name, conventions) };
     });

@@ -3,6 +3,7 @@ import { literal } from "../table/write";
 import type { Feed } from "./feeds";
 import { type Followed, sizeOf, stepAt, Trackers } from "./follow";
 import type { Inputs } from "./inputs";
+import { ROW_ORDERS } from "./row-order";
 import {
   type Context,
   judgeHits,
@@ -31,7 +32,11 @@ function predictNew(
   );
   const lastKnown = outcomes.findLastIndex((outcome) => outcome !== undefined);
   const lastTime = context.heldOut.numbers("time").at(-1) ?? 0;
-  const earlier = times?.filter((time) => time < lastTime).length ?? 0;
+  // Another file counts its rows from 1 again.
+  const isComparable =
+    given.rows.table === context.heldOut.rows.table ||
+    !ROW_ORDERS.includes(given.mapping.columns.time[0]);
+  const earlier = (isComparable && times?.filter((time) => time < lastTime).length) || 0;
   const remarks = [
     lastKnown >= 0 &&
       "Each row's set was made before the tracker saw that row's outcome, and it then learnt from it.",

@@ -2,6 +2,7 @@ import { groups } from "d3-array";
 import type { JSX } from "preact";
 import type { Description } from "../../study/files";
 import { chooseColumns, chooseTask } from "../../study/remap";
+import { ROW_ORDERS } from "../../study/row-order";
 import { type Mapping, type Role, TASKS, type TaskName } from "../../study/tasks";
 import { Button, Select } from "../../ui/controls";
 import { Scroller } from "../../ui/layout";
@@ -35,7 +36,7 @@ function RolePicker(props: {
         onChange={(name) => onChange(name ? [name] : [])}
       >
         <option value="">{role.optional ? "(none)" : "(choose)"}</option>
-        <ColumnOptions names={names} />
+        <ColumnOptions names={role.type === "time" ? [...names, ...ROW_ORDERS] : names} />
       </Select>
     );
   }

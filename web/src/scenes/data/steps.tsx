@@ -6,6 +6,7 @@ import type { SceneState } from "../../state/address";
 import type { Comparison } from "../../study/compare";
 import type { Description, Source } from "../../study/files";
 import { guessMapping } from "../../study/guess";
+import { chooseColumns } from "../../study/remap";
 import type { Plan } from "../../study/study";
 import { checkMapping, classColumns, type Mapping } from "../../study/tasks";
 import { type DecimalMark, quote } from "../../table/table";
@@ -19,6 +20,7 @@ import { ColumnPickers, FirstRows } from "./columns";
 import { ByColumn, MethodTable } from "./comparison";
 import { Download } from "./download";
 import { OverTime } from "./over-time";
+import { RowOrderAdvice } from "./row-order";
 import type { settings } from "./settings";
 import { DateOrderChoice, MarkChoice } from "./spelling";
 import { TakeAway } from "./take-away";
@@ -126,6 +128,11 @@ export function Steps(
         )}
         <JobStatus job={job} doing="Calibrating" />
         {comparison && comparison.notes.length > 0 && <Notice>{comparison.notes.join(" ")}</Notice>}
+        {job.result?.driftsByRow && (
+          <RowOrderAdvice
+            onChoose={(name) => remap(chooseColumns(mapping, "time", [name], description.columns))}
+          />
+        )}
         {scoreColumns && !objection && (
           <ClassMatch
             columns={scoreColumns}
