@@ -11,15 +11,18 @@ const LARGEST_SUM = 1.05;
 /** More columns would add time, and no certainty. */
 const MOST_TOTALLED = 8;
 
+const inUnit = (unit: string): string => (unit ? `in ${quote(unit)}` : "without a unit");
+
 /** An outcome and its predictions must share a unit, and a column must keep its own in new rows. */
 export function checkUnits(amounts: Part[], { units }: Conventions): void {
   const lead = amounts.find(({ role, column }) => role.type === "number" && unitOf(column));
   for (const { role, column, name } of amounts) {
+    if (role.type === "probability" || column.cells.every(isMissing)) continue;
     const unit = unitOf(column);
     const match = (other: string | undefined, where: string): void => {
-      if (!unit || !other || sameUnit(unit, other)) return;
+      if (other === undefined || sameUnit(unit, other)) return;
       throw new TableError(
-        `${quote(column.name)} is in ${quote(unit)}, but ${where} in ${quote(other)}. Convert them to one unit.`,
+        `${quote(column.name)} is ${inUnit(unit)}, but ${where} ${inUnit(other)}. Convert them to one unit.`,
       );
     };
     match(units.get(name), "your first file has it");

@@ -8,6 +8,7 @@ import { type Column, quote, type Table } from "../table/table";
 import { readResponses } from "./answers";
 import { checkAcross, checkNumbers, checkUnits, setTotalsAside } from "./checks";
 import { listParts, type Part, type Reading } from "./parts";
+import { checkPercentSigns } from "./percent-signs";
 import { type Conventions, type Rows, setAside, type Values } from "./rows";
 import { toShares } from "./shares";
 import type { Role } from "./tasks";
@@ -72,6 +73,7 @@ export function readRows(table: Table, reading: Reading): Rows {
   const conventions: Conventions = {
     kinds: new Map(),
     units: new Map(),
+    magnitudes: new Map(),
     scales: new Map(),
     ...known,
   };
@@ -90,6 +92,7 @@ export function readRows(table: Table, reading: Reading): Rows {
   };
   const values = new Map(parts.map((part) => [part, readPart(rows, part, amounts, reading)]));
   const numbers = amounts.map((part) => values.get(part) as Float64Array);
+  checkPercentSigns(amounts, numbers, conventions.magnitudes);
   setTotalsAside(rows, numbers);
   for (const [key, same] of group(parts, (part) => part.key)) {
     rows.values[key] = same.map((part) => values.get(part) as Values);

@@ -2,6 +2,7 @@
 import type { Candidate } from "coverset";
 import type { DateOrder } from "../table/dates";
 import type { DecimalMark, Table } from "../table/table";
+import type { Magnitude } from "./percent-signs";
 import type { Scale } from "./shares";
 
 export type Values = Float64Array | string[] | Candidate[][];
@@ -11,6 +12,7 @@ export interface Conventions {
   /** By column. */
   kinds: Map<string, "number" | "date" | "text">;
   units: Map<string, string>;
+  magnitudes: Map<string, Magnitude>;
   /** By role. */
   scales: Map<string, Scale>;
   dateOrder?: DateOrder;
