@@ -41,3 +41,14 @@ test("a share is the same number as its percentage", async () => {
   ];
   expect(share.set_upper).toBe(percent.set_upper);
 });
+
+test("skewed counts that repeat by nature keep their weight", async () => {
+  const random = seeded(11);
+  const rows = times(5000, () => Math.exp(3 + 2 * random.normal())).map((size) => ({
+    forecast: Math.round(size),
+    actual: Math.round(size * Math.exp(0.3 * random.normal())),
+  }));
+  const { notes, methods } = await compare(asCsv(rows));
+  expect(notes).toEqual([]);
+  expect(Math.abs(methods[0].summary.coverage - 0.9)).toBeLessThan(0.025);
+});

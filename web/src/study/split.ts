@@ -1,8 +1,8 @@
 // Which rows judge the methods. They must stand to the others as new rows will.
 import { holdOut, inspectTable } from "coverset";
-import { extent, mean, rollups } from "d3-array";
+import { mean, quantile, rollups } from "d3-array";
 import { plural } from "../base/format";
-import { finestPlace } from "../table/numbers";
+import { finestPlace, sampleOf } from "../table/numbers";
 import { quote } from "../table/table";
 import { Inputs } from "./inputs";
 import { profilesOf } from "./profiles";
@@ -60,7 +60,8 @@ function findCopies(all: Inputs): Int32Array | undefined {
   if (columns.length === 0 || chosen.length > MOST_ROWS_INSPECTED) return undefined;
   const room = [...columns, ...(outcomes instanceof Float64Array ? [outcomes] : [])].reduce(
     (ways, values) => {
-      const [low = 0, high = 0] = extent(values);
+      // Skewed values have a wide range, but crowd into a small part of it.
+      const [low = 0, high = 0] = [0.25, 0.75].map((level) => quantile(sampleOf(values), level));
       return ways * (1 + (high - low) / finestPlace(values));
     },
     1,
