@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { compareMethods } from "../../web/src/study/compare";
 import { asCsv, parseCsv, sales } from "../browser/files.js";
 import { exported, planFor, sourceOf } from "../support/playground.js";
-import { seeded, times } from "../support/random.js";
+import { seeded, softmax, times } from "../support/random.js";
 
 const SALES = sales(240);
 const compare = async (text) => compareMethods(await planFor(text));
@@ -51,4 +51,51 @@ test("skewed counts that repeat by nature keep their weight", async () => {
   const { notes, methods } = await compare(asCsv(rows));
   expect(notes).toEqual([]);
   expect(Math.abs(methods[0].summary.coverage - 0.9)).toBeLessThan(0.025);
+});
+
+test.each(
+  Object.entries({
+    "y_test and y_pred": ({ forecast, actual }) => ({ y_test: actual, y_pred: forecast }),
+    "sales and predicted_sales": (row) => ({ sales: row.actual, predicted_sales: row.forecast }),
+    "an error first": (row) => ({ forecast_error: row.actual - row.forecast, ...row }),
+    "a location first": (row, k) => ({ location: (k * k) % 23, ...row }),
+    "a goal first": (row, k) => ({ target: 5000 + ((k * k) % 499), ...row }),
+    "SAS's row numbers": (row, k) => ({ Obs: k + 1, forecast: row.forecast, y: row.actual }),
+  }),
+)("the outcome and its prediction are found with %s", async (_, write) => {
+  expect(await summaryOf(asCsv(SALES.map(write)))).toEqual(await summaryOf(asCsv(SALES)));
+});
+
+function classRows(classes) {
+  const random = seeded(5);
+  return times(400, () => softmax(times(classes, () => 2 * random.normal()))).map((p) => ({
+    p,
+    k: random.pick(p),
+  }));
+}
+const classFile = (classes, write) => asCsv(classRows(classes).map(write));
+const TREES = ["oak", "elm", "ash"];
+const byTree = (prefix, p) => Object.fromEntries(TREES.map((tree, k) => [prefix + tree, p[k]]));
+const TWO = classFile(2, ({ p, k }) => ({ label: k, prob: p[1] }));
+const THREE = classFile(3, ({ p, k }) => ({ label: TREES[k], ...byTree("p_", p) }));
+
+test.each([
+  ["a probability called y_pred", TWO, classFile(2, ({ p, k }) => ({ y_true: k, y_pred: p[1] }))],
+  [
+    "tidymodels' names",
+    THREE,
+    classFile(3, ({ p, k }) => ({ truth: TREES[k], ...byTree(".pred_", p) })),
+  ],
+  [
+    "the top score beside them",
+    THREE,
+    classFile(3, ({ p, k }) => ({ label: TREES[k], score: Math.max(...p), ...byTree("p_", p) })),
+  ],
+])("class probabilities are found with %s", async (_, clean, text) => {
+  expect(await summaryOf(text)).toEqual(await summaryOf(clean));
+});
+
+test("a feature called a mean is no prediction", async () => {
+  const text = classFile(2, ({ p, k }) => ({ "mean radius": 10 + 9 * p[0], target: k }));
+  expect((await planFor(text)).mapping.task).toBe("classification");
 });

@@ -6,7 +6,7 @@ import { type Rows, setAside, usableRows } from "./rows";
 import { classColumns, type Mapping } from "./tasks";
 
 const PREFIX =
-  /^((y[\s._-]*)?(pred[a-z]*[\s._-]+)?(log[\s._-]*)?(p|pr|prob[a-z]*)|logits?|scores?|softmax|class|pred[a-z]*)([\s._:([-]+(class[\s._-]*)?|(?=\d))|[\s._-]+((log[\s._-]*)?prob[a-z]*|logit|score)$|[)\]]$/gi;
+  /^\.?((y[\s._-]*)?(pred[a-z]*[\s._-]+)?(log[\s._-]*)?(p|pr|prob[a-z]*)|logits?|scores?|softmax|class|pred[a-z]*)([\s._:([-]+(class[\s._-]*)?|(?=\d))|[\s._-]+((log[\s._-]*)?prob[a-z]*|logit|score)$|[)\]]$/gi;
 const YES = ["1", "true", "yes", "positive"];
 /** The scores settle a match when they favour it by this many standard errors. */
 const DECISIVE = 4;

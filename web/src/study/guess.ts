@@ -1,5 +1,5 @@
 // Guesses from names and values. The visitor sees each guess and can change it.
-import { sum } from "d3-array";
+import { greatest, group, least, sum } from "d3-array";
 import { parseYesNo } from "../table/labels";
 import { wordsOf } from "../table/table";
 import type { Profile } from "./profiles";
@@ -27,6 +27,10 @@ const SUBJECT = /^(patient|subject|participant|customer|user|person|id|.* id)$/;
 const CALENDAR = /^(date|datum|datetime|timestamp|ds|created( at)?|.* date|.* timestamp)$/;
 const CLOCK = /^(t|time|step|period|year|month|week|day|hour)$/;
 const BIRTH = /\b(birth\w*|born|dob)\b/;
+/** Surer than "target" or "label", which may be a goal or a caption. */
+const SURE_TRUTH = /\b(true|truth|actuals?|observed)\b/;
+/** Surer than "mean" or "location", which may be features. */
+const SURE_PREDICTION = /\b(pred\w*|forecast\w*|y?hat|fit|fitted)\b|ŷ/;
 const MOST_CATEGORIES = 50;
 /** Beside given predictions, a column with more rows for each value is a topic or a site. */
 const MOST_ROWS_OF_A_SUBJECT = 50;
@@ -73,12 +77,43 @@ function findTime(columns: Profile[]): Profile | undefined {
   );
 }
 
-function byName(task: TaskName, profiles: Profile[]): Mapping {
-  const free = new Set(profiles.filter((column) => column.present > 0));
+/** How far two columns are from spanning the same numbers. */
+const rangeGap = (one: Profile, other: Profile): number =>
+  Math.abs(one.min - other.min) + Math.abs(one.max - other.max);
+
+/** Of the columns that are named for a role, those that play it. */
+function narrow(found: Profile[], role: Role, outcome?: Profile): Profile[] {
+  if (role.many) {
+    // A lone "score" beside p_cat and p_dog is no class.
+    const stem = ({ name }: Profile) => role.hint.exec(wordsOf(name))?.[0].replace(/\d/, "");
+    const family = greatest(group(found, stem).values(), (same) => same.length) ?? [];
+    return role.type === "probability" && family.length > 1 ? family : found;
+  }
+  const doubt = (column: Profile): number => {
+    if (!outcome) return 2 * Number(isIdentifier(column)) - Number(named(SURE_TRUTH)(column));
+    // "forecast error" and "forecast horizon" are not on the outcome's scale.
+    return role.type === "number" && outcome.numeric ? rangeGap(column, outcome) : 0;
+  };
+  const best = least(found, doubt);
+  return best ? [best] : [];
+}
+
+/** "sales", beside "predicted sales". */
+function isPredictedAmong({ name }: Profile, profiles: Profile[]): boolean {
+  return profiles
+    .filter(named(SURE_PREDICTION))
+    .some((other) => wordsOf(wordsOf(other.name).replace(SURE_PREDICTION, "")) === wordsOf(name));
+}
+
+function byName(task: TaskName, profiles: Profile[], given?: string[]): Mapping {
+  const free = new Set(
+    profiles.filter(({ name, present }) => present > 0 && !given?.includes(name)),
+  );
   const columns: Mapping["columns"] = {};
   const claim = (key: string, role: Role, among = [...free]): void => {
     const found = among.filter((column) => suits(role, column) && named(role.hint)(column));
-    const chosen = role.many ? found : found.slice(0, 1);
+    const outcome = profiles.find(({ name }) => name === columns.y?.[0]);
+    const chosen = narrow(found, role, outcome);
     for (const column of chosen) free.delete(column);
     columns[key] = chosen.map((column) => column.name);
   };
@@ -86,6 +121,12 @@ function byName(task: TaskName, profiles: Profile[]): Mapping {
   // "predicted label" is no truth, and "prediction sd" is no prediction, so order matters.
   const truths = [...free].filter((column) => !named(/\b(pred|model)/)(column) && !column.dated);
   claim("y", y, truths);
+  if (columns.y.length === 0)
+    claim(
+      "y",
+      { ...y, hint: /./ },
+      truths.filter((column) => isPredictedAmong(column, profiles)),
+    );
   // Beside a "prediction", the plain "answer" is the right one.
   if (
     columns.y.length === 0 &&
@@ -93,17 +134,14 @@ function byName(task: TaskName, profiles: Profile[]): Mapping {
     [...free].filter(named(others.answers.hint)).length > 1
   )
     claim("y", { ...y, hint: /^answer$/ }, truths);
+  if (given) columns.y = given;
   for (const [key, role] of Object.entries(others).reverse()) claim(key, role);
   return { task, columns };
 }
 
 /** The columns for a task: by name, and failing that by what they hold. `y` is kept if it is given. */
 export function guessColumns(task: TaskName, profiles: Profile[], y?: string[]): Mapping {
-  const { columns } = byName(
-    task,
-    profiles.filter(({ name }) => !y?.includes(name)),
-  );
-  if (y) columns.y = y;
+  const { columns } = byName(task, profiles, y);
   const unused = (): Profile[] => {
     const used = new Set(Object.values(columns).flat());
     return profiles.filter((column) => column.present > 0 && !used.has(column.name));
@@ -150,6 +188,15 @@ function isLikely(mapping: Mapping, profiles: Profile[]): boolean {
     return columns.values.length > 2 && !isCategory(outcome);
   if (task === "probabilities") return areProbabilities(of("probabilities"));
   if (task === "normal") return !/pred/.test(wordsOf(columns.mean[0]));
+  if (task === "predictions") {
+    const [prediction] = of("predictions");
+    // Beside two classes, a share is the probability of one of them.
+    if (outcome.distinct === 2 && isShare(prediction)) return false;
+    return (
+      named(SURE_PREDICTION)(prediction) ||
+      rangeGap(prediction, outcome) < outcome.max - outcome.min
+    );
+  }
   if (task !== "candidates") return true;
   // A confidence in the likelier of two classes is never below a half, but one class's score is.
   const [score, ...more] = of("confidences");
@@ -169,6 +216,9 @@ export function guessMapping(profiles: Profile[]): Mapping {
   const count = classes.columns.probabilities.length;
   if (outcome && count > 1 && outcome.distinct <= count && 2 * outcome.distinct > count)
     return classes;
+  const predicted = profiles.filter(isShare).find(named(SURE_PREDICTION));
+  if (outcome?.distinct === 2 && predicted)
+    return { ...classes, columns: { ...classes.columns, probabilities: [predicted.name] } };
   const time = findTime(profiles);
   const usable = profiles.filter(
     (column) => column.distinct > 1 && !isIdentifier(column) && !column.dated && column !== time,

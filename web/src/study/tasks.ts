@@ -32,7 +32,7 @@ export interface Task {
 }
 
 const TRUTH =
-  /^(y|ytrue|outcome|gold|reference|expected|(true|correct|right|gold|expected) answers?)(\[\d+\])?$|\b(true|truth|actuals?|target|observed|observation|obs|label)\b/;
+  /^(y|y ?(true|test|val|valid|real)|outcome|gold|reference|expected|(true|correct|right|gold|expected) answers?)(\[\d+\])?$|\b(true|truth|actuals?|target|observed|observation|obs|label)\b/;
 const MEAN = /^(yhat|ŷ|fit|fitted)$|\b(pred\w*|forecast|estimate|hat|mean|mu|loc|location)\b/;
 const SPREAD = /\b(sd|std|stdev|stddev|sigma|scale|spread|uncertainty)\b/;
 const PROBABILITY = /^(p|pr|logp)(\b|\d)|\b((log)?prob\w*|softmax|scores?)/;
