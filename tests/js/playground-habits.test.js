@@ -99,3 +99,12 @@ test("a feature called a mean is no prediction", async () => {
   const text = classFile(2, ({ p, k }) => ({ "mean radius": 10 + 9 * p[0], target: k }));
   expect((await planFor(text)).mapping.task).toBe("classification");
 });
+
+test.each([
+  ["classes 1 and 2", "2", ({ p, k }) => ({ label: k + 1, prob: p[1] })],
+  ["True and False", "False", ({ p, k }) => ({ label: k ? "False" : "True", prob_0: p[1] })],
+])("with %s, a lone score is of the class that it clearly favours", async (_, label, write) => {
+  const { labels, methods } = await compare(classFile(2, write));
+  expect(labels).toEqual([label]);
+  expect(methods[0].summary).toEqual(await summaryOf(TWO));
+});

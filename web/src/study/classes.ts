@@ -1,5 +1,5 @@
 // Which class, or which quantile level, each column's name stands for.
-import { greatest, group, max, maxIndex, mean, rollup, sum } from "d3-array";
+import { group, max, maxIndex, mean, rollup, sum, variance } from "d3-array";
 import { labelKey } from "../table/labels";
 import { quote, TableError, wordsOf } from "../table/table";
 import { type Rows, setAside, usableRows } from "./rows";
@@ -42,12 +42,20 @@ function orderTwo(
   if (labels.length !== 2) {
     throw new TableError("Choose a column for each class. One alone will do only for two classes.");
   }
-  const meanScore = (label: string): number =>
-    sum(usable, (row) => (truths[row] === label ? scores[0][row] : 0)) / (counts.get(label) ?? 1);
+  const [first, second] = labels.map((label) =>
+    Array.from(
+      usable.filter((row) => truths[row] === label),
+      (row) => scores[0][row],
+    ),
+  );
+  const lead = (mean(first) ?? 0) - (mean(second) ?? 0);
+  const error = Math.sqrt(sum([first, second], (own) => (variance(own) ?? Infinity) / own.length));
+  // Of classes 1 and 2, a score is seldom that of 1.
+  const isClear = Math.abs(lead) > DECISIVE * error;
   const positive =
     labels.find((label) => keyOf(label) === keyOf(chosen || name.replace(PREFIX, ""))) ??
-    labels.find((label) => YES.includes(labelKey(label))) ??
-    (greatest(labels, meanScore) as string);
+    labels.find((label) => !isClear && YES.includes(labelKey(label))) ??
+    labels[lead >= 0 ? 0 : 1];
   return [labels[1 - labels.indexOf(positive)], positive];
 }
 
