@@ -108,3 +108,15 @@ test.each([
   expect(labels).toEqual([label]);
   expect(methods[0].summary).toEqual(await summaryOf(TWO));
 });
+
+test.each([
+  ["WAHR", "FALSCH"],
+  ["VRAI", "FAUX"],
+  ["t", "f"],
+])("%s and %s are grades", async (yes, no) => {
+  const graded = (...words) =>
+    classFile(2, ({ p, k }) => ({ answer: `a${k}`, confidence: p[1], correct: words[1 - k] }));
+  const [got, clean] = [await compare(graded(yes, no)), await compare(graded("yes", "no"))];
+  expect(got.plan.mapping.task).toBe("graded");
+  expect(got.methods).toEqual(clean.methods);
+});

@@ -7,10 +7,13 @@ export const labelKey = (text: string): string =>
     .toLowerCase()
     .replace(/^(-?\d+)[.,]0{1,2}$/, "$1");
 
-const YES_NO = new Map([
-  ...["1", "true", "yes", "y", "right", "correct", "pass"].map((word) => [word, 1] as const),
-  ...["0", "false", "no", "n", "wrong", "incorrect", "fail"].map((word) => [word, 0] as const),
-]);
+/** A spreadsheet saves TRUE and FALSE in its own language. */
+const YES =
+  "1 true t yes y right correct pass wahr vrai verdadero vero verdadeiro waar ja oui sí sì sim";
+const NO = "0 false f no n wrong incorrect fail falsch faux falso onwaar nein nee non não";
+const YES_NO = new Map(
+  [NO, YES].flatMap((words, value) => words.split(" ").map((word) => [word, value] as const)),
+);
 
 /** 1, 0 or NaN. */
 export const parseYesNo = (cell: string): number => YES_NO.get(labelKey(cell)) ?? Number.NaN;
