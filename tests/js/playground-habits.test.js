@@ -1,7 +1,7 @@
 // Files as people and their tools save them. Each must give the result of its clean twin.
 import { expect, test } from "vitest";
 import { compareMethods } from "../../web/src/study/compare";
-import { asCsv, parseCsv, sales } from "../browser/files.js";
+import { asCsv, parseCsv, sales, workbookOf } from "../browser/files.js";
 import { exported, planFor, sourceOf } from "../support/playground.js";
 import { seeded, softmax, times } from "../support/random.js";
 
@@ -119,4 +119,9 @@ test.each([
   const [got, clean] = [await compare(graded(yes, no)), await compare(graded("yes", "no"))];
   expect(got.plan.mapping.task).toBe("graded");
   expect(got.methods).toEqual(clean.methods);
+});
+
+test("new rows come from the sheet that has their columns", async () => {
+  const book = workbookOf({ Notes: times(9, (k) => ["note", k]), Next: [["Forecast"], [4500]] });
+  expect(await setsOf(asCsv(SALES), book)).toMatchObject([{ Forecast: "4500", set_status: "ok" }]);
 });

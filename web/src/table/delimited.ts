@@ -9,11 +9,11 @@ import {
   checkLimit,
   countEmptyRows,
   nameColumns,
+  nameCounter,
   quote,
   type Table,
   TableError,
   tidy,
-  wordsOf,
 } from "./table";
 
 /** On a tie the earlier wins: commas also turn up inside numbers. */
@@ -80,10 +80,8 @@ function isTitleOver(row: string[], below: string[]): boolean {
 
 /** How many filled rows come before the header, and whether it is one or is already data. */
 function findHeader({ rows }: Layout, expected: string[]): { above: number; named: boolean } {
-  const names = new Set(expected.map(wordsOf));
-  const countKnown = (row: string[]): number =>
-    row.filter((cell) => names.has(wordsOf(cell))).length;
-  const known = names.size > 0 ? maxIndex(rows, countKnown) : -1;
+  const countKnown = nameCounter(expected);
+  const known = expected.length > 0 ? maxIndex(rows, countKnown) : -1;
   if (known >= 0 && countKnown(rows[known]) > 0) return { above: known, named: true };
 
   const usual = mode(rows.map(filled).reverse());

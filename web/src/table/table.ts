@@ -55,6 +55,12 @@ export const tidy = (text: string): string => text.normalize().replace(/\s+/g, "
 export const wordsOf = (name: string): string =>
   tidy(name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").replace(/[_-]/g, " ")).toLowerCase();
 
+/** Counts the cells of a row that are among these names. */
+export function nameCounter(names: string[]): (row: string[]) => number {
+  const known = new Set(names.map(wordsOf));
+  return (row) => row.filter((cell) => known.has(wordsOf(cell))).length;
+}
+
 export function addEmptyRow({ emptyRuns }: Pick<Table, "emptyRuns">, number: number): void {
   const run = emptyRuns.at(-1);
   if (run?.[1] === number - 1) run[1] = number;

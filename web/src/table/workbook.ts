@@ -5,7 +5,10 @@ import Papa from "papaparse";
 import readWorkbook from "read-excel-file/universal";
 import type { Report } from "../base/report";
 import { readDelimited } from "./delimited";
-import { checkLimit, type Table, TableError } from "./table";
+import { checkLimit, nameCounter, type Table, TableError } from "./table";
+
+/** How far down a sheet its header is sought. */
+const HEADER_ROWS = 20;
 
 /**
  * The same archive, uncompressed. That refuses an oversized one before it is unpacked, and keeps
@@ -40,7 +43,7 @@ function textOf(cell: unknown): string {
   return (rounded.toJSON() ?? "").replace(/(T00:00:00)?\.000Z/, "").replace("T", " ");
 }
 
-/** Without a sheet's name, it reads the one with the most cells. */
+/** Without a sheet's name, it reads the one with the most cells, of those with `expected` columns if any has. */
 export async function readXlsx(
   bytes: ArrayBuffer,
   report: Report,
@@ -48,9 +51,13 @@ export async function readXlsx(
   expected?: string[],
 ): Promise<Table> {
   const sheets = (await readSheets(bytes)).filter(({ data }) => data.length > 0);
+  const countKnown = nameCounter(expected ?? []);
+  const fitting = sheets.filter(({ data }) =>
+    data.slice(0, HEADER_ROWS).some((row) => countKnown(row.map(textOf)) > 0),
+  );
   const chosen =
     sheets.find(({ sheet }) => sheet === name) ??
-    greatest(sheets, ({ data }) => sum(data, (row) => row.length));
+    greatest(fitting.length > 0 ? fitting : sheets, ({ data }) => sum(data, (row) => row.length));
   const rows = chosen?.data.map((row) => row.map(textOf)) ?? [];
   const text = Papa.unparse(rows, { delimiter: "\t", newline: "\n" });
   return {
