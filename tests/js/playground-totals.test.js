@@ -74,6 +74,10 @@ describe("finds none in", () => {
         times(300, () => Math.exp(5 + 2 * random.normal())).map((size) =>
           times(2, () => Math.round(size * Math.exp(0.3 * random.normal()))),
         ),
+      "blank outcomes beside zeros": () =>
+        pairsOf(40).map(([actual], k) => [k % 9 === 8 ? NaN : actual, 0]),
+      "a spike beside zeros": () =>
+        pairsOf(40).map(([actual], k) => [k === 30 ? 3e4 * actual : actual, 0]),
       ratings: () => times(300, () => [1 + random.below(5), 1 + random.below(5)]),
       "gains and losses": () => times(300, () => times(2, () => Math.round(20 * random.normal()))),
       "sparse demand": () => times(300, () => [random.uniform() < 0.8 ? 0 : random.below(9)]),

@@ -108,7 +108,9 @@ function markRunningTotals(ledgers: Ledger[], isTotal: Uint8Array): void {
     const evidence = terms > 0 ? weigh(ledgers, row, agreement) : 0;
     // One subject's rows share many values, but the total of a single row shares them all.
     if (terms === 1 && ledgers.some(differs)) return false;
-    return evidence >= CONVINCING || (evidence > 0 && towers(ledgers, from, row));
+    return (
+      evidence >= CONVINCING || (evidence > 0 && agreement(lead) > 0 && towers(ledgers, from, row))
+    );
   };
   const sumsAfterPeak = (): boolean => {
     from = peak + 1;
