@@ -1,6 +1,7 @@
 // Files as people and their tools save them. Each must give the result of its clean twin.
 import { expect, test } from "vitest";
 import { compareMethods } from "../../web/src/study/compare";
+import { describeFile } from "../../web/src/study/files";
 import { asCsv, parseCsv, sales, workbookOf } from "../browser/files.js";
 import { exported, planFor, sourceOf } from "../support/playground.js";
 import { seeded, softmax, times } from "../support/random.js";
@@ -124,4 +125,11 @@ test.each([
 test("new rows come from the sheet that has their columns", async () => {
   const book = workbookOf({ Notes: times(9, (k) => ["note", k]), Next: [["Forecast"], [4500]] });
   expect(await setsOf(asCsv(SALES), book)).toMatchObject([{ Forecast: "4500", set_status: "ok" }]);
+});
+
+test("a table that spaces separate is told which separators are read", async () => {
+  const notesOn = async (separator) =>
+    (await describeFile(sourceOf(asCsv(SALES, separator)))).notes;
+  expect(await notesOn(" ")).toEqual([expect.stringContaining("semicolons, tabs and pipes")]);
+  expect(await notesOn(";")).toEqual([]);
 });

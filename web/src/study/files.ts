@@ -19,6 +19,8 @@ export interface Description {
   sheets: Table["sheets"];
 }
 
+const SEPARATORS =
+  "Only commas, semicolons, tabs and pipes separate cells, so save it with one of those.";
 const PREVIEW_ROWS = 4;
 /** The visitor's table, and their new rows. */
 const KEPT_TABLES = 2;
@@ -40,7 +42,9 @@ export async function openTable(
 
 export async function describeFile(source: Source, report?: Report): Promise<Description> {
   const table = await openTable(source, report);
-  const { rowNumbers, notes, sheets } = table;
+  const { rowNumbers, sheets } = table;
+  const isUnsplit = table.format === "delimited" && table.columns.length === 1;
+  const notes = isUnsplit ? [...table.notes, SEPARATORS] : table.notes;
   const firstRows = rowNumbers
     .slice(0, PREVIEW_ROWS)
     .map((_, row) => table.columns.map(({ cells }) => cells[row].slice(0, 200)));
