@@ -103,7 +103,8 @@ class ShiftedSelection {
   [[nodiscard]] double amongSums(double k) const {
     if (before_.empty()) return kthSmallest(sums_, std::size_t(k));
     for (const std::int32_t i : ascendingOrder(sums_)) {
-      if ((k -= before_[i + 1] - before_[i]) <= 0) return sums_[i];
+      k -= before_[i + 1] - before_[i];
+      if (k <= 0) return sums_[i];
     }
     return kInfinity;
   }

@@ -46,7 +46,7 @@ class Planner {
     if (const auto column = structure_.timeColumn; column && !origins_.empty()) {
       const TimeEffect effect = effectOfTime(examples, *column, origins_);
       if (effect != TimeEffect::kTrend) plan_.frozenColumn = *column;
-      timeIsIdle_ = effect == TimeEffect::kNone;
+      if (effect == TimeEffect::kNone) idleColumn_ = column;
     }
     if (examples.clusters.empty()) {
       planByKeys();
@@ -95,7 +95,7 @@ class Planner {
 
   // `clusters` are those that `parts` keeps whole, and `bags` those that a forest must.
   std::int32_t addBranch(const Holdout& parts, Indices clusters, Indices bags, RowIndices blanked) {
-    if (timeIsIdle_) blanked.push_back(*structure_.timeColumn);
+    if (idleColumn_) blanked.push_back(*idleColumn_);
     const RowIndices all = shuffledRows(rows_, options_.seed);
     Branch branch{partOf(options_.holdsOut ? parts.kept : all, bags), std::move(blanked), {}};
     for (std::size_t k = 0; k < origins_.size(); ++k)
@@ -259,7 +259,7 @@ class Planner {
   Column origins_;
   // How far the latest backtest looks ahead.
   double reach_ = 0;
-  bool timeIsIdle_ = false;
+  std::optional<std::int32_t> idleColumn_;  // a time column that tells nothing
   TablePlan plan_;
 };
 

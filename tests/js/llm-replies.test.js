@@ -287,6 +287,7 @@ const REPLIES = [
     ['{"answer":"A","revised_answer":"B"}', '{"student":{"answer":"A"},"teacher":{"pick":"B"}}'],
   ],
   [LETTERS, "B", ['{"answer":"B","confidence":"high"}', '{"status":"ok","answer":"B"}']],
+  [LETTERS, "B", ['{"answer":"B","difficulty":"easy"}', "<solution>So \\boxed{B}</solution>"]],
   [TOPICS, "stock", ['{"category":"stock","priority":"high"}']],
   [YES_NO, null, ["No. 5 is the answer", "Answer: No. 10"]],
   [YES_NO, "no", ["No.\n5 is odd.", "No, 5 is odd."]],

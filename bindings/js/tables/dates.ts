@@ -8,14 +8,17 @@ export type DateOrder = "day-first" | "month-first";
 export const DATE_ORDERS: readonly DateOrder[] = ["day-first", "month-first"];
 
 const LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"];
-const LONGEST = 60;
+const LONGEST = 90;
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 
 /** What every engine parses alike, as UTC. Engines differ on a day that its month may lack. */
 const ISO = /^\d{4}-\d\d-([01]\d|2[0-8])(T[\d:.]+Z)?$/;
 const CLOCK =
-  /(?:t|,? )(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+])(\d\d):?(\d\d)?)?$/;
+  /(?:t|,? )(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|[a-z]{2,3}t)?(?:([-+])(\d\d):?(\d\d)?)?(?: utc| \(.*\))?$/;
+/** C's ctime puts the year after the clock. */
+const YEAR_AFTER_CLOCK = /( \d\d:\d\d:\d\d(?: \S+)?)( \d{4})(?= |$)/;
+const EAST_ASIAN = /^(\d{4})(?:年|년 ?|\. )(\d\d?)(?:月|월 ?|\. )(\d\d?)[日일.]?$/;
 const YEAR_FIRST = /^(\d{4})([-/.])(\d\d?)\2(\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/;
 const YEAR_MONTH = /^(?<year>(?:19|20)\d\d)[-/m](?<month>\d\d?)$/;
@@ -58,6 +61,8 @@ function parseNamedMonth(text: string): number {
 function parseDay(text: string, order: DateOrder | undefined): number {
   let parts = YEAR_FIRST.exec(text);
   if (parts) return dayAt(parts[1], parts[3], parts[4]);
+  parts = EAST_ASIAN.exec(text);
+  if (parts) return dayAt(parts[1], parts[2], parts[3]);
   parts = YEAR_LAST.exec(text);
   if (parts) {
     const [, first, separator, second, year] = parts;
@@ -75,7 +80,7 @@ function parseDay(text: string, order: DateOrder | undefined): number {
 }
 
 /**
- * The milliseconds since 1970 that a text spells, or NaN. A time without a zone counts as UTC.
+ * The milliseconds since 1970 that a text spells, or NaN. A time without an offset counts as UTC.
  * Without `order`, a date such as 03/04/2021 is NaN too.
  */
 export function parseDate(cell: string, order?: DateOrder): number {
@@ -83,7 +88,8 @@ export function parseDate(cell: string, order?: DateOrder): number {
   if (order !== undefined) readChoice(order, "order", DATE_ORDERS);
   if (ISO.test(cell)) return Date.parse(cell);
   if (cell.length > LONGEST) return Number.NaN;
-  const text = cell.normalize("NFKC").replace(/\s+/g, " ").trim().toLowerCase();
+  const plain = cell.normalize("NFKC").replace(/\s+/g, " ").trim().toLowerCase();
+  const text = plain.replace(YEAR_AFTER_CLOCK, "$2$1");
   const clock = CLOCK.exec(text);
   if (!clock) return parseDay(text, order);
   const [, hour, minute, second = 0, half, sign, zoneHours = 0, zoneMinutes = 0] = clock;

@@ -5,8 +5,8 @@ import { FENCE, skip } from "./stated.js";
 import { HAS_WORD } from "./words.js";
 
 const TAG = /<(\/?)([a-z][\w-]{0,40})(?: [^<>\n]{0,80})?>/g;
-/** HTML that only lays the text out. */
-const LAYOUT = /^(?:\w\w?|div|span|strong)$/;
+/** HTML that only lays the text out, and names for the reply proper. */
+const LAYOUT = /^(?:\w\w?|div|span|strong|solution|conclusion|reply)$/;
 
 const isApart = (name: string) => !LAYOUT.test(name) && !rankOfKey(name.replace(/[_-]/g, " "));
 

@@ -5,7 +5,7 @@ import { type JsonDocument, type JsonField, unquote } from "./json.js";
 import { RESULT, rankOfKey } from "./labels.js";
 import { isContested } from "./mentions.js";
 import { type Stated, statedAt } from "./stated.js";
-import { DOUBT, EXPLANATION, NEGATION, OTHER_KEY } from "./words.js";
+import { DOUBT, EXPLANATION, IS_WRONG, NEGATION, OTHER_KEY } from "./words.js";
 
 interface Entry {
   source: string;
@@ -80,15 +80,13 @@ function isOnlyAnswer([first, ...others]: readonly Entry[]): boolean {
   return others.every(({ stated, source }) => !stated && source !== "null" && source !== "false");
 }
 
-/**
- * Whether a later field may overrule this one. It does so with another choice. After an "answer", any
- * single word may be a judgement of it, where after a "category" it is one more attribute.
- */
+/** Whether a later field of one word overrules this one, with another choice or as "rejected" does. */
 function mayOverrule(later: Entry, entry: Entry): boolean {
   if (later.start <= entry.start || later.depth > entry.depth || !WORD.test(later.source))
     return false;
   if (later.stated) return later.stated.choice !== entry.stated?.choice;
-  return entry.rank > RESULT && later.rank < entry.rank;
+  const word = fold(later.source);
+  return entry.rank > RESULT && (DOUBT.test(word) || IS_WRONG.test(word));
 }
 
 /** The choice in the outermost fields with the highest label, if they agree, and that label's rank. */

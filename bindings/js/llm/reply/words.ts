@@ -65,6 +65,8 @@ export const EXPLANATION = new RegExp(
 const NO = anyOf("no not cannot never non nicht nein pas não не нет false");
 const WRONG = anyOf("wrong incorrect\\w* mistaken? falsch faux falso неверно");
 
+export const IS_WRONG = new RegExp(word(WRONG));
+
 export const NEGATION = new RegExp(
   `${word(`${NO}|${WRONG}`)}|n['’]t|[不非错❌✗✘]|ない|ません|아[니닙]`,
 );
@@ -75,7 +77,7 @@ export const DOUBT = new RegExp(
     anyOf(
       "if unless or but though would might maybe perhaps suppose assuming initially at_first",
       "had_it were_it some says? said claims? example format like_this",
-      "reject\\w* exclud\\w* eliminat\\w* ruled",
+      "reject\\w* exclud\\w* eliminat\\w* d[ie]scar[dt]\\w* ruled",
       "unsure unknown unclear impossible no_way sorry si wenn если",
       "i_(?:can|cannot|don['’]t|do_not|won['’]t|understand) i(?:_a|['’])m_(?:not|unable)",
     ),
