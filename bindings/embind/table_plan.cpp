@@ -50,7 +50,7 @@ void flatten(const TablePlan& plan, RowIndices& out) {
     part(branch.training);
     list(branch.blanked);
     out.push_back(std::int32_t(branch.backtests.size()));
-    for (const Backtest& test : branch.backtests) {
+    for (const ForwardTrial& test : branch.backtests) {
       part(test.past);
       list(test.near);
       list(test.soon);

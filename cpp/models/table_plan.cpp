@@ -100,7 +100,7 @@ class Planner {
     Branch branch{partOf(options_.holdsOut ? parts.kept : all, bags), std::move(blanked), {}};
     for (std::size_t k = 0; k < origins_.size(); ++k)
       branch.backtests.push_back(backtest(all, k, parts.heldOut, clusters, bags));
-    std::erase_if(branch.backtests, [](const Backtest& test) {
+    std::erase_if(branch.backtests, [](const ForwardTrial& test) {
       return clusterCount(test.past.rows.size(), test.past.clusters) < 2;
     });
     plan_.branches.push_back(std::move(branch));
@@ -108,8 +108,8 @@ class Planner {
   }
 
   // A cluster that spans the origin gives its later rows if it is held out, or else its earlier.
-  Backtest backtest(const RowIndices& all, std::size_t k, Indices heldOut, Indices clusters,
-                    Indices bags) const {
+  ForwardTrial backtest(const RowIndices& all, std::size_t k, Indices heldOut, Indices clusters,
+                        Indices bags) const {
     const double origin = origins_[k];
     const auto unitOf = [&](std::int32_t row) { return clusters.empty() ? row : clusters[row]; };
     std::vector<std::uint8_t> tested(rows_);
@@ -270,7 +270,7 @@ void renumber(TablePlan& plan, Indices rows) {
   for (Lane& lane : plan.lanes) apply(lane.heldOut.rows);
   for (Branch& branch : plan.branches) {
     apply(branch.training.rows);
-    for (Backtest& test : branch.backtests) {
+    for (ForwardTrial& test : branch.backtests) {
       for (RowIndices* list : {&test.past.rows, &test.near, &test.soon, &test.far}) apply(*list);
     }
   }

@@ -20,7 +20,7 @@ struct Part {
 };
 
 // Errors of a model of `past` on the rows that came next.
-struct Backtest {
+struct ForwardTrial {
   Part past;
   // The start of `soon`, or empty.
   RowIndices near;
@@ -34,7 +34,7 @@ struct Branch {
   Part training;
   // The columns that it goes without.
   RowIndices blanked;
-  std::vector<Backtest> backtests;
+  std::vector<ForwardTrial> backtests;
 };
 
 // One calibration of one model.

@@ -105,7 +105,7 @@ TEST(TablePlan, BacktestsLookOnlyForward) {
   const RowIndices first = {0};
   const TablePlan plan = planTable({raw, first, y, false, first}, {});
   ASSERT_EQ(plan.branches[0].backtests.size(), 2U);
-  for (const Backtest& test : plan.branches[0].backtests) {
+  for (const ForwardTrial& test : plan.branches[0].backtests) {
     EXPECT_LT(*valuesOf(raw, 0, test.past.rows).rbegin(), *valuesOf(raw, 0, test.soon).begin());
     EXPECT_NEAR(double(test.soon.size()), 250, 2);
   }

@@ -2,7 +2,6 @@ import type { Ranked } from "../calibration/core.js";
 import type { Block } from "../core/frame.js";
 import { core } from "../core/module.js";
 
-/** @internal */
 export type LearnerKind = "Regressor" | "Classifier" | "Jackknife" | "Router";
 type Tuning = [
   seed: number,

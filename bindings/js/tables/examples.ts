@@ -103,7 +103,7 @@ export class Examples<Learnt extends Targets = Targets> {
     );
   }
 
-  /** The arguments that make an Examples in C++. */
+  /** @internal The arguments that make an Examples in C++. */
   blocks(frame: Frame): ExampleBlocks {
     return [...this.#columnBlocks(frame), frame.all(this.clusters), frame.all(this.time)];
   }

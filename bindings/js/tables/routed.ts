@@ -11,6 +11,7 @@ import type { RowConditions } from "./row-conditions.js";
 
 /** A calibration, as far as choosing one goes. `JSON.stringify` saves it. */
 export interface Gauge {
+  /** @internal */
   lacksRows(alpha: number, group: Label | undefined): boolean;
 }
 
