@@ -81,7 +81,7 @@ ${step}
 const set = tracker.predict(step);
 console.log(set);
 
-// When the outcome is known, call tracker.update(set.id, outcome),
+// When the outcome is known, call tracker.update(set, outcome),
 // and keep JSON.stringify(tracker) for the next run.
 `;
 }
