@@ -1,4 +1,4 @@
-// Times the built playground in Chromium: `npm run build && node tests/bench/playground.js`.
+// Times the built playground in Chromium: `npm run build:web && node tests/bench/playground.js`.
 import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
