@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -16,10 +17,10 @@ inline std::uint64_t mixBits(std::uint64_t bits) {
   return bits ^ (bits >> 31);
 }
 
-// A hash of the values, in which 0 and -0 are alike.
+// A hash of the values, in which 0 and -0 are alike, and so are all NaNs.
 inline std::uint64_t hashValues(std::span<const double> values, std::uint64_t bits = 1) {
   for (const double value : values)
-    bits = mixBits(bits + std::bit_cast<std::uint64_t>(value + 0.0));
+    bits = mixBits(bits + (std::isnan(value) ? 1 : std::bit_cast<std::uint64_t>(value + 0.0)));
   return bits;
 }
 

@@ -43,14 +43,7 @@ bool disagreeAsCopies(const ColumnProfile& features, const ColumnProfile& twins,
 
 }  // namespace
 
-double rowHash(Values row) {
-  std::uint64_t hash = 0;
-  for (const double cell : row) {
-    // Every NaN is the same gap, and adding 0 turns -0 into 0.
-    hash = mixBits(hash + 1) ^ (std::isnan(cell) ? 1 : std::bit_cast<std::uint64_t>(cell + 0.0));
-  }
-  return uniformFromBits(mixBits(hash));
-}
+double rowHash(Values row) { return uniformFromBits(hashValues(row)); }
 
 ColumnProfile profileOfRows(const Table& raw) {
   Column hashes(raw.rows);
