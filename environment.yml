@@ -8,3 +8,4 @@ dependencies:
   - gtest=1.18
   - cmake=4
   - ninja=1
+  - nlohmann_json=3.12

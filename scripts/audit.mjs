@@ -16,10 +16,10 @@ const MUTANTS = [
     `std::max<std::size_t>(${RANK}, 2) - 1`,
   ],
   ["the rank is one too high", "calibration/rank.cpp", RANK, `${RANK} + 1`],
-  ["<= is < in intervals", "metrics/summary.cpp", "y[i] <= upper[i]", "y[i] < upper[i]"],
+  ["<= is < in intervals", "sets/summary.cpp", "y[i] <= upper[i]", "y[i] < upper[i]"],
   [
     "<= is < in label sets",
-    "scores/class_sets.cpp",
+    "classification/class_sets.cpp",
     "(p, above) <= threshold",
     "(p, above) < threshold",
   ],

@@ -30,13 +30,13 @@ function(compile_with level)
 endfunction()
 
 compile_with("-O2;-fno-unroll-loops"
-  calibration/order common/error distributions/mixture_level_set metrics/summary
-  risk/risk_control scores/band scores/class_sets scores/density_mass scores/mahalanobis
-  scores/probabilities)
+  base/order base/error distributions/mixture_level_set sets/summary
+  risk/risk_control sets/band classification/class_sets sets/density_mass learners/mahalanobis
+  base/probabilities)
 compile_with(-Os
-  calibration/cross_conformal calibration/predictive_system calibration/threshold
+  regression/cross_conformal distributions/predictive_system calibration/threshold
   distributions/location_scale distributions/mixture distributions/piecewise distributions/tails
-  models/binning models/forest models/linear_algebra models/outcome_distribution models/tree models/tree_growth
-  online/expert_rule online/sorted_blocks online/tracker
-  scores/bins scores/boxes scores/candidates scores/contours scores/joint_shape scores/level_search
-  scores/nearest_neighbour scores/pit scores/plane_search scores/plane_survey scores/training_split)
+  learners/binning learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_growth
+  streams/expert_rule streams/sorted_blocks streams/tracker
+  distributions/bins joint/boxes sets/candidates sets/contours joint/joint_shape sets/level_search
+  anomalies/nearest_neighbour distributions/pit sets/plane_search sets/plane_survey anomalies/training_split)

@@ -1,6 +1,6 @@
 #include "coverset/calibration/clusters.h"
 #include "coverset/calibration/threshold.h"
-#include "coverset/common/error.h"
+#include "coverset/base/error.h"
 #include "expose.h"
 
 namespace coverset::embind {

@@ -1,6 +1,6 @@
-#include "coverset/scores/candidates.h"
-#include "coverset/scores/class_sets.h"
-#include "coverset/scores/probabilities.h"
+#include "coverset/sets/candidates.h"
+#include "coverset/classification/class_sets.h"
+#include "coverset/base/probabilities.h"
 #include "expose.h"
 
 namespace coverset::embind {

@@ -1,6 +1,6 @@
-#include "coverset/metrics/coverage_law.h"
-#include "coverset/metrics/strata.h"
-#include "coverset/metrics/worst_slab.h"
+#include "coverset/diagnostics/coverage_law.h"
+#include "coverset/diagnostics/strata.h"
+#include "coverset/diagnostics/worst_slab.h"
 #include "expose.h"
 
 namespace coverset::embind {

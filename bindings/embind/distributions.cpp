@@ -1,9 +1,9 @@
-#include "coverset/calibration/predictive_system.h"
-#include "coverset/common/error.h"
-#include "coverset/scores/bins.h"
-#include "coverset/scores/density.h"
-#include "coverset/scores/level_search.h"
-#include "coverset/scores/pit.h"
+#include "coverset/distributions/predictive_system.h"
+#include "coverset/base/error.h"
+#include "coverset/distributions/bins.h"
+#include "coverset/distributions/density.h"
+#include "coverset/sets/level_search.h"
+#include "coverset/distributions/pit.h"
 #include "expose.h"
 
 namespace coverset::embind {

@@ -17,7 +17,7 @@
 #include <utility>
 #include <vector>
 
-#include "coverset/common/views.h"
+#include "coverset/base/views.h"
 
 namespace coverset::embind {
 

@@ -1,10 +1,10 @@
 #include <cmath>
 
-#include "coverset/common/error.h"
-#include "coverset/scores/boxes.h"
-#include "coverset/scores/joint_shape.h"
-#include "coverset/scores/mahalanobis.h"
-#include "coverset/scores/plane_search.h"
+#include "coverset/base/error.h"
+#include "coverset/joint/boxes.h"
+#include "coverset/joint/joint_shape.h"
+#include "coverset/learners/mahalanobis.h"
+#include "coverset/sets/plane_search.h"
 #include "expose.h"
 
 namespace coverset::embind {

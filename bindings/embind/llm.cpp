@@ -1,4 +1,4 @@
-#include "coverset/risk/claims.h"
+#include "coverset/llm/claims.h"
 #include "coverset/risk/error_rate.h"
 #include "expose.h"
 

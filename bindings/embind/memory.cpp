@@ -5,7 +5,7 @@
 #include <cstring>
 #include <new>
 
-#include "coverset/common/error.h"
+#include "coverset/base/error.h"
 #include "expose.h"
 
 // clang-format off

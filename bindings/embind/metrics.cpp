@@ -1,6 +1,6 @@
 #include <cstring>
 
-#include "coverset/metrics/summary.h"
+#include "coverset/sets/summary.h"
 #include "expose.h"
 
 namespace coverset::embind {

@@ -1,14 +1,14 @@
 #include <emscripten/em_js.h>
 
 #include "coverset/calibration/clusters.h"
-#include "coverset/common/error.h"
-#include "coverset/models/jackknife_ridge.h"
-#include "coverset/models/quantile_regression.h"
-#include "coverset/models/ridge.h"
-#include "coverset/models/row_router.h"
-#include "coverset/models/softmax_regression.h"
-#include "coverset/models/table_classifier.h"
-#include "coverset/models/table_regressor.h"
+#include "coverset/base/error.h"
+#include "coverset/learners/jackknife_ridge.h"
+#include "coverset/learners/quantile_regression.h"
+#include "coverset/learners/ridge.h"
+#include "coverset/tables/row_router.h"
+#include "coverset/learners/softmax_regression.h"
+#include "coverset/learners/table_classifier.h"
+#include "coverset/learners/table_regressor.h"
 #include "expose.h"
 
 // clang-format off

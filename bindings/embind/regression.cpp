@@ -1,4 +1,4 @@
-#include "coverset/scores/band.h"
+#include "coverset/sets/band.h"
 #include "expose.h"
 
 namespace coverset::embind {

@@ -1,13 +1,13 @@
 #include <array>
 
-#include "coverset/common/error.h"
-#include "coverset/metrics/backtest.h"
-#include "coverset/online/drift_alarm.h"
-#include "coverset/online/tracker.h"
+#include "coverset/base/error.h"
+#include "coverset/streams/backtest.h"
+#include "coverset/streams/drift_alarm.h"
+#include "coverset/streams/tracker.h"
 #include "coverset/risk/false_discovery.h"
-#include "coverset/scores/mahalanobis.h"
-#include "coverset/scores/nearest_neighbour.h"
-#include "coverset/scores/training_split.h"
+#include "coverset/learners/mahalanobis.h"
+#include "coverset/anomalies/nearest_neighbour.h"
+#include "coverset/anomalies/training_split.h"
 #include "expose.h"
 
 namespace coverset::embind {

@@ -1,7 +1,7 @@
-#include "coverset/models/table_plan.h"
+#include "coverset/tables/table_plan.h"
 
-#include "coverset/models/counters.h"
-#include "coverset/models/new_labels.h"
+#include "coverset/tables/counters.h"
+#include "coverset/tables/new_labels.h"
 #include "expose.h"
 
 namespace coverset::embind {

@@ -1,5 +1,5 @@
-#include "coverset/calibration/cross_conformal.h"
-#include "coverset/models/importance_weights.h"
+#include "coverset/regression/cross_conformal.h"
+#include "coverset/causal/importance_weights.h"
 #include "coverset/risk/risk_control.h"
 #include "expose.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "coverset/common/error.h"
-#include "coverset/common/random.h"
+#include "coverset/base/error.h"
+#include "coverset/base/random.h"
 
 namespace coverset {
 namespace {

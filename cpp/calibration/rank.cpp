@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coverset/calibration/binomial.h"
-#include "coverset/common/error.h"
+#include "coverset/base/binomial.h"
+#include "coverset/base/error.h"
 
 namespace coverset {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "coverset/calibration/cell.h"
 #include "coverset/calibration/clusters.h"
-#include "coverset/calibration/order.h"
-#include "coverset/common/error.h"
+#include "coverset/base/order.h"
+#include "coverset/base/error.h"
 
 namespace coverset {
 namespace {

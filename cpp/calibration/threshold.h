@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "coverset/calibration/rank.h"
-#include "coverset/common/views.h"
+#include "coverset/base/views.h"
 
 namespace coverset {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "coverset/common/views.h"
+#include "coverset/base/views.h"
 
 namespace coverset {
 

@@ -1,7 +1,7 @@
 // The normal, Laplace and Student t families, and the log-normal.
 #include <cmath>
 
-#include "coverset/common/error.h"
+#include "coverset/base/error.h"
 #include "coverset/distributions/distribution.h"
 #include "coverset/distributions/tails.h"
 

@@ -3,12 +3,12 @@
 #include <cmath>
 #include <numbers>
 
-#include "coverset/common/error.h"
+#include "coverset/base/error.h"
 #include "coverset/distributions/distribution.h"
 #include "coverset/distributions/mixture_level_set.h"
 #include "coverset/distributions/solve.h"
 #include "coverset/distributions/tails.h"
-#include "coverset/simd/exp.h"
+#include "coverset/base/simd/exp.h"
 
 namespace coverset {
 namespace {

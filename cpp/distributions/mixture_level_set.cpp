@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coverset/simd/exp.h"
+#include "coverset/base/simd/exp.h"
 
 namespace coverset {
 namespace {

@@ -8,8 +8,8 @@
 
 #include <vector>
 
-#include "coverset/common/views.h"
-#include "coverset/simd/vector.h"
+#include "coverset/base/views.h"
+#include "coverset/base/simd/vector.h"
 
 namespace coverset {
 

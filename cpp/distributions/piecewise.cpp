@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "coverset/calibration/order.h"
-#include "coverset/common/error.h"
+#include "coverset/base/order.h"
+#include "coverset/base/error.h"
 #include "coverset/distributions/distribution.h"
 #include "coverset/distributions/tails.h"
 

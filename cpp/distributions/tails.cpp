@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "coverset/common/views.h"
+#include "coverset/base/views.h"
 #include "coverset/distributions/solve.h"
 
 namespace coverset {

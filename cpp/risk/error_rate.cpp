@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coverset/calibration/binomial.h"
-#include "coverset/calibration/order.h"
-#include "coverset/common/error.h"
-#include "coverset/common/random.h"
+#include "coverset/base/binomial.h"
+#include "coverset/base/order.h"
+#include "coverset/base/error.h"
+#include "coverset/base/random.h"
 
 namespace coverset {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "coverset/common/error.h"
+#include "coverset/base/error.h"
 
 namespace coverset {
 

@@ -1,7 +1,7 @@
 // Turns scores and p-values into flags, at a false-alarm rate or at a false discovery rate.
 #pragma once
 
-#include "coverset/common/views.h"
+#include "coverset/base/views.h"
 
 namespace coverset {
 

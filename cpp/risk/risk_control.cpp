@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "coverset/calibration/clusters.h"
-#include "coverset/common/error.h"
-#include "coverset/simd/members.h"
-#include "coverset/simd/scan.h"
+#include "coverset/base/error.h"
+#include "coverset/base/simd/members.h"
+#include "coverset/base/simd/scan.h"
 
 namespace coverset {
 namespace {

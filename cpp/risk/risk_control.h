@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "coverset/common/views.h"
+#include "coverset/base/views.h"
 
 namespace coverset {
 

@@ -29,7 +29,7 @@ test("a CMake project uses the library by add_subdirectory, then by find_package
   // The installed headers compile together, without Eigen.
   const include = join(prefix, "include");
   const headers = readdirSync(include, { recursive: true }).filter((name) => name.endsWith(".h"));
-  expect(headers).toContain("coverset/models/ridge.h");
+  expect(headers).toContain("coverset/learners/ridge.h");
   const source = headers.map((name) => `#include <${name}>\n`).join("");
   writeFileSync(join(installed.folder, "headers.cpp"), source);
   await installed.run("c++", "-std=c++20", "-fsyntax-only", "-I", include, "headers.cpp");

@@ -2,7 +2,7 @@ FetchContent_Declare(GTest
   URL https://github.com/google/googletest/archive/refs/tags/v1.17.0.tar.gz FIND_PACKAGE_ARGS)
 FetchContent_MakeAvailable(GTest)
 
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(coverset_tests ${sources})
 target_link_libraries(coverset_tests PRIVATE coverset::coverset GTest::gtest_main)
 # A packaged GoogleTest may bring a newer libstdc++ than the compiler's, found at run time.

@@ -1,9 +1,9 @@
-import type { Warning } from "../core/error.js";
-import { forEachChunk } from "../core/frame.js";
-import { type Saved, save } from "../core/saving.js";
-import { checkSameUse, readChoice, readNumber, readOptions } from "../inputs/fields.js";
-import { readLabel } from "../inputs/labels.js";
-import type { Label } from "../inputs/types.js";
+import type { Warning } from "../base/error.js";
+import { forEachChunk } from "../base/frame.js";
+import { checkSameUse, readChoice, readNumber, readOptions } from "../base/inputs/fields.js";
+import { readLabel } from "../base/inputs/labels.js";
+import type { Label } from "../base/inputs/types.js";
+import { type Saved, save } from "../base/saving.js";
 import type { Calibration } from "./calibration.js";
 import { calibrationCore } from "./core.js";
 import { Query } from "./query.js";

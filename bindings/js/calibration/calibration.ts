@@ -1,9 +1,9 @@
-import { CoversetError, refuse, type Warning } from "../core/error.js";
-import { call, type Frame } from "../core/frame.js";
-import { savedArray } from "../core/saving.js";
-import { type Fields, readShare } from "../inputs/fields.js";
-import type { Classes } from "../inputs/labels.js";
-import { checkLimit } from "../inputs/limits.js";
+import { CoversetError, refuse, type Warning } from "../base/error.js";
+import { call, type Frame } from "../base/frame.js";
+import { type Fields, readShare } from "../base/inputs/fields.js";
+import type { Classes } from "../base/inputs/labels.js";
+import { checkLimit } from "../base/inputs/limits.js";
+import { savedArray } from "../base/saving.js";
 import { calibrationCore, type Ranked } from "./core.js";
 import { loadRanked, type RankedArrays, rankScores } from "./ranked.js";
 import { Strata } from "./strata.js";

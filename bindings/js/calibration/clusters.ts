@@ -1,7 +1,7 @@
 // Rows that belong together, as a code for each row. Without codes, every row is a cluster.
-import { type Block, call, type Frame, type Typed, type TypedKind } from "../core/frame.js";
-import type { Sized } from "../inputs/arrays.js";
-import { LabelIndex, readLabelList } from "../inputs/labels.js";
+import { type Block, call, type Frame, type Typed, type TypedKind } from "../base/frame.js";
+import type { Sized } from "../base/inputs/arrays.js";
+import { LabelIndex, readLabelList } from "../base/inputs/labels.js";
 import { calibrationCore } from "./core.js";
 
 export type Clusters = Int32Array | undefined;

@@ -1,9 +1,9 @@
-import type { Warning } from "../core/error.js";
-import { type Block, call, type Frame, forEachChunk } from "../core/frame.js";
-import { type Numbers, readOptionalVector, type Sized } from "../inputs/arrays.js";
-import { checkSameUse, type Fields, readOptions, readShare } from "../inputs/fields.js";
-import { readLabelList } from "../inputs/labels.js";
-import type { Label } from "../inputs/types.js";
+import type { Warning } from "../base/error.js";
+import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
+import { type Numbers, readOptionalVector, type Sized } from "../base/inputs/arrays.js";
+import { checkSameUse, type Fields, readOptions, readShare } from "../base/inputs/fields.js";
+import { readLabelList } from "../base/inputs/labels.js";
+import type { Label } from "../base/inputs/types.js";
 import type { Calibration } from "./calibration.js";
 import { calibrationCore } from "./core.js";
 import { tooHeavy, unboundedCells, unseenGroups } from "./warnings.js";

@@ -1,5 +1,5 @@
 // Scores in ascending order within each cell: the arrays of a RankedScores in C++.
-import { call, type Frame } from "../core/frame.js";
+import { call, type Frame } from "../base/frame.js";
 import { calibrationCore, type Ranked } from "./core.js";
 
 export interface RankedArrays {

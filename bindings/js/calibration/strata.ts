@@ -1,10 +1,10 @@
-import { refuse } from "../core/error.js";
-import { call } from "../core/frame.js";
-import { savedArray } from "../core/saving.js";
-import { readOptionalVector, type Sized } from "../inputs/arrays.js";
-import type { Fields } from "../inputs/fields.js";
-import { type Classes, LabelIndex, readLabelList } from "../inputs/labels.js";
-import { checkLimit } from "../inputs/limits.js";
+import { refuse } from "../base/error.js";
+import { call } from "../base/frame.js";
+import { readOptionalVector, type Sized } from "../base/inputs/arrays.js";
+import type { Fields } from "../base/inputs/fields.js";
+import { type Classes, LabelIndex, readLabelList } from "../base/inputs/labels.js";
+import { checkLimit } from "../base/inputs/limits.js";
+import { savedArray } from "../base/saving.js";
 import { type Clusters, clustersOfRows, countClusters, readClusters } from "./clusters.js";
 import { calibrationCore } from "./core.js";
 

@@ -1,4 +1,4 @@
-import type { Label, Labels, Vector } from "../inputs/types.js";
+import type { Label, Labels, Vector } from "../base/inputs/types.js";
 
 export interface LevelOptions {
   /** The miss rate: sets hold the truth with probability at least 1 - alpha. Default 0.1. */

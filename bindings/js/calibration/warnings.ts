@@ -1,7 +1,7 @@
 // Says why a set is the whole space, and what would help.
-import { show, type Warning } from "../core/error.js";
-import { listSome } from "../inputs/labels.js";
-import type { Label } from "../inputs/types.js";
+import { show, type Warning } from "../base/error.js";
+import { listSome } from "../base/inputs/labels.js";
+import type { Label } from "../base/inputs/types.js";
 import type { Calibration } from "./calibration.js";
 import { calibrationCore } from "./core.js";
 

@@ -1,10 +1,10 @@
+import { place, refuse } from "../base/error.js";
+import { readVector } from "../base/inputs/arrays.js";
+import { readOptions, readShare } from "../base/inputs/fields.js";
+import type { Vector } from "../base/inputs/types.js";
 import type { PredictOptions } from "../calibration/types.js";
-import { place, refuse } from "../core/error.js";
-import { readVector } from "../inputs/arrays.js";
-import { readOptions, readShare } from "../inputs/fields.js";
-import type { Vector } from "../inputs/types.js";
-import { evaluate, type Summary } from "../results/evaluate.js";
-import type { Sets } from "../results/sets.js";
+import { evaluate, type Summary } from "../sets/evaluate.js";
+import type { Sets } from "../sets/sets.js";
 
 export interface CoveragePoint extends Summary {
   alpha: number;

@@ -1,13 +1,13 @@
 // Coverage within parts of the test rows. The promise is an average, and these show what it hides.
-import { place, refuse } from "../core/error.js";
-import { call } from "../core/frame.js";
-import { checkLength, readVector, type Sized } from "../inputs/arrays.js";
-import { type Fields, readOptions, readWhole } from "../inputs/fields.js";
-import { LabelIndex, readLabelList } from "../inputs/labels.js";
-import type { Label, Labels, Vector } from "../inputs/types.js";
-import { type EvaluateOptions, evaluate, type Summary } from "../results/evaluate.js";
-import { Sets } from "../results/sets.js";
-import { compareLabels } from "../tables/label-order.js";
+import { place, refuse } from "../base/error.js";
+import { call } from "../base/frame.js";
+import { checkLength, readVector, type Sized } from "../base/inputs/arrays.js";
+import { type Fields, readOptions, readWhole } from "../base/inputs/fields.js";
+import { compareLabels } from "../base/inputs/label-order.js";
+import { LabelIndex, readLabelList } from "../base/inputs/labels.js";
+import type { Label, Labels, Vector } from "../base/inputs/types.js";
+import { type EvaluateOptions, evaluate, type Summary } from "../sets/evaluate.js";
+import { Sets } from "../sets/sets.js";
 import { diagnosticsCore } from "./core.js";
 
 /** The rows whose value lies from `min` to `max`. Both are NaN for the rows that have none. */

@@ -1,10 +1,10 @@
-import { refuse } from "../core/error.js";
-import { call } from "../core/frame.js";
-import { readMatrix } from "../inputs/arrays.js";
-import { readOptions, readSeed, readShare, readWhole } from "../inputs/fields.js";
-import { checkLimit } from "../inputs/limits.js";
-import type { Matrix } from "../inputs/types.js";
-import type { Sets } from "../results/sets.js";
+import { refuse } from "../base/error.js";
+import { call } from "../base/frame.js";
+import { readMatrix } from "../base/inputs/arrays.js";
+import { readOptions, readSeed, readShare, readWhole } from "../base/inputs/fields.js";
+import { checkLimit } from "../base/inputs/limits.js";
+import type { Matrix } from "../base/inputs/types.js";
+import type { Sets } from "../sets/sets.js";
 import { diagnosticsCore } from "./core.js";
 import { rowsOf } from "./strata.js";
 

@@ -1,10 +1,5 @@
-import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
-import { Strata } from "../calibration/strata.js";
-import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
-import { forEachChunk } from "../core/frame.js";
-import { readVector } from "../inputs/arrays.js";
+import { forEachChunk } from "../base/frame.js";
+import { readVector } from "../base/inputs/arrays.js";
 import {
   type Fields,
   readChoice,
@@ -13,15 +8,20 @@ import {
   readOptions,
   readRange,
   refuseOption,
-} from "../inputs/fields.js";
-import type { Range, Vector } from "../inputs/types.js";
-import { collectRegions, type Regions } from "../results/regions.js";
-import { DENSITY_FIELDS } from "./callbacks.js";
+} from "../base/inputs/fields.js";
+import type { Range, Vector } from "../base/inputs/types.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
+import { Query } from "../calibration/query.js";
+import { Strata } from "../calibration/strata.js";
+import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
+import { DENSITY_FIELDS } from "../sets/callbacks.js";
+import { type LineCallback, type LineSearch, searchLine } from "../sets/line-search.js";
+import { collectRegions, type Regions } from "../sets/regions.js";
+import type { DensityScale } from "../sets/search-query.js";
 import { distributionCore } from "./core.js";
 import { publishPit } from "./distributional.js";
 import { type Distribution, Forecasts } from "./forecasts.js";
-import { type LineCallback, type LineSearch, searchLine } from "./line-search.js";
-import type { DensityScale } from "./search-query.js";
 
 /** Forecasts with their outcomes, or your own model's log density at each outcome. */
 export type DensityOutcomes = (

@@ -1,13 +1,19 @@
+import { callBack, place, refuse } from "../base/error.js";
+import { type Block, type Frame, forEachChunk } from "../base/frame.js";
+import { readOptionalVector, readVector, type Sized } from "../base/inputs/arrays.js";
+import {
+  type Fields,
+  readBoolean,
+  readEither,
+  readFields,
+  readOptions,
+} from "../base/inputs/fields.js";
+import type { Vector } from "../base/inputs/types.js";
 import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
 import { Query } from "../calibration/query.js";
 import { Strata } from "../calibration/strata.js";
 import type { Conditions, PredictOptions } from "../calibration/types.js";
-import { callBack, place, refuse } from "../core/error.js";
-import { type Block, type Frame, forEachChunk } from "../core/frame.js";
-import { readOptionalVector, readVector, type Sized } from "../inputs/arrays.js";
-import { type Fields, readBoolean, readEither, readFields, readOptions } from "../inputs/fields.js";
-import type { Vector } from "../inputs/types.js";
 import {
   type BandOptions,
   type BandShape,
@@ -15,9 +21,9 @@ import {
   restoreBand,
   SCORED_SIDES,
   sideThresholds,
-} from "../methods/band.js";
-import { Intervals, newBounds } from "../results/intervals.js";
-import { readCallback, readRowCount } from "./callbacks.js";
+} from "../sets/band.js";
+import { readCallback, readRowCount } from "../sets/callbacks.js";
+import { Intervals, newBounds } from "../sets/intervals.js";
 import { distributionCore } from "./core.js";
 import { type Distribution, Forecasts } from "./forecasts.js";
 

@@ -1,14 +1,14 @@
-import { refuse } from "../core/error.js";
-import { call, type Frame, forEachChunk } from "../core/frame.js";
+import { refuse } from "../base/error.js";
+import { call, type Frame, forEachChunk } from "../base/frame.js";
 import {
   checkColumns,
   checkLength,
   type Numbers,
   readMatrix,
   readVector,
-} from "../inputs/arrays.js";
-import { type Fields, readChoice, readFields, readPositive } from "../inputs/fields.js";
-import type { Matrix, Vector } from "../inputs/types.js";
+} from "../base/inputs/arrays.js";
+import { type Fields, readChoice, readFields, readPositive } from "../base/inputs/fields.js";
+import type { Matrix, Vector } from "../base/inputs/types.js";
 import { distributionCore, type ForecastBlocks } from "./core.js";
 
 /** One entry, or one matrix row, for each example. A single number serves every example. */

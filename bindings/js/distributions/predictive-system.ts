@@ -1,8 +1,5 @@
-import { type Calibration, CONDITIONS, LEVEL_OPTIONS } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
-import type { PredictOptions } from "../calibration/types.js";
-import { call, forEachChunk } from "../core/frame.js";
-import { readVector } from "../inputs/arrays.js";
+import { call, forEachChunk } from "../base/frame.js";
+import { readVector } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
   type Fields,
@@ -11,9 +8,13 @@ import {
   readNumber,
   readOptions,
   readShare,
-} from "../inputs/fields.js";
-import { checkLimit } from "../inputs/limits.js";
-import type { Range, Vector } from "../inputs/types.js";
+} from "../base/inputs/fields.js";
+import { checkLimit } from "../base/inputs/limits.js";
+import type { Range, Vector } from "../base/inputs/types.js";
+import { type Calibration, CONDITIONS, LEVEL_OPTIONS } from "../calibration/calibration.js";
+import { Query } from "../calibration/query.js";
+import type { PredictOptions } from "../calibration/types.js";
+import { readPoints, type SplitData } from "../regression/split.js";
 import {
   BandMethod,
   type BandShape,
@@ -21,9 +22,8 @@ import {
   calibrateBand,
   readBandShape,
   restoreBand,
-} from "../methods/band.js";
-import { readPoints, type SplitData } from "../methods/split.js";
-import type { Intervals } from "../results/intervals.js";
+} from "../sets/band.js";
+import type { Intervals } from "../sets/intervals.js";
 import { distributionCore } from "./core.js";
 
 export interface PredictiveSystemOptions {

@@ -1,11 +1,6 @@
-import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
-import { Strata } from "../calibration/strata.js";
-import type { LevelOptions, PredictOptions } from "../calibration/types.js";
-import { refuse } from "../core/error.js";
-import { call, forEachChunk } from "../core/frame.js";
-import { checkColumns, type Numbers, readVector } from "../inputs/arrays.js";
+import { refuse } from "../base/error.js";
+import { call, forEachChunk } from "../base/frame.js";
+import { checkColumns, type Numbers, readVector } from "../base/inputs/arrays.js";
 import {
   type Fields,
   readBoolean,
@@ -14,12 +9,17 @@ import {
   readOptions,
   readRange,
   readWhole,
-} from "../inputs/fields.js";
-import { limits } from "../inputs/limits.js";
-import { formOf, loadProbabilities, readProbabilities } from "../inputs/probabilities.js";
-import type { Range, Vector } from "../inputs/types.js";
-import type { ClassifierData } from "../methods/classifier.js";
-import { collectRegions, type Regions } from "../results/regions.js";
+} from "../base/inputs/fields.js";
+import { limits } from "../base/inputs/limits.js";
+import { formOf, loadProbabilities, readProbabilities } from "../base/inputs/probabilities.js";
+import type { Range, Vector } from "../base/inputs/types.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
+import { Query } from "../calibration/query.js";
+import { Strata } from "../calibration/strata.js";
+import type { LevelOptions, PredictOptions } from "../calibration/types.js";
+import type { ClassifierData } from "../classification/classifier.js";
+import { collectRegions, type Regions } from "../sets/regions.js";
 import { distributionCore } from "./core.js";
 
 export interface R2COptions extends LevelOptions {

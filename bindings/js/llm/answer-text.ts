@@ -1,6 +1,6 @@
 // The one spelling of an answer, so that equal answers count together and match their truth.
-import { callBack, refuse } from "../core/error.js";
-import { refuseOption } from "../inputs/fields.js";
+import { callBack, refuse } from "../base/error.js";
+import { refuseOption } from "../base/inputs/fields.js";
 import { isRecord } from "./records.js";
 import { type ToolCall, toolCall, toolCalls, unwrapMessage } from "./tool-calls.js";
 

@@ -1,6 +1,6 @@
-import { place, refuse } from "../core/error.js";
-import { type Fields, readFields } from "../inputs/fields.js";
-import { checkLimit } from "../inputs/limits.js";
+import { place, refuse } from "../base/error.js";
+import { type Fields, readFields } from "../base/inputs/fields.js";
+import { checkLimit } from "../base/inputs/limits.js";
 import { answerText } from "./answer-text.js";
 import { isRecord } from "./records.js";
 

@@ -1,6 +1,6 @@
 // A question's choices: where a text spells one, and which of them a token can mean.
-import { CoversetError, place, show } from "../core/error.js";
-import { refuseOption } from "../inputs/fields.js";
+import { CoversetError, place, show } from "../base/error.js";
+import { refuseOption } from "../base/inputs/fields.js";
 import { readArray } from "./candidates.js";
 import { HAS_WORD } from "./reply/words.js";
 

@@ -1,13 +1,13 @@
+import { place, refuse, type Warning } from "../base/error.js";
+import { call } from "../base/frame.js";
+import { type Fields, readFields, readOptions } from "../base/inputs/fields.js";
+import { checkLimit } from "../base/inputs/limits.js";
+import type { Label } from "../base/inputs/types.js";
 import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
 import { Query } from "../calibration/query.js";
 import { Strata } from "../calibration/strata.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
-import { place, refuse, type Warning } from "../core/error.js";
-import { call } from "../core/frame.js";
-import { type Fields, readFields, readOptions } from "../inputs/fields.js";
-import { checkLimit } from "../inputs/limits.js";
-import type { Label } from "../inputs/types.js";
 import { readArray } from "./candidates.js";
 import { llmCore } from "./core.js";
 import { isRecord } from "./records.js";

@@ -1,5 +1,5 @@
-import type { Block } from "../core/frame.js";
-import { core } from "../core/module.js";
+import type { Block } from "../base/frame.js";
+import { core } from "../base/module.js";
 
 /** bindings/embind/llm.cpp */
 export const llmCore = core<{

@@ -1,10 +1,11 @@
 // Turns examples into each group's thresholds.
+
+import { place, refuse } from "../base/error.js";
+import { call } from "../base/frame.js";
+import { type LabelIndex, readLabel } from "../base/inputs/labels.js";
 import { Calibration } from "../calibration/calibration.js";
 import { oneRowOfEach } from "../calibration/clusters.js";
 import { Strata } from "../calibration/strata.js";
-import { place, refuse } from "../core/error.js";
-import { call } from "../core/frame.js";
-import { type LabelIndex, readLabel } from "../inputs/labels.js";
 import { answerText } from "./answer-text.js";
 import { type Ranked, readArray, readCandidates, readRow } from "./candidates.js";
 import { llmCore } from "./core.js";

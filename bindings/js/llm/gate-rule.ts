@@ -1,7 +1,7 @@
 // A gate's rule, and what it does with one question's candidates.
-import { CoversetError } from "../core/error.js";
-import { type Fields, readSeed, readShare, readWhole } from "../inputs/fields.js";
-import { limits } from "../inputs/limits.js";
+import { CoversetError } from "../base/error.js";
+import { type Fields, readSeed, readShare, readWhole } from "../base/inputs/fields.js";
+import { limits } from "../base/inputs/limits.js";
 import { isUsable, type Ranked } from "./candidates.js";
 import type { Reason } from "./gate-types.js";
 

@@ -1,5 +1,5 @@
 // What a gate says: its promise, its warnings and the reason for each decision.
-import { show, type Warning } from "../core/error.js";
+import { show, type Warning } from "../base/error.js";
 import type { Fit } from "./gate-fit.js";
 import type { Cell, Rule } from "./gate-rule.js";
 import type { Reason } from "./gate-types.js";

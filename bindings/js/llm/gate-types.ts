@@ -1,4 +1,4 @@
-import type { Label } from "../inputs/types.js";
+import type { Label } from "../base/inputs/types.js";
 import type { Candidate } from "./candidates.js";
 
 /** A right answer: text, a number, or JSON data such as a tool call. */

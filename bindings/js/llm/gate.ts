@@ -1,14 +1,14 @@
-import { CoversetError, refuse, show, type Warning } from "../core/error.js";
-import { open, type Saved, save, savedArray } from "../core/saving.js";
+import { CoversetError, refuse, show, type Warning } from "../base/error.js";
 import {
   checkSameUse,
   type Fields,
   readOptions,
   readWhole,
   refuseOption,
-} from "../inputs/fields.js";
-import { LabelIndex, readLabel } from "../inputs/labels.js";
-import type { Label } from "../inputs/types.js";
+} from "../base/inputs/fields.js";
+import { LabelIndex, readLabel } from "../base/inputs/labels.js";
+import type { Label } from "../base/inputs/types.js";
+import { open, type Saved, save, savedArray } from "../base/saving.js";
 import { type Candidate, isUsable, type Ranked, readCandidates } from "./candidates.js";
 import { type Fit, fitGate, readExamples } from "./gate-fit.js";
 import {

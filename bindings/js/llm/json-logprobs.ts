@@ -1,5 +1,5 @@
-import { readOptions, refuseOption } from "../inputs/fields.js";
-import type { Label } from "../inputs/types.js";
+import { readOptions, refuseOption } from "../base/inputs/fields.js";
+import type { Label } from "../base/inputs/types.js";
 import { numberText } from "./answer-text.js";
 import type { Candidate } from "./candidates.js";
 import { Choices } from "./choices.js";

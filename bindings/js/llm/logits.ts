@@ -1,5 +1,5 @@
-import { CoversetError, place, refuse } from "../core/error.js";
-import { call } from "../core/frame.js";
+import { CoversetError, place, refuse } from "../base/error.js";
+import { call } from "../base/frame.js";
 import {
   checkColumns,
   checkLength,
@@ -7,11 +7,11 @@ import {
   type Numbers,
   readList,
   readMatrixAsIs,
-} from "../inputs/arrays.js";
-import { readOptions, readWhole } from "../inputs/fields.js";
-import { LabelIndex } from "../inputs/labels.js";
-import { loadProbabilities } from "../inputs/probabilities.js";
-import type { Label, Matrix, Vector } from "../inputs/types.js";
+} from "../base/inputs/arrays.js";
+import { readOptions, readWhole } from "../base/inputs/fields.js";
+import { LabelIndex } from "../base/inputs/labels.js";
+import { loadProbabilities } from "../base/inputs/probabilities.js";
+import type { Label, Matrix, Vector } from "../base/inputs/types.js";
 import { type Candidate, fromShares, readArray } from "./candidates.js";
 import { isRecord } from "./records.js";
 

@@ -1,6 +1,6 @@
-import { CoversetError } from "../core/error.js";
-import { type Fields, readNumber, readOptions, refuseOption } from "../inputs/fields.js";
-import type { Label } from "../inputs/types.js";
+import { CoversetError } from "../base/error.js";
+import { type Fields, readNumber, readOptions, refuseOption } from "../base/inputs/fields.js";
+import type { Label } from "../base/inputs/types.js";
 import type { Normalize } from "./answer-text.js";
 import type { Candidate } from "./candidates.js";
 import { Choices } from "./choices.js";

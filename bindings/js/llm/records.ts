@@ -1,4 +1,4 @@
-import type { Fields } from "../inputs/fields.js";
+import type { Fields } from "../base/inputs/fields.js";
 
 const NOTHING: Fields = Object.freeze({});
 

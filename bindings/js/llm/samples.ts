@@ -1,7 +1,7 @@
 // Candidates from whole answers: repeated samples, scored completions, or one confidence.
-import { place, refuse } from "../core/error.js";
-import { isList } from "../inputs/arrays.js";
-import { readBoolean, readFields, readOptions } from "../inputs/fields.js";
+import { place, refuse } from "../base/error.js";
+import { isList } from "../base/inputs/arrays.js";
+import { readBoolean, readFields, readOptions } from "../base/inputs/fields.js";
 import { answerText, type Normalize, readNormalize } from "./answer-text.js";
 import { type Candidate, fromShares, isProbability, readArray, readLogprob } from "./candidates.js";
 import { isRecord, record } from "./records.js";

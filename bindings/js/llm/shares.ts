@@ -1,5 +1,5 @@
 // The probabilities of what a reply wrote, and of what it might have written in its place.
-import { refuse, show } from "../core/error.js";
+import { refuse, show } from "../base/error.js";
 import { type Candidate, fromShares } from "./candidates.js";
 import type { Choices } from "./choices.js";
 import { alternativesTo, type Token } from "./formats/generation.js";

@@ -1,11 +1,6 @@
-import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
-import { Strata } from "../calibration/strata.js";
-import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
-import { callBack, refuse } from "../core/error.js";
-import { forEachChunk } from "../core/frame.js";
-import { checkColumns, checkLength, type Numbers } from "../inputs/arrays.js";
+import { callBack, refuse } from "../base/error.js";
+import { forEachChunk } from "../base/frame.js";
+import { checkColumns, checkLength, type Numbers } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
   type Fields,
@@ -14,13 +9,18 @@ import {
   readOptions,
   readPositive,
   readWhole,
-} from "../inputs/fields.js";
-import { Classes, readLabel } from "../inputs/labels.js";
-import { checkLimit, limits } from "../inputs/limits.js";
-import type { Label, Tensor } from "../inputs/types.js";
-import { ClassScore } from "../methods/class-score.js";
-import { LabelSets } from "../results/label-sets.js";
-import { Members } from "../results/members.js";
+} from "../base/inputs/fields.js";
+import { Classes, readLabel } from "../base/inputs/labels.js";
+import { checkLimit, limits } from "../base/inputs/limits.js";
+import type { Label, Tensor } from "../base/inputs/types.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
+import { Query } from "../calibration/query.js";
+import { Strata } from "../calibration/strata.js";
+import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
+import { ClassScore } from "../classification/class-score.js";
+import { LabelSets } from "../sets/label-sets.js";
+import { Members } from "../sets/members.js";
 import { checkOneRow, type Logits, readNextLogits } from "./logits.js";
 
 /** One position of a reference text. */

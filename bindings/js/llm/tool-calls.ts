@@ -1,5 +1,5 @@
 // Reduces each SDK's tool calls and messages to what the model said, without ids and extras.
-import type { Fields } from "../inputs/fields.js";
+import type { Fields } from "../base/inputs/fields.js";
 import { isRecord, record } from "./records.js";
 
 export interface ToolCall {

@@ -1,9 +1,7 @@
-import { calibrationCore } from "../calibration/core.js";
-import { CoversetError, refuse, type Warning } from "../core/error.js";
-import { type Block, call, forEachChunk, NONE } from "../core/frame.js";
-import { Handle } from "../core/handle.js";
-import { type Saved, save, savedArray } from "../core/saving.js";
-import { Numbers, readList, readVector } from "../inputs/arrays.js";
+import { CoversetError, refuse, type Warning } from "../base/error.js";
+import { type Block, call, forEachChunk, NONE } from "../base/frame.js";
+import { Handle } from "../base/handle.js";
+import { Numbers, readList, readVector } from "../base/inputs/arrays.js";
 import {
   type Fields,
   readChoice,
@@ -11,13 +9,15 @@ import {
   readFields,
   readOptions,
   refuseOption,
-} from "../inputs/fields.js";
-import { checkLimit } from "../inputs/limits.js";
-import { readProbabilities } from "../inputs/probabilities.js";
-import type { Label } from "../inputs/types.js";
-import { Intervals, newBounds } from "../results/intervals.js";
-import type { LabelSets } from "../results/label-sets.js";
-import type { Origin } from "../results/sets.js";
+} from "../base/inputs/fields.js";
+import { checkLimit } from "../base/inputs/limits.js";
+import { readProbabilities } from "../base/inputs/probabilities.js";
+import type { Label } from "../base/inputs/types.js";
+import { type Saved, save, savedArray } from "../base/saving.js";
+import { calibrationCore } from "../calibration/core.js";
+import { Intervals, newBounds } from "../sets/intervals.js";
+import type { LabelSets } from "../sets/label-sets.js";
+import type { Origin } from "../sets/sets.js";
 import { BandRows, readFinite, readScale, refuseBeside } from "./band-feed.js";
 import { part, streamsCore } from "./core.js";
 import { LabelFeed } from "./label-feed.js";

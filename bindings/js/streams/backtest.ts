@@ -1,7 +1,7 @@
-import { refuse, type Warning } from "../core/error.js";
-import { call } from "../core/frame.js";
-import { readOptions, readShare } from "../inputs/fields.js";
-import { Sets } from "../results/sets.js";
+import { refuse, type Warning } from "../base/error.js";
+import { call } from "../base/frame.js";
+import { readOptions, readShare } from "../base/inputs/fields.js";
+import { Sets } from "../sets/sets.js";
 import { part, streamsCore } from "./core.js";
 
 export interface LikelihoodRatioTest {

@@ -1,9 +1,9 @@
 // The regression side of a tracker: reads points and bands, and replays them.
-import { CoversetError, refuse } from "../core/error.js";
-import { type Block, type Frame, forEachChunk, NONE } from "../core/frame.js";
-import { readOptionalVector, readVector } from "../inputs/arrays.js";
-import type { Fields } from "../inputs/fields.js";
-import type { Bounds } from "../results/intervals.js";
+import { CoversetError, refuse } from "../base/error.js";
+import { type Block, type Frame, forEachChunk, NONE } from "../base/frame.js";
+import { readOptionalVector, readVector } from "../base/inputs/arrays.js";
+import type { Fields } from "../base/inputs/fields.js";
+import type { Bounds } from "../sets/intervals.js";
 import { streamsCore } from "./core.js";
 
 export function readFinite(value: unknown, field: string): number {

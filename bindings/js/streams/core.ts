@@ -1,5 +1,5 @@
-import type { Block } from "../core/frame.js";
-import { core, heap } from "../core/module.js";
+import type { Block } from "../base/frame.js";
+import { core, heap } from "../base/module.js";
 
 /** The address of a few doubles, which last until the next call. */
 type Reply = number & { readonly reply: unique symbol };

@@ -1,8 +1,7 @@
-import { refuse } from "../core/error.js";
-import { call, forEachChunk } from "../core/frame.js";
-import { Handle } from "../core/handle.js";
-import { type Saved, save, savedArray } from "../core/saving.js";
-import { readVector } from "../inputs/arrays.js";
+import { refuse } from "../base/error.js";
+import { call, forEachChunk } from "../base/frame.js";
+import { Handle } from "../base/handle.js";
+import { readVector } from "../base/inputs/arrays.js";
 import {
   type Fields,
   readChoice,
@@ -10,9 +9,10 @@ import {
   readSeed,
   readShare,
   readWhole,
-} from "../inputs/fields.js";
-import type { Vector } from "../inputs/types.js";
-import { copyScores } from "../methods/score.js";
+} from "../base/inputs/fields.js";
+import type { Vector } from "../base/inputs/types.js";
+import { type Saved, save, savedArray } from "../base/saving.js";
+import { copyScores } from "../sets/score.js";
 import { part, streamsCore } from "./core.js";
 import { restoreInto, saveState } from "./state.js";
 

@@ -1,15 +1,15 @@
 // The classification side of a tracker, which turns rows into scores and thresholds into sets.
-import { refuse } from "../core/error.js";
-import { call, Frame, forEachChunk } from "../core/frame.js";
-import { savedArray } from "../core/saving.js";
-import { checkColumns, type Numbers } from "../inputs/arrays.js";
-import { type Fields, readWhole } from "../inputs/fields.js";
-import { Classes } from "../inputs/labels.js";
-import { limits } from "../inputs/limits.js";
-import { ClassScore, savedByTail } from "../methods/class-score.js";
-import { LabelSets } from "../results/label-sets.js";
-import { Members } from "../results/members.js";
-import type { Origin } from "../results/sets.js";
+import { refuse } from "../base/error.js";
+import { call, Frame, forEachChunk } from "../base/frame.js";
+import { checkColumns, type Numbers } from "../base/inputs/arrays.js";
+import { type Fields, readWhole } from "../base/inputs/fields.js";
+import { Classes } from "../base/inputs/labels.js";
+import { limits } from "../base/inputs/limits.js";
+import { savedArray } from "../base/saving.js";
+import { ClassScore, savedByTail } from "../classification/class-score.js";
+import { LabelSets } from "../sets/label-sets.js";
+import { Members } from "../sets/members.js";
+import type { Origin } from "../sets/sets.js";
 import { streamsCore } from "./core.js";
 import type { TrackerSettings } from "./tracker-settings.js";
 

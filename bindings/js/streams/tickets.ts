@@ -1,5 +1,5 @@
 // What `predict` returns, and how `update` knows that it is this tracker's own.
-import { refuse } from "../core/error.js";
+import { refuse } from "../base/error.js";
 import type { Issued } from "./tracker-types.js";
 
 /** What C++ takes for the stamp of a bare id. */

@@ -5,11 +5,11 @@ import {
   readShare,
   readWhole,
   refuseOption,
-} from "../inputs/fields.js";
-import { LabelIndex } from "../inputs/labels.js";
-import type { Label, Range } from "../inputs/types.js";
-import { readBandShape, type Sides } from "../methods/band.js";
-import { CLASS_SCORE_OPTIONS, ClassScore } from "../methods/class-score.js";
+} from "../base/inputs/fields.js";
+import { LabelIndex } from "../base/inputs/labels.js";
+import type { Label, Range } from "../base/inputs/types.js";
+import { CLASS_SCORE_OPTIONS, ClassScore } from "../classification/class-score.js";
+import { readBandShape, type Sides } from "../sets/band.js";
 import { streamsCore } from "./core.js";
 import type { TrackerMethod } from "./tracker-types.js";
 

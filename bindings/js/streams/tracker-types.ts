@@ -1,7 +1,7 @@
-import type { Label, Labels, NumericArray, Range, Vector } from "../inputs/types.js";
-import type { Sides } from "../methods/band.js";
-import type { ClassMatrix } from "../methods/class-matrix.js";
-import type { ClassScoreOptions } from "../methods/class-score.js";
+import type { Label, Labels, NumericArray, Range, Vector } from "../base/inputs/types.js";
+import type { ClassMatrix } from "../classification/class-matrix.js";
+import type { ClassScoreOptions } from "../classification/class-score.js";
+import type { Sides } from "../sets/band.js";
 
 export type TrackerMethod = "auto" | "aci" | "dtaci" | "pid" | "decay";
 

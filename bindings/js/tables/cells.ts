@@ -1,5 +1,5 @@
 // What one cell of a user's table means.
-import type { Matrix } from "../inputs/types.js";
+import type { Matrix } from "../base/inputs/types.js";
 
 /** Text is a category, unless it spells a number. `null`, `undefined`, NaN and "" are missing. */
 export type Cell = number | string | boolean | bigint | Date | null | undefined;

@@ -1,7 +1,7 @@
 // What one column of a user's table holds, and how its cells become numbers.
-import { place, refuse, show } from "../core/error.js";
-import { type Fields, readBoolean, readChoice } from "../inputs/fields.js";
-import { LabelIndex } from "../inputs/labels.js";
+import { place, refuse, show } from "../base/error.js";
+import { type Fields, readBoolean, readChoice } from "../base/inputs/fields.js";
+import { LabelIndex } from "../base/inputs/labels.js";
 import { categoryOf, readCell } from "./cells.js";
 import {
   DATE_STYLES,

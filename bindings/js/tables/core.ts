@@ -1,6 +1,6 @@
+import type { Block } from "../base/frame.js";
+import { core } from "../base/module.js";
 import type { Ranked } from "../calibration/core.js";
-import type { Block } from "../core/frame.js";
-import { core } from "../core/module.js";
 
 export type LearnerKind = "Regressor" | "Classifier" | "Jackknife" | "Router";
 type Tuning = [

@@ -1,6 +1,6 @@
 // Dates as people write them: 2024-03-01, 1.3.24, 3/1/2024, 1 March 2024, 03.2024 or 2024-Q1.
-import { refuse } from "../core/error.js";
-import { readChoice } from "../inputs/fields.js";
+import { refuse } from "../base/error.js";
+import { readChoice } from "../base/inputs/fields.js";
 
 /** Which comes first in a date such as 03/04/2021. */
 export type DateOrder = "day-first" | "month-first";

@@ -1,14 +1,15 @@
 // A table to fit on: its features without row counters, its targets, and what is known of its rows.
+
+import { place, refuse } from "../base/error.js";
+import { call, type Frame } from "../base/frame.js";
+import { checkLength, readList, readVector, type Sized } from "../base/inputs/arrays.js";
+import type { Fields } from "../base/inputs/fields.js";
+import type { Range } from "../base/inputs/types.js";
 import { type Clusters, clustersOfRows, readClusters } from "../calibration/clusters.js";
-import { place, refuse } from "../core/error.js";
-import { call, type Frame } from "../core/frame.js";
-import { checkLength, readList, readVector, type Sized } from "../inputs/arrays.js";
-import type { Fields } from "../inputs/fields.js";
-import type { Range } from "../inputs/types.js";
+import { pick, type RawTable, type Sample } from "../learners/raw-table.js";
 import { readCell } from "./cells.js";
 import { type ColumnBlocks, type ExampleBlocks, modelsCore, planCore } from "./core.js";
 import { findDateStyle, readDate } from "./date-columns.js";
-import { pick, type RawTable, type Sample } from "./raw-table.js";
 import { namedKeys, Schema } from "./schema.js";
 import { readSource, type Source } from "./source.js";
 

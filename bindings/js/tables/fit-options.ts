@@ -1,5 +1,5 @@
+import type { Vector } from "../base/inputs/types.js";
 import type { Conditions, LevelOptions } from "../calibration/types.js";
-import type { Vector } from "../inputs/types.js";
 import type { Features } from "./cells.js";
 
 export interface TableData extends Conditions {

@@ -1,8 +1,8 @@
+import type { Warning } from "../base/error.js";
+import { type Fields, readFields } from "../base/inputs/fields.js";
+import { open, type Saved, type SavedKind, save } from "../base/saving.js";
 import { CONDITIONS } from "../calibration/calibration.js";
-import type { Warning } from "../core/error.js";
-import { open, type Saved, type SavedKind, save } from "../core/saving.js";
-import { type Fields, readFields } from "../inputs/fields.js";
-import type { RawTable } from "./raw-table.js";
+import type { RawTable } from "../learners/raw-table.js";
 import type { Schema } from "./schema.js";
 import { readSource } from "./source.js";
 

@@ -1,10 +1,10 @@
 // Puts the sets of several batches back in the order of the rows. Where a batch has several
 // results, a row gets their union.
-import type { Warning } from "../core/error.js";
-import { Intervals, newBounds } from "../results/intervals.js";
-import { LabelSets } from "../results/label-sets.js";
-import { Regions } from "../results/regions.js";
-import type { Origin, Sets } from "../results/sets.js";
+import type { Warning } from "../base/error.js";
+import { Intervals, newBounds } from "../sets/intervals.js";
+import { LabelSets } from "../sets/label-sets.js";
+import { Regions } from "../sets/regions.js";
+import type { Origin, Sets } from "../sets/sets.js";
 
 export type AnySets = Sets<unknown, never>;
 

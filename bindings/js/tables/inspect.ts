@@ -1,16 +1,17 @@
 // What the fits find in a table, for callers who hold out rows of their own.
+
+import { call } from "../base/frame.js";
+import type { Sized } from "../base/inputs/arrays.js";
+import { readFields, readOptions, readSeed, readShare, readWhole } from "../base/inputs/fields.js";
+import { readClassLabels } from "../base/inputs/label-order.js";
+import { limits } from "../base/inputs/limits.js";
+import type { Labels, Vector } from "../base/inputs/types.js";
 import { type Clusters, holdOutClusters, readClusters } from "../calibration/clusters.js";
 import type { Clustered } from "../calibration/types.js";
-import { call } from "../core/frame.js";
-import type { Sized } from "../inputs/arrays.js";
-import { readFields, readOptions, readSeed, readShare, readWhole } from "../inputs/fields.js";
-import { limits } from "../inputs/limits.js";
-import type { Labels, Vector } from "../inputs/types.js";
 import { readCell } from "./cells.js";
 import { planCore } from "./core.js";
 import { Examples, readTargets, type Targets } from "./examples.js";
 import type { ColumnOptions, TableData } from "./fit-options.js";
-import { readClassLabels } from "./label-order.js";
 import type { Key } from "./source.js";
 
 export interface TableFindings {

@@ -1,12 +1,13 @@
 // Which rows train and which calibrate: a TablePlan of C++, as plain data.
+
+import { call } from "../base/frame.js";
+import { withObject } from "../base/handle.js";
 import type { Level } from "../calibration/calibration.js";
 import type { Clusters } from "../calibration/clusters.js";
-import { call } from "../core/frame.js";
-import { withObject } from "../core/handle.js";
+import { Learner } from "../learners/learners.js";
+import type { RawTable } from "../learners/raw-table.js";
 import { planCore } from "./core.js";
 import type { Examples } from "./examples.js";
-import { Learner } from "./learners.js";
-import type { RawTable } from "./raw-table.js";
 
 export interface Part {
   readonly rows: Int32Array;

@@ -1,12 +1,12 @@
 // The models and calibrations that a plan asks for, and the way of each new row to its own.
-import { refuse, type Warning } from "../core/error.js";
-import { owning } from "../core/handle.js";
-import { type Fields, readWhole } from "../inputs/fields.js";
-import type { Label } from "../inputs/types.js";
+import { refuse, type Warning } from "../base/error.js";
+import { owning } from "../base/handle.js";
+import { type Fields, readWhole } from "../base/inputs/fields.js";
+import type { Label } from "../base/inputs/types.js";
+import { part, type Report } from "../learners/progress.js";
+import type { RawTable, Sample } from "../learners/raw-table.js";
 import type { Examples } from "./examples.js";
 import { type Part, type Plan, Router } from "./plan.js";
-import { part, type Report } from "./progress.js";
-import type { RawTable, Sample } from "./raw-table.js";
 import type { RowConditions } from "./row-conditions.js";
 
 /** A calibration, as far as choosing one goes. `JSON.stringify` saves it. */

@@ -1,13 +1,14 @@
 // The groups and weights of a table's rows, checked once so that an error names the user's row.
+
+import { call } from "../base/frame.js";
+import { readOptionalVector, type Sized } from "../base/inputs/arrays.js";
+import { type Fields, refuseOption } from "../base/inputs/fields.js";
+import { LabelIndex, readLabelList } from "../base/inputs/labels.js";
+import type { Label } from "../base/inputs/types.js";
 import type { Level } from "../calibration/calibration.js";
 import { calibrationCore } from "../calibration/core.js";
 import type { Conditions } from "../calibration/types.js";
-import { call } from "../core/frame.js";
-import { readOptionalVector, type Sized } from "../inputs/arrays.js";
-import { type Fields, refuseOption } from "../inputs/fields.js";
-import { LabelIndex, readLabelList } from "../inputs/labels.js";
-import type { Label } from "../inputs/types.js";
-import { pick } from "./raw-table.js";
+import { pick } from "../learners/raw-table.js";
 
 export class RowConditions {
   /** Each row's group, as a code. */

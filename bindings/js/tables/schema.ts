@@ -1,7 +1,8 @@
 // Reads a user's table, and remembers its columns so that later tables are read the same way.
-import { place, refuse, show, type Warning } from "../core/error.js";
-import { type Fields, refuseOption } from "../inputs/fields.js";
-import { LabelIndex, listSome, readLabelList } from "../inputs/labels.js";
+import { place, refuse, show, type Warning } from "../base/error.js";
+import { type Fields, refuseOption } from "../base/inputs/fields.js";
+import { LabelIndex, listSome, readLabelList } from "../base/inputs/labels.js";
+import { RawTable } from "../learners/raw-table.js";
 import { categoryOf } from "./cells.js";
 import {
   type Column,
@@ -10,7 +11,6 @@ import {
   describeColumn,
   encodeCell,
 } from "./columns.js";
-import { RawTable } from "./raw-table.js";
 import { checkSize, type Key, type Source } from "./source.js";
 
 /** The keys that an option such as `categorical` lists. */

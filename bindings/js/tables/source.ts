@@ -1,8 +1,8 @@
 // The cells of a user's table, whichever way it was passed.
-import { place, refuse } from "../core/error.js";
-import { isList, readMatrix } from "../inputs/arrays.js";
-import { type Frame, readFrame } from "../inputs/frames.js";
-import type { Label } from "../inputs/types.js";
+import { place, refuse } from "../base/error.js";
+import { isList, readMatrix } from "../base/inputs/arrays.js";
+import { type Frame, readFrame } from "../base/inputs/frames.js";
+import type { Label } from "../base/inputs/types.js";
 
 const MAX_CELLS = 30_000_000;
 const MAX_COLUMNS = 100_000;

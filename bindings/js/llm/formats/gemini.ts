@@ -1,4 +1,4 @@
-import type { Fields } from "../../inputs/fields.js";
+import type { Fields } from "../../base/inputs/fields.js";
 import { isRecord, record } from "../records.js";
 import {
   addCall,

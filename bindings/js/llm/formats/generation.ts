@@ -1,7 +1,7 @@
 // One completion of a prompt, in the same shape for every provider.
-import { refuse } from "../../core/error.js";
-import type { Fields } from "../../inputs/fields.js";
-import { checkLimit } from "../../inputs/limits.js";
+import { refuse } from "../../base/error.js";
+import type { Fields } from "../../base/inputs/fields.js";
+import { checkLimit } from "../../base/inputs/limits.js";
 import { isLogprob, isProbability, readLogprob } from "../candidates.js";
 import { isRecord, record } from "../records.js";
 

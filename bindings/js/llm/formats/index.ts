@@ -1,6 +1,6 @@
 // Knows each provider's response by its shape, whole or as a list of stream chunks.
-import { CoversetError, refuse, show } from "../../core/error.js";
-import type { Fields } from "../../inputs/fields.js";
+import { CoversetError, refuse, show } from "../../base/error.js";
+import type { Fields } from "../../base/inputs/fields.js";
 import { isRecord, record } from "../records.js";
 import { readGemini } from "./gemini.js";
 import {

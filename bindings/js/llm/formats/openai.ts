@@ -1,5 +1,5 @@
 // OpenAI's Chat, completions and Responses formats, which many other servers share.
-import type { Fields } from "../../inputs/fields.js";
+import type { Fields } from "../../base/inputs/fields.js";
 import { record } from "../records.js";
 import {
   addCall,

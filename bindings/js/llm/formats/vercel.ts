@@ -1,6 +1,6 @@
 // The Vercel AI SDK's results, steps and stream parts.
-import { CoversetError } from "../../core/error.js";
-import type { Fields } from "../../inputs/fields.js";
+import { CoversetError } from "../../base/error.js";
+import type { Fields } from "../../base/inputs/fields.js";
 import { isRecord, record } from "../records.js";
 import { addLogprobsResult } from "./gemini.js";
 import {

@@ -1,6 +1,6 @@
 #include <coverset/calibration/threshold.h>
-#include <coverset/common/error.h>
-#include <coverset/scores/band.h>
+#include <coverset/base/error.h>
+#include <coverset/sets/band.h>
 
 #include <cstdio>
 #include <numeric>

@@ -1,0 +1,6 @@
+export {
+  type AnomalyData,
+  AnomalyDetector,
+  type AnomalyOptions,
+  type DetectOptions,
+} from "./anomaly.js";

@@ -1,0 +1,2 @@
+export { Calibrated } from "./calibrated.js";
+export type * from "./types.js";

@@ -1,0 +1,7 @@
+export type { ClassMatrix, ScoredLabel } from "./class-matrix.js";
+export type { ClassScoreName, ClassScoreOptions } from "./class-score.js";
+export {
+  type ClassifierData,
+  type ClassifierOptions,
+  ConformalClassifier,
+} from "./classifier.js";

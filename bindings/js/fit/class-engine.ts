@@ -1,0 +1,99 @@
+// A classifier whose probabilities leave room for labels that the table never had.
+
+import { call, forEachChunk } from "../base/frame.js";
+import { type Fields, readShare } from "../base/inputs/fields.js";
+import { savedArray } from "../base/saving.js";
+import type { Conditions } from "../calibration/types.js";
+import { ConformalClassifier } from "../classification/classifier.js";
+import { Classifier, type Rows } from "../learners/learners.js";
+import type { RawTable, Sample } from "../learners/raw-table.js";
+import type { LabelSets } from "../sets/label-sets.js";
+import { planCore } from "../tables/core.js";
+import { openInner } from "../tables/fitted.js";
+import type { Engine } from "./engine.js";
+
+/** NewLabels in C++. */
+interface NewLabels {
+  readonly rare: Int32Array;
+  readonly share: number;
+}
+
+/** For each class, the one cluster that has it: -1 for none, and -2 for several. */
+export function ownersOfLabels(
+  { y, clusters }: Pick<Sample, "y" | "clusters">,
+  classes: number,
+): Int32Array {
+  return call((f) => {
+    const out = f.list(Int32Array);
+    planCore().ownersOfLabels(f.all(y), f.all(clusters), classes, out);
+    return f.read<Int32Array>(out);
+  });
+}
+
+export function fitNewLabels({ y, clusters }: Sample, classes: number): NewLabels {
+  return call((f) => {
+    const rare = f.list(Int32Array);
+    const share = planCore().fitNewLabels(f.all(y), f.all(clusters), classes, rare);
+    return { rare: f.read<Int32Array>(rare), share };
+  });
+}
+
+export class ClassEngine implements Engine<ConformalClassifier> {
+  constructor(
+    readonly learner: Classifier,
+    readonly newLabels: NewLabels | undefined,
+  ) {}
+
+  static fromState({ model, rare, share }: Fields): ClassEngine {
+    const newLabels =
+      rare === undefined
+        ? undefined
+        : { rare: savedArray(rare, "rare", Int32Array), share: readShare(share, "share") };
+    return new ClassEngine(Classifier.fromState(model), newLabels);
+  }
+
+  get model(): "forest" | "softmax" | "forest + softmax" {
+    const share = this.learner.forestShare;
+    return share === 1 ? "forest" : share === 0 ? "softmax" : "forest + softmax";
+  }
+
+  probabilities(table: RawTable, classes: number): Rows {
+    const rows = this.learner.probabilities(table, classes);
+    const { newLabels } = this;
+    if (!newLabels) return rows;
+    forEachChunk(table.length, 8 * classes, (chunk) => {
+      const block = chunk.copyBack(
+        chunk.rows(rows.data, classes),
+        rows.data,
+        chunk.start * classes,
+      );
+      planCore().leaveRoomForNewLabels(chunk.all(newLabels.rare), newLabels.share, block);
+    });
+    return rows;
+  }
+
+  predict(
+    table: RawTable,
+    calibrations: readonly (ConformalClassifier | undefined)[],
+    conditions: Conditions,
+    alpha: number,
+  ): LabelSets[] {
+    const all = calibrations as ConformalClassifier[];
+    const probabilities = this.probabilities(table, all[0].classCount);
+    return all.map((calibration) =>
+      calibration.predict({ probabilities, ...conditions }, { alpha }),
+    );
+  }
+
+  openCalibration(text: unknown): ConformalClassifier {
+    return openInner(text, ConformalClassifier);
+  }
+
+  state(): object {
+    return { model: this.learner.state(), ...this.newLabels };
+  }
+
+  dispose(): void {
+    this.learner.dispose();
+  }
+}

@@ -1,0 +1,182 @@
+import type { Warning } from "../base/error.js";
+import { owning } from "../base/handle.js";
+import {
+  type Fields,
+  readBoolean,
+  readChoice,
+  readFields,
+  readOptions,
+  readShare,
+} from "../base/inputs/fields.js";
+import { readClassLabels } from "../base/inputs/label-order.js";
+import { evenStarts, splitRows } from "../base/inputs/ragged.js";
+import type { Label, Labels } from "../base/inputs/types.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
+import type { PredictOptions } from "../calibration/types.js";
+import { CLASS_SCORE_OPTIONS } from "../classification/class-score.js";
+import { type ClassifierOptions, ConformalClassifier } from "../classification/classifier.js";
+import { CLASSIFIERS, Classifier, FOREST_OPTIONS, readTuning } from "../learners/learners.js";
+import type { LabelSets } from "../sets/label-sets.js";
+import type { Features } from "../tables/cells.js";
+import { Examples } from "../tables/examples.js";
+import type { FitOptions, TableData } from "../tables/fit-options.js";
+import { savedWarnings, TABLE_FIELDS } from "../tables/fitted.js";
+import { findStructure } from "../tables/inspect.js";
+import { planTable } from "../tables/plan.js";
+import { type Recipe, Routed, routedFromVersion1 } from "../tables/routed.js";
+import { RowConditions } from "../tables/row-conditions.js";
+import { Schema } from "../tables/schema.js";
+import { CalibratedModel } from "./calibrated-model.js";
+import { ClassEngine, fitNewLabels, ownersOfLabels } from "./class-engine.js";
+
+export interface ClassificationOptions extends FitOptions, ClassifierOptions {
+  /** Default "auto": the blend of the two that predicts best. */
+  model?: "auto" | "forest" | "softmax";
+  /**
+   * Whether a set may hold `null`, for any label that the table never had. By default it may if a
+   * label occurs only once, unless `classes` lists them all.
+   */
+  other?: boolean;
+}
+
+const PASSED_ON = [...LEVEL_OPTIONS, "byClass", "nonEmpty", ...CLASS_SCORE_OPTIONS];
+const OPTIONS = [
+  ...PASSED_ON,
+  "model",
+  "classes",
+  "other",
+  "calibrationShare",
+  "degree",
+  ...FOREST_OPTIONS,
+];
+
+/** A fitted and calibrated classifier. */
+export class ClassificationModel extends CalibratedModel<ClassEngine, ConformalClassifier> {
+  /** @internal */
+  static readonly kind = "ClassificationModel";
+  /** The calibration of the model's probabilities, for a new row. */
+  readonly calibration: ConformalClassifier<Label | null>;
+
+  /** @internal */
+  constructor(
+    schema: Schema,
+    routed: Routed<ClassEngine, ConformalClassifier>,
+    warnings: Warning[],
+  ) {
+    super(schema, routed, warnings);
+    this.calibration = routed.fresh.calibration as ConformalClassifier;
+  }
+
+  /** @internal */
+  static fromState(state: Fields, version: number): ClassificationModel {
+    const schema = Schema.fromState(state.schema);
+    const warnings = savedWarnings(state.warnings);
+    const routed = Routed.fromState<ClassEngine, ConformalClassifier>(
+      version === 1 ? routedFromVersion1(state) : state,
+      ClassEngine.fromState,
+    );
+    return new ClassificationModel(schema, routed, warnings);
+  }
+
+  get classes(): Label[] {
+    return this.calibration.classes;
+  }
+
+  /** What the fit chose. */
+  get model(): "forest" | "softmax" | "forest + softmax" {
+    return this.routed.fresh.engine.model;
+  }
+
+  /** `null` in a set stands for any label that is not among `classes`. */
+  predict(data: TableData, options?: PredictOptions): LabelSets<Label | null> {
+    return (this.predictSets(data, options) as LabelSets).missingOtherLabels();
+  }
+
+  /**
+   * For each row, the model's own probability of each of `classes`. What they lack of 1 is the
+   * chance of another label. They carry no promise.
+   */
+  probabilities(data: { features: Features }): Float64Array[] {
+    const table = this.readTable(data);
+    const count = this.calibration.classCount;
+    const values = this.routed.map(
+      table,
+      count,
+      (engine, rows) => engine.probabilities(rows, count).data,
+    );
+    return splitRows(values, evenStarts(table.length, count));
+  }
+
+  /** The scores of new rows whose label is known. */
+  score(data: TableData & { y: Labels }): Float64Array {
+    const [table, { y }] = this.readRows(data);
+    const probabilities = this.routed.fresh.engine.probabilities(
+      table,
+      this.calibration.classCount,
+    );
+    return this.calibration.scoreAnyLabels({ probabilities, y });
+  }
+}
+
+/** Splits a table, fits a classifier on one part and calibrates it on the other. */
+export function fitClassification(
+  data: TableData & { y: Labels },
+  options?: ClassificationOptions,
+): ClassificationModel {
+  const fields = readFields(data, "data", TABLE_FIELDS);
+  const settings = readOptions(options, OPTIONS);
+  const level = readLevel(settings);
+  const model = readChoice(settings.model, "model", CLASSIFIERS);
+  const tuning = readTuning(settings);
+  const examples = Examples.read(fields, settings, (like) =>
+    readClassLabels(fields.y, settings.classes, like),
+  );
+  const { classes, y } = examples.targets;
+  const conditions = new RowConditions(fields, examples.table, level);
+  const { units } = findStructure(examples);
+  const owners = ownersOfLabels({ y, clusters: units }, classes.length);
+  const other = readBoolean(
+    settings.other,
+    "other",
+    settings.classes === undefined && owners.some((owner) => owner >= 0),
+  );
+  const passedOn = {
+    ...Object.fromEntries(PASSED_ON.map((name) => [name, settings[name]])),
+    classes,
+    other,
+  };
+  // Refuses a bad option before the long fit.
+  ConformalClassifier.calibrate({ probabilities: [], y: [] }, passedOn);
+  const stranger = `${classes.reduce((longest: string, label) => (`${label}`.length > longest.length ? `${label}` : longest), "")}?`;
+
+  const recipe: Recipe<ClassEngine, ConformalClassifier> = {
+    train(sample, report) {
+      const newLabels = other ? fitNewLabels(sample, classes.length) : undefined;
+      return new ClassEngine(
+        Classifier.fit(sample, classes.length, model, { ...tuning, report }),
+        newLabels,
+      );
+    },
+    calibrate(engine, sample, past) {
+      // Had such a row come after the table, its label would have been new.
+      const known = past && ownersOfLabels(past, classes.length);
+      const isNew = (code: number) => other && (known ? known[code] === -1 : owners[code] >= 0);
+      return ConformalClassifier.calibrate(
+        {
+          probabilities: engine.probabilities(sample.table, classes.length),
+          y: Array.from(sample.y, (code) => (isNew(code) ? stranger : classes[code])),
+          ...conditions.of(sample.rows),
+          clusters: sample.clusters,
+        },
+        passedOn,
+      );
+    },
+  };
+  const share = readShare(settings.calibrationShare, "calibrationShare", 0);
+  const plan = planTable(examples, { level, share, holdsOut: true, seed: tuning.seed });
+  return owning((own) => {
+    const routed = own(Routed.fit(examples, plan, recipe, tuning.report));
+    tuning.report(1);
+    return new ClassificationModel(examples.schema, routed, examples.schema.textWarnings(y.length));
+  });
+}

@@ -1,0 +1,1 @@
+export { type LinearOptions, LinearRegression, SoftmaxRegression } from "./linear.js";

@@ -1,0 +1,111 @@
+import type { Warning } from "../base/error.js";
+import { type Block, type Frame, forEachChunk } from "../base/frame.js";
+import { checkLimit } from "../base/inputs/limits.js";
+import { clustersOfRows } from "../calibration/clusters.js";
+
+/** A row of this many bytes makes chunks of Forest::kChunkRows. */
+const FOREST_CHUNK = 48;
+
+/** A table as FeatureEncoder takes it: numbers, category codes, and NaN for what is missing. */
+export class RawTable {
+  readonly field = "features";
+  readonly length: number;
+
+  constructor(
+    readonly values: Float64Array,
+    /** The number of categories in each column, or 0 for a column of numbers. */
+    readonly categories: Int32Array,
+    readonly warnings: readonly Warning[] = [],
+  ) {
+    this.length = values.length / categories.length;
+  }
+
+  select(rows: Int32Array): RawTable {
+    const columns = this.categories.length;
+    const from = this.values;
+    const values = new Float64Array(rows.length * columns);
+    for (let i = 0, at = 0; i < rows.length; i++) {
+      for (let j = rows[i] * columns, end = j + columns; j < end; j++) values[at++] = from[j];
+    }
+    return new RawTable(values, this.categories);
+  }
+
+  /** Makes these columns constant, so that no model uses them. */
+  blank(columns: Int32Array): void {
+    for (const column of columns) {
+      for (let at = column; at < this.values.length; at += this.categories.length)
+        this.values[at] = 0;
+    }
+  }
+
+  followedBy(other: RawTable): RawTable {
+    const values = new Float64Array(this.values.length + other.values.length);
+    values.set(this.values);
+    values.set(other.values, this.values.length);
+    return new RawTable(values, this.categories);
+  }
+
+  /** The whole table and its categories, for a fit. */
+  blocks(frame: Frame): [raw: Block, categories: Block] {
+    return [frame.all(this.values, this.categories.length), frame.all(this.categories)];
+  }
+
+  forEachChunk(work: (chunk: Frame, raw: Block) => void): void {
+    const columns = this.categories.length;
+    forEachChunk(this.length, Math.max(FOREST_CHUNK, columns / 2), (chunk) =>
+      work(chunk, chunk.rows(this.values, columns)),
+    );
+  }
+
+  /** Lets a kernel write `width` numbers for each row. */
+  map(width: number, kernel: (chunk: Frame, raw: Block, out: Block) => void): Float64Array {
+    checkLimit("features", "values", this.length * width);
+    const out = new Float64Array(this.length * width);
+    this.forEachChunk((chunk, raw) => kernel(chunk, raw, chunk.out(out, width)));
+    return out;
+  }
+}
+
+/** Some rows of a table, ready for a learner. */
+export interface Sample {
+  readonly table: RawTable;
+  readonly y: Float64Array;
+  /** A code for each of these rows, from 0. */
+  readonly clusters: Int32Array | undefined;
+  /** Where they are in the user's table. */
+  readonly rows: Int32Array;
+  /** A time column that the model must not extrapolate along. */
+  readonly frozen?: number;
+}
+
+/** The rows of a sample at these places. */
+export function subsample(
+  { table, y, clusters, rows, frozen }: Sample,
+  places: Int32Array,
+): Sample {
+  return {
+    table: table.select(places),
+    y: pick(y, places),
+    clusters: clustersOfRows(clusters, places),
+    frozen,
+    rows: places.map((at) => rows[at]),
+  };
+}
+
+export function pick(values: Float64Array, rows: Int32Array): Float64Array {
+  return new Float64Array(rows.length).map((_, i) => values[rows[i]]);
+}
+
+/** `count` columns of a row-major matrix, from column `first` on. */
+export function columnsOf(
+  values: Float64Array,
+  width: number,
+  first: number,
+  count = 1,
+): Float64Array {
+  const out = new Float64Array((values.length / width) * count);
+  for (let from = first, at = 0; at < out.length; from += width) {
+    for (let j = 0; j < count; j++) out[at++] = values[from + j];
+  }
+  return out;
+}

@@ -1,0 +1,9 @@
+export {
+  FalseNegativeControl,
+  type FalseNegativeOptions,
+  type FalseNegatives,
+  type MultiLabelData,
+  MultiLabelSets,
+  type TrueLabels,
+} from "./false-negatives.js";
+export { RiskControl, type RiskData, type RiskOptions } from "./risk-control.js";

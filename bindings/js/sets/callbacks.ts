@@ -1,0 +1,47 @@
+// What the methods that call a user's function share.
+
+import { callBack, place, refuse } from "../base/error.js";
+import { readVector, type Sized } from "../base/inputs/arrays.js";
+import { type Fields, readRange, readWhole, refuseOption } from "../base/inputs/fields.js";
+import { limits } from "../base/inputs/limits.js";
+import { CONDITIONS } from "../calibration/calibration.js";
+
+export const SEARCH_FIELDS = ["length", "search", "gridSize", ...CONDITIONS];
+export const DENSITY_FIELDS = ["logDensity", "normalized", ...SEARCH_FIELDS];
+
+export type Callback = (...args: unknown[]) => unknown;
+
+export function readCallback(data: Fields, field: string): Callback {
+  const callback = data[field];
+  return typeof callback === "function"
+    ? (callback as Callback)
+    : refuse(field, "must be a function", callback);
+}
+
+/** The number of rows, which a callback cannot tell us. */
+export function readRowCount(data: Fields): Sized {
+  return { field: "length", length: readWhole(data.length, "length", 0, limits.rows) };
+}
+
+export function readWindow(value: unknown): [number, number] {
+  const [from, to] = readRange(value ?? null, "search");
+  return to - from < Infinity
+    ? [from, to]
+    : refuseOption("search", "must have a finite width", to - from);
+}
+
+/** Calls the user's function on coordinates and a row, and copies its one number a point. */
+export function evaluateAt(
+  callback: Callback,
+  field: string,
+  coordinates: Float64Array[],
+  row: number,
+): Float64Array {
+  const points = { field: "the points that it was given", length: coordinates[0].length };
+  const returned = callBack(place(field, row), () => callback(...coordinates, row));
+  return readVector(returned, `${place(field, row)}: the result`, points).toFloat64();
+}
+
+export function refuseNaN(field: string, row: number, at: readonly number[]): never {
+  return refuse(place(field, row), `must give a number at ${at.join(", ")}`, NaN);
+}

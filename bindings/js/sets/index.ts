@@ -1,0 +1,16 @@
+export type { BandOptions, Sides } from "./band.js";
+export {
+  type EvaluateOptions,
+  type Evaluation,
+  evaluate,
+  type Summary,
+} from "./evaluate.js";
+export { type Interval, Intervals } from "./intervals.js";
+export { LabelSets } from "./label-sets.js";
+export type { LineCallback, LineSearch } from "./line-search.js";
+export type { PlaneCallback, PlaneSearch } from "./plane-search.js";
+export { type PlaneRegion, type Polygon, Polygons } from "./polygons.js";
+export { Regions } from "./regions.js";
+export { ScoreConformal, type ScoreData } from "./score.js";
+export type { DensityScale } from "./search-query.js";
+export { Sets } from "./sets.js";

@@ -1,0 +1,134 @@
+import { type Block, call, Frame, forEachChunk } from "../base/frame.js";
+import { isList, type Numbers, readVector } from "../base/inputs/arrays.js";
+import { type Fields, readFields, readOptions, readRange } from "../base/inputs/fields.js";
+import { readRagged, splitRows } from "../base/inputs/ragged.js";
+import type { Matrix, Range, Vector } from "../base/inputs/types.js";
+import { core } from "../base/module.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
+import { calibrationCore } from "../calibration/core.js";
+import { Query } from "../calibration/query.js";
+import { Strata } from "../calibration/strata.js";
+import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
+import { SEARCH_FIELDS } from "./callbacks.js";
+import { LabelSets } from "./label-sets.js";
+import { type LineCallback, type LineSearch, searchLine } from "./line-search.js";
+import { Members } from "./members.js";
+import { type PlaneCallback, type PlaneSearch, searchPlane } from "./plane-search.js";
+import type { Polygons } from "./polygons.js";
+import type { Regions } from "./regions.js";
+
+export interface ScoreData<Scores> extends Conditions {
+  /** Higher is worse. Infinite scores are allowed. */
+  scores: Scores;
+}
+
+const FIELDS = ["scores", ...CONDITIONS];
+
+const candidatesCore = core<{
+  checkCandidateScores(scores: Block, starts: Block): void;
+  candidateSets(scores: Block, starts: Block, thresholds: Block, bits: Block, keys: Block): number;
+}>;
+
+/** @internal Our own checked copy of one score a row. */
+export function copyScores(given: Numbers): Float64Array {
+  const scores = new Float64Array(given.length);
+  forEachChunk(given.length, 8, (chunk) => {
+    calibrationCore().checkScores(chunk.copyBack(chunk.input(given), scores, chunk.start));
+  });
+  return scores;
+}
+
+function isOneScoreARow(scores: unknown): boolean {
+  if (isList(scores)) return !isList(scores[0]);
+  const dims = (scores as { dims?: unknown } | null | undefined)?.dims;
+  return !isList(dims) || dims.length === 1;
+}
+
+/** Conformal prediction with your own score, over any candidates: sequences, graphs, code. */
+export class ScoreConformal extends Calibrated {
+  /** @internal */
+  static readonly kind = "ScoreConformal";
+
+  private constructor(calibration: Calibration) {
+    super(calibration);
+  }
+
+  /** Calibrates on the score of each example's true outcome. */
+  static calibrate(data: ScoreData<Vector>, options?: LevelOptions): ScoreConformal {
+    const fields = readFields(data, "data", FIELDS);
+    const level = readLevel(readOptions(options, LEVEL_OPTIONS));
+    const scores = readVector(fields.scores, "scores");
+    return new ScoreConformal(
+      new Calibration([copyScores(scores)], Strata.read(fields, scores), level),
+    );
+  }
+
+  /** @internal */
+  static fromState(state: Fields): ScoreConformal {
+    return new ScoreConformal(Calibration.fromState(state.calibration));
+  }
+
+  /** From each row's list of candidate scores, the indices to keep, lowest score first. */
+  predict(data: ScoreData<Matrix>, options?: PredictOptions): LabelSets<number> {
+    const fields = readFields(data, "data", FIELDS);
+    const rows = readRagged(fields.scores, "scores");
+    const { values, starts, length } = rows;
+    const query = new Query(this.calibration, fields, rows, options);
+    const members = new Members(values.length);
+    new Frame(0, length).run((frame) => {
+      members.write(frame, 0, values.length, Float64Array, (bits, keys) => {
+        const thresholds = query.thresholds(frame);
+        return candidatesCore().candidateSets(
+          frame.all(values),
+          frame.all(starts),
+          thresholds,
+          bits,
+          keys,
+        );
+      });
+    });
+    return new LabelSets(length, members, starts, query);
+  }
+
+  /** For a score over the real line: every outcome whose score is within the threshold. */
+  predictRegions(
+    data: LineSearch & { score: LineCallback; range?: Range },
+    options?: PredictOptions,
+  ): Regions {
+    const fields = readFields(data, "data", ["score", "range", ...SEARCH_FIELDS]);
+    return searchLine(this.calibration, fields, "score", readRange(fields.range), options);
+  }
+
+  /** The same for a score over the plane. */
+  predictPolygons(
+    data: PlaneSearch & { score: PlaneCallback },
+    options?: PredictOptions,
+  ): Polygons {
+    const fields = readFields(data, "data", ["score", ...SEARCH_FIELDS]);
+    return searchPlane(this.calibration, fields, "score", options);
+  }
+
+  /** The p-value of each score, in the shape that the scores have. */
+  pValues(data: ScoreData<Exclude<Vector, Matrix>>): Float64Array;
+  pValues(data: ScoreData<Matrix>): Float64Array[];
+  pValues(data: ScoreData<Vector | Matrix>): Float64Array | Float64Array[] {
+    const fields = readFields(data, "data", FIELDS);
+    if (isOneScoreARow(fields.scores)) {
+      const scores = readVector(fields.scores, "scores");
+      const query = new Query(this.calibration, fields, scores);
+      const values = new Float64Array(scores.length);
+      forEachChunk(scores.length, 16, (chunk) =>
+        query.pValues(chunk, chunk.input(scores), chunk.out(values)),
+      );
+      return values;
+    }
+    const rows = readRagged(fields.scores, "scores");
+    const { values, starts } = rows;
+    call((frame) => candidatesCore().checkCandidateScores(frame.all(values), frame.all(starts)));
+    return splitRows(
+      new Query(this.calibration, fields, rows).raggedPValues(values, starts),
+      starts,
+    );
+  }
+}

@@ -1,0 +1,32 @@
+// Selecting, sorting and searching doubles that are not NaN.
+#pragma once
+
+#include <vector>
+
+#include "coverset/base/views.h"
+
+namespace coverset {
+
+// The k-th smallest value, k in [1, size], in about one pass.
+double kthSmallest(Values values, std::size_t k);
+
+// Sorts in place, in about linear time.
+void sortValues(Output values);
+
+// The indices that put the values in ascending order. Equal values keep their order.
+std::vector<std::int32_t> ascendingOrder(Values values);
+
+// How many of the sorted values are below the probe.
+inline std::size_t countBelow(Values sorted, double probe) {
+  if (sorted.empty()) return 0;
+  std::size_t first = 0;
+  for (std::size_t left = sorted.size(); left > 1; left -= left / 2) {
+    first += (sorted[first + left / 2 - 1] < probe) * (left / 2);
+  }
+  return first + (sorted[first] < probe);
+}
+
+// The same for many probes. `counts` may be the probes.
+void countBelow(Values sorted, Values probes, Output counts);
+
+}  // namespace coverset

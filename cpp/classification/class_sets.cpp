@@ -1,0 +1,216 @@
+#include "coverset/classification/class_sets.h"
+
+#include <cmath>
+#include <vector>
+
+#include "coverset/base/order.h"
+#include "coverset/base/error.h"
+#include "coverset/base/simd/members.h"
+#include "coverset/base/simd/scan.h"
+
+namespace coverset {
+namespace {
+
+template <class T>
+[[gnu::always_inline]] inline RowScore<T> forRow(const ClassScore& score, std::span<const T> row,
+                                                 bool ofLabel = false) {
+  RowScore<T> bound{score, row};
+  if (score.randomized && bound.needsAbove()) {
+    bound.u = uniformFromBits(simd::hashRow(row, score.seed));
+    bound.sparesTop =
+        ofLabel ? score.topClass == TopClass::kScoresLeast : score.topClass != TopClass::kDrawn;
+  }
+  if (score.method == ClassMethod::kSaps || score.method == ClassMethod::kMargin) {
+    const Range two = simd::topTwo(row);
+    bound.runnerUp = two.min;
+    bound.top = two.max;
+  }
+  return bound;
+}
+
+template <class T>
+[[gnu::noinline]] void scoreRow(const ClassScore& score, std::span<const T> row, Output scores) {
+  const RowScore scoreOf = forRow(score, row);
+  if (!scoreOf.needsAbove()) {
+    for (std::size_t k = 0; k < row.size(); ++k) scores[k] = scoreOf(row[k]);
+  } else if (row.size() <= simd::kShortRow) {
+    for (std::size_t k = 0; k < row.size(); ++k)
+      scores[k] = scoreOf(row[k], simd::above(row, row[k]));
+  } else {
+    for (std::size_t k = 0; k < row.size(); ++k) scores[k] = -row[k];
+    simd::Above seen;
+    simd::Above above;
+    double previous = kInfinity;
+    for (const std::int32_t k : ascendingOrder(scores)) {
+      if (row[k] < previous) above = seen;
+      previous = row[k];
+      scores[k] = scoreOf(previous, above);
+      seen = {seen.mass + simd::toMass(previous), seen.count + 1};
+    }
+  }
+}
+
+// Finds the least probability in a row whose score is within a threshold, by quickselect.
+template <class T>
+class CutoffSearch {
+ public:
+  explicit CutoffSearch(std::size_t columns)
+      : room_(columns + simd::kLanes<T>), sides_(columns > simd::kShortRow ? 2 * room_ : 0) {}
+
+  T find(const RowScore<T>& scoreOf, std::span<const T> open, double threshold) {
+    T cutoff = std::numeric_limits<T>::infinity();
+    simd::Above accepted;
+    while (open.size() > simd::kShortRow) {
+      const T pivot = pickPivot(open);
+      const auto sides = simd::partition(open, pivot, sides_.data(), sides_.data() + room_);
+      const simd::Above above{accepted.mass + sides.largerMass,
+                              accepted.count + sides.larger.size()};
+      if (scoreOf(pivot, above) <= threshold) {
+        const double ties = open.size() - sides.larger.size() - sides.smaller.size();
+        accepted = {above.mass + ties * simd::toMass(pivot), above.count + ties};
+        cutoff = pivot;
+        open = sides.smaller;
+      } else {
+        open = sides.larger;
+      }
+    }
+    simd::descend(open, accepted, [&](T p, simd::Above above) {
+      const bool within = scoreOf(p, above) <= threshold;
+      if (within) cutoff = p;
+      return within;
+    });
+    return cutoff;
+  }
+
+ private:
+  T pickPivot(std::span<const T> open) {
+    const T a = open[random_.below(open.size())];
+    const T b = open[random_.below(open.size())];
+    const T c = open[random_.below(open.size())];
+    return std::max(std::min(a, b), std::min(std::max(a, b), c));
+  }
+
+  std::size_t room_;
+  std::vector<T> sides_;
+  Random random_{0};
+};
+
+template <class T>
+T leastAtOrAbove(double value) {
+  const auto rounded = static_cast<T>(value);
+  return rounded < value ? std::nextafter(rounded, std::numeric_limits<T>::infinity()) : rounded;
+}
+
+template <class T>
+T marginCutoff(const RowScore<T>& scoreOf, double threshold) {
+  if (scoreOf(scoreOf.top) > threshold) return std::numeric_limits<T>::infinity();
+  // Margins round upward, so one is within the threshold exactly when the true difference is.
+  const double least = simd::subtractUp(simd::splat(scoreOf.top), simd::splat(threshold))[0];
+  return leastAtOrAbove<T>(std::clamp(least, 0.0, scoreOf.top));
+}
+
+// Relative for LAC, whose scores can be tiny; the others are sums of probabilities.
+double roundingAllowance(const ClassScore& kind, double score) {
+  if (kind.heldByTail()) return tailRounding(score, kind.randomized ? 1 : kTailTieBreak);
+  if (kind.method != ClassMethod::kLac) return kMassRounding;
+  return kMassRounding * std::min(std::abs(score), 1.0) + std::numeric_limits<float>::min();
+}
+
+}  // namespace
+
+template <class T>
+void labelScores(const ClassScore& score, Matrix<const T> probabilities, Indices labels,
+                 Output scores) {
+  requireIndices("y", labels, probabilities.columns);
+  if (score.method == ClassMethod::kLac) {
+    const RowScore<T> lac{score, {}};
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      scores[i] = lac(probabilities.row(i)[labels[i]]);
+    }
+    return;
+  }
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const auto row = probabilities.row(i);
+    const RowScore scoreOf = forRow(score, row, true);
+    const T own = row[labels[i]];
+    scores[i] = scoreOf(own, scoreOf.needsAbove() ? simd::above(row, own) : simd::Above{});
+  }
+}
+
+template <class T>
+void classScores(const ClassScore& score, Matrix<const T> probabilities, Matrix<double> scores) {
+  for (std::size_t i = 0; i < scores.rows; ++i)
+    scoreRow(score, probabilities.row(i), scores.row(i));
+}
+
+template <class T>
+std::size_t classSets(const ClassScore& score, Matrix<const T> probabilities,
+                      Matrix<const double> thresholds, SetRule rule, Flags bits,
+                      std::span<T> keys) {
+  const auto thresholdAt = [&](std::size_t row, std::size_t column) {
+    const double value = thresholds.row(thresholds.rows == 1 ? 0 : row)[column];
+    return rule.allowForRounding ? value + roundingAllowance(score, value) : value;
+  };
+  simd::MemberWriter<T> members(bits, keys);
+  const bool lac = score.method == ClassMethod::kLac;
+  const bool sharedCutoffs = lac && thresholds.rows == 1 && !rule.nonEmpty;
+  if (sharedCutoffs && thresholds.columns > 1) {
+    // The cutoffs are repeated, so that several short rows pass as one long one.
+    const std::size_t columns = probabilities.columns;
+    const std::size_t span = columns * std::min(probabilities.rows, 1 + 1024 / columns);
+    std::vector<T> cutoffs(span + simd::kSpareKeys);
+    for (std::size_t k = 0; k < span; ++k) {
+      cutoffs[k] = k < columns ? leastAtOrAbove<T>(-thresholdAt(0, k)) : cutoffs[k - columns];
+    }
+    for (auto rest = probabilities.flat(); !rest.empty();
+         rest = rest.subspan(std::min(span, rest.size()))) {
+      members.keepAtLeast(rest.first(std::min(span, rest.size())), cutoffs.data());
+    }
+    return members.finish();
+  }
+  if (thresholds.columns > 1) {
+    std::vector<double> scores(probabilities.columns);
+    for (std::size_t i = 0; i < probabilities.rows; ++i) {
+      const auto row = probabilities.row(i);
+      scoreRow(score, row, scores);
+      bool needsTop = rule.nonEmpty;
+      for (std::size_t k = 0; needsTop && k < row.size(); ++k) {
+        needsTop = scores[k] > thresholdAt(i, k);
+      }
+      const T top = needsTop ? simd::largest(row) : -1;
+      for (std::size_t k = 0; k < row.size(); ++k) {
+        members.add(row[k], row[k] == top || scores[k] <= thresholdAt(i, k));
+      }
+    }
+    return members.finish();
+  }
+
+  // When one cutoff serves every row, the matrix is a single long row.
+  if (sharedCutoffs) probabilities = {probabilities.data, 1, probabilities.flat().size()};
+  CutoffSearch<T> search(lac ? 0 : probabilities.columns);
+  for (std::size_t i = 0; i < probabilities.rows; ++i) {
+    const auto row = probabilities.row(i);
+    const double threshold = thresholdAt(i, 0);
+    const RowScore scoreOf = forRow(score, row);
+    const T cutoff = scoreOf.needsAbove() ? search.find(scoreOf, row, threshold)
+                     : lac                ? leastAtOrAbove<T>(-threshold)
+                                          : marginCutoff<T>(scoreOf, threshold);
+    members.keepAtLeast(row, rule.nonEmpty ? std::min(cutoff, simd::largest(row)) : cutoff);
+  }
+  return members.finish();
+}
+
+void discountRounding(const ClassScore& score, Output scores) {
+  for (double& value : scores) value -= roundingAllowance(score, value);
+}
+
+template void labelScores(const ClassScore&, Matrix<const float>, Indices, Output);
+template void labelScores(const ClassScore&, Matrix<const double>, Indices, Output);
+template void classScores(const ClassScore&, Matrix<const float>, Matrix<double>);
+template void classScores(const ClassScore&, Matrix<const double>, Matrix<double>);
+template std::size_t classSets(const ClassScore&, Matrix<const float>, Matrix<const double>,
+                               SetRule, Flags, std::span<float>);
+template std::size_t classSets(const ClassScore&, Matrix<const double>, Matrix<const double>,
+                               SetRule, Flags, std::span<double>);
+
+}  // namespace coverset

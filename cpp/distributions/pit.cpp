@@ -1,0 +1,97 @@
+#include "coverset/distributions/pit.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "coverset/base/error.h"
+#include "coverset/distributions/tails.h"
+
+namespace coverset {
+namespace {
+
+double scoreOf(Range position, Side side, PitScale scale) {
+  const double lower = -position.max;
+  const double upper = position.min;
+  const double score = side == Side::kBoth    ? std::max({0.0, lower, upper})
+                       : side == Side::kLower ? lower
+                                              : upper;
+  return scale == PitScale::kDeviate ? normalDeviate(score) : score;
+}
+
+double toPosition(double score, PitScale scale) {
+  return scale == PitScale::kDeviate ? normalPosition(score) : score;
+}
+
+bool isBand(const Forecasts& forecasts, PitScale scale) {
+  return scale == PitScale::kDeviate && forecasts.family == Family::kNormal;
+}
+
+Bands asBands(const Forecasts& forecasts) {
+  return Bands::around(forecasts.first.flat(), forecasts.second.flat());
+}
+
+}  // namespace
+
+void pitScores(const Forecasts& forecasts, Values y, Side side, Range range, PitScale scale,
+               Output scores) {
+  const auto distribution = makeDistribution(forecasts, Use::kCdf);
+  if (isBand(forecasts, scale)) return bandScores(asBands(forecasts), y, side, range, scores);
+  requireWithin("y", y, range);
+  for (std::size_t row = 0; row < y.size(); ++row) {
+    distribution->select(row);
+    scores[row] = scoreOf(distribution->position(y[row]), side, scale);
+  }
+}
+
+void pitScoresOfCdf(Values cdf, Values cdfBelow, bool single, Side side, PitScale scale,
+                    Output scores) {
+  const double rounding = single ? 0x1p-23 : 0;
+  const auto position = [](double value) { return positionOfProbability(std::min(value, 1.0)); };
+  for (std::size_t row = 0; row < cdf.size(); ++row) {
+    const double at = cdf[row];
+    const double below = cdfBelow.empty() ? at : cdfBelow[row];
+    // A CDF that is a sum can round to just above 1.
+    if (!(at >= 0 && at <= 1.000001)) refuse("cdf", "must be between 0 and 1", at, row);
+    if (!(below >= 0 && below <= at)) refuse("cdfBelow", "must be between 0 and cdf", below, row);
+    scores[row] =
+        scoreOf({position(below * (1 + rounding)), position(at * (1 - rounding))}, side, scale);
+  }
+}
+
+void pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, PerRow upperThresholds,
+                  Range range, PitScale scale, const IntervalsOut& out) {
+  const auto distribution = makeDistribution(forecasts, Use::kCdf);
+  if (isBand(forecasts, scale)) {
+    bandIntervals(asBands(forecasts), lowerThresholds, upperThresholds, range, out);
+    return;
+  }
+  const auto end = [&](double threshold, double sign) {
+    // The model's own support is no bound: the model may be wrong.
+    if (threshold == kInfinity) return sign * kInfinity;
+    const double position = toPosition(threshold, scale);
+    const double y = distribution->outcomeAt(sign * (position + distribution->slack(position)));
+    return std::isfinite(y) ? y + sign * std::abs(y) * distribution->rounding() : y;
+  };
+  for (std::size_t row = 0; row < out.lower.size(); ++row) {
+    distribution->select(row);
+    out.set(row, end(lowerThresholds[row], -1), end(upperThresholds[row], 1), range);
+  }
+}
+
+void pitLevels(PerRow lowerThresholds, PerRow upperThresholds, PitScale scale, Output lower,
+               Output upper) {
+  constexpr double kNudge = 1e-9;
+  for (std::size_t row = 0; row < lower.size(); ++row) {
+    lower[row] =
+        std::max(probabilityOfPosition(-toPosition(lowerThresholds[row], scale)) - kNudge, 0.0);
+    upper[row] =
+        std::min(probabilityOfPosition(toPosition(upperThresholds[row], scale)) + kNudge, 1.0);
+  }
+}
+
+double publishedPit(double score, PitScale scale) {
+  const double position = toPosition(score, scale);
+  return std::isinf(score) ? score : std::copysign(std::expm1(-std::abs(position)), position);
+}
+
+}  // namespace coverset

@@ -1,0 +1,71 @@
+#include "coverset/joint/boxes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "coverset/base/error.h"
+
+namespace coverset {
+
+void takeColumn(Matrix<const double> matrix, std::size_t column, Output values) {
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    values[row] = matrix.row(matrix.rows == 1 ? 0 : row)[column];
+  }
+}
+
+void putColumn(Values values, std::size_t column, Matrix<double> matrix) {
+  for (std::size_t row = 0; row < values.size(); ++row) matrix.row(row)[column] = values[row];
+}
+
+void keepLargest(Values targetScores, Output scores) {
+  for (std::size_t row = 0; row < scores.size(); ++row)
+    scores[row] = std::max(scores[row], targetScores[row]);
+}
+
+void volumesFromLogs(Values logs, Output volumes) {
+  using Limits = std::numeric_limits<double>;
+  for (std::size_t row = 0; row < logs.size(); ++row) {
+    const double volume = std::exp(logs[row]);
+    volumes[row] =
+        std::isinf(logs[row]) ? volume : std::clamp(volume, Limits::denorm_min(), Limits::max());
+  }
+}
+
+void boxLogVolumes(Matrix<const double> lower, Matrix<const double> upper, Output logs) {
+  for (std::size_t row = 0; row < logs.size(); ++row) {
+    double sum = lower.columns * std::numbers::ln2;
+    for (std::size_t k = 0; k < lower.columns && sum > -kInfinity; ++k) {
+      const double half = upper.row(row)[k] / 2 - lower.row(row)[k] / 2;
+      sum = half > 0 ? sum + std::log(half) : -kInfinity;
+    }
+    logs[row] = sum;
+  }
+}
+
+void boxVolumes(Matrix<const double> lower, Matrix<const double> upper, Output volumes) {
+  for (std::size_t row = 0; row < volumes.size(); ++row) {
+    const Values low = lower.row(row);
+    const Values high = upper.row(row);
+    double volume = 1;
+    for (std::size_t k = 0; k < low.size(); ++k) volume *= high[k] - low[k];
+    volumes[row] = volume;
+    if (std::isnormal(volume)) continue;
+    const Output own = volumes.subspan(row, 1);
+    boxLogVolumes({low.data(), 1, low.size()}, {high.data(), 1, high.size()}, own);
+    volumesFromLogs(own, own);
+  }
+}
+
+void boxesContain(Matrix<const double> lower, Matrix<const double> upper, Matrix<const double> y,
+                  Flags contained) {
+  requireFinite("y", y);
+  for (std::size_t row = 0; row < y.rows; ++row) {
+    contained[row] = 1;
+    for (std::size_t k = row * y.columns; k < (row + 1) * y.columns; ++k) {
+      contained[row] &= int{lower.data[k] <= y.data[k]} & int{y.data[k] <= upper.data[k]};
+    }
+  }
+}
+
+}  // namespace coverset

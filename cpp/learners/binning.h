@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "coverset/learners/table.h"
+
+namespace coverset {
+
+// Fewer than `bins` increasing cut points, each midway between two neighbouring values. Few
+// distinct values get a bin each. Otherwise bins hold equal shares of the rows, but are split
+// further in sparse tails, where one share would span most of the range.
+std::vector<double> cutPoints(std::vector<double> values, std::size_t bins);
+
+// Features at one byte each, with rows padded to whole vectors.
+struct BinnedTable {
+  std::size_t rows = 0;
+  std::size_t stride = 0;
+  std::vector<std::uint8_t> bins;
+};
+
+// The cut points of every column.
+struct FeatureBins {
+  std::vector<std::vector<double>> cuts;
+
+  static FeatureBins fit(const Table& features);
+  BinnedTable apply(const Table& features) const;
+};
+
+}  // namespace coverset

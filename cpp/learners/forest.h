@@ -1,0 +1,88 @@
+#pragma once
+
+#include <optional>
+
+#include "coverset/learners/outcome_distribution.h"
+#include "coverset/learners/progress.h"
+#include "coverset/learners/tree.h"
+
+namespace coverset {
+
+struct ForestOptions {
+  enum class Target {
+    kMean,
+    kDistribution,
+    // A distribution of errors. Every other tree splits on their size, which shows where they are
+    // large even when they average 0. Its means are not to be used.
+    kErrors,
+    // Whole numbers below `classes`.
+    kClasses,
+  };
+
+  Target target = Target::kMean;
+  std::size_t classes = 0;
+  // From Forest::kRound to Forest::kMaxTrees.
+  std::size_t trees = 120;
+  std::size_t leafSize = 1;
+  std::uint64_t seed = 0;
+  // A code for each row, or empty. A bag holds all rows of a cluster or none.
+  Indices clusters = {};
+};
+
+// Set when the rows to predict are training rows: the index of the first. Each then uses only
+// the trees that never saw it.
+using OutOfBag = std::optional<std::size_t>;
+
+struct ForestPrediction {
+  Column means;
+  // For each row, the share of each outcome.
+  std::vector<float> shares;
+  Values outcomes;
+
+  OutcomeDistribution distribution(std::size_t row, double offset = 0) const {
+    return {{shares.data() + row * outcomes.size(), outcomes.size()}, outcomes, offset};
+  }
+};
+
+// A forest of extremely randomized trees on binned features. Leaves keep a histogram of their
+// targets, which makes it a quantile regression forest (Meinshausen 2006) or a classifier.
+class Forest {
+ public:
+  // In each round of this many trees, a row is left out of exactly one.
+  static constexpr std::size_t kRound = 3;
+  // Predict distributions this many rows at a time, to keep their shares in cache.
+  static constexpr std::size_t kChunkRows = 4096;
+  static constexpr std::size_t kMaxClasses = 1000;
+  static constexpr std::size_t kMaxTrees = 5000;
+
+  static Forest fit(const Table& features, Values y, const ForestOptions& options,
+                    Progress progress = {});
+
+  bool empty() const { return trees_.empty(); }
+  std::size_t outcomeCount() const { return outcomes_.size(); }
+  Column means(const Table& features, OutOfBag outOfBag = {}) const {
+    return predict(features, outOfBag, false).means;
+  }
+  // Rows that sum to 1, with a column for each class.
+  Table probabilities(const Table& features, OutOfBag outOfBag = {}) const;
+  ForestPrediction predict(const Table& features, OutOfBag outOfBag = {},
+                           bool withShares = true) const;
+  // One over the rows in a leaf, on average over these rows. Needs a forest with outcomes.
+  double leafShare(const Table& features) const;
+  void archive(ModelArchive& archive);
+
+ private:
+  TreeTargets learnTargets(Values y, const ForestOptions& options);
+  bool leavesOut(std::size_t tree, std::size_t row) const;
+
+  FeatureBins bins_;
+  TargetScale unit_;
+  // The value of each bin of the target, or each class.
+  Column outcomes_;
+  std::vector<Tree> trees_;
+  std::uint64_t seed_ = 0;
+  // Of the training rows, for out-of-bag predictions. Not saved.
+  RowIndices clusters_;
+};
+
+}  // namespace coverset

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "coverset/learners/forest.h"
+
+namespace coverset {
+
+struct TunedForest {
+  ForestOptions options;
+  // The estimated squared error (for classes, Brier score) of a large forest with these options.
+  double error = 0;
+};
+
+// The targets, with any that lie far beyond the reach of a 1 - alpha set pulled in. A few such rows
+// can decide a squared-error fit. Empty if they matter little.
+Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t seed,
+                    Indices clusters);
+
+// More trees for small tables, where they are cheap.
+std::size_t defaultTreeCount(std::size_t rows);
+
+// Starts from `options.leafSize` and grows the leaves while out-of-bag error falls.
+TunedForest tuneForest(const Table& features, Values y, ForestOptions options, bool keepLeafSize,
+                       Progress progress = {});
+
+}  // namespace coverset

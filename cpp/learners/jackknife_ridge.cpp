@@ -1,0 +1,98 @@
+#include "coverset/learners/jackknife_ridge.h"
+
+#include <cmath>
+
+#include "coverset/base/order.h"
+#include "coverset/calibration/rank.h"
+#include "coverset/learners/linear_algebra.h"
+#include "coverset/learners/ridge.h"
+
+namespace coverset {
+namespace {
+
+constexpr std::size_t kMaxTuningRows = 2000;
+// The closed form rounds differently from a refit, so an outcome that ties with a bound could fall
+// just outside it. This margin, on targets of order 1, keeps it in.
+constexpr double kRoundingMargin = 1e-12;
+
+}  // namespace
+
+JackknifeRidge JackknifeRidge::fit(const Table& features, Values y, double penalty,
+                                   std::uint32_t degree) {
+  JackknifeRidge result;
+  result.encoder_ = FeatureEncoder::identity(features.columns);
+  result.solve(features, y, penalty, degree, features.rows);
+  return result;
+}
+
+JackknifeRidge JackknifeRidge::tune(const Table& raw, Indices categories, Values y,
+                                    std::uint32_t degree, std::int32_t frozenColumn) {
+  const std::size_t leftOut = raw.rows - std::clamp<std::size_t>(raw.rows / 4, 1, kMaxTuningRows);
+  const Table tuning = raw.slice(leftOut, raw.rows);
+  const Values tuningY = y.subspan(leftOut);
+  JackknifeRidge result;
+  Table tuningX;
+  result.encoder_ =
+      FeatureEncoder::fit(tuning, categories, {tuningY, 0, {}, frozenColumn}, tuningX);
+  const RidgeProblem problem(tuningX, TargetScale::fit(tuningY).shrink(tuningY), degree);
+  Table x = result.encoder_.apply(raw);
+  std::ranges::copy(tuningX.values, x.row(leftOut).data());
+  result.solve(x, y, problem.tune().penalty, degree, leftOut);
+  return result;
+}
+
+void JackknifeRidge::solve(const Table& x, Values y, double penalty, std::uint32_t degree,
+                           std::size_t leftOut) {
+  unit_ = TargetScale::fit(y);
+  RidgeFit fit = RidgeProblem(x, unit_.shrink(y), degree).solve(penalty, leftOut, true);
+  model_ = std::move(fit.model);
+  changes_ = fit.leftOutChanges.transposed();
+  residuals_ = std::move(fit.leftOutResiduals);
+  for (double& residual : residuals_) residual = std::abs(residual) + kRoundingMargin;
+}
+
+Column JackknifeRidge::centers(const Table& raw) const {
+  Column result = model_.predict(encoder_.apply(raw)).values;
+  for (double& center : result) center = unit_.restore(center);
+  return result;
+}
+
+Column JackknifeRidge::residuals() const {
+  Column result = residuals_;
+  for (double& residual : result) residual *= unit_.scale;
+  return result;
+}
+
+void JackknifeRidge::intervals(const Table& raw, double alpha, Range range,
+                               const IntervalsOut& out) const {
+  requireLevel({alpha});
+  const std::size_t k = conformalRank(residuals_.size(), {alpha});
+  const Table x = encoder_.apply(raw);
+  const Column centers = model_.predict(x).values;
+  const Table terms = polynomialTerms(x, model_.degree).withColumn(Column(x.rows, 1));
+  for (std::size_t i = 0; i < x.rows; ++i) {
+    if (k > residuals_.size()) {
+      out.set(i, -kInfinity, kInfinity, range);
+      continue;
+    }
+    Column shifts = transposeTimes(changes_, terms.row(i));
+    // A sum that overflowed would put NaN into the selection.
+    if (!std::isfinite(dot(shifts, shifts) + centers[i])) {
+      out.set(i, -kInfinity, kInfinity, range);
+      continue;
+    }
+    const double below = kthSmallest(difference(residuals_, shifts), k);
+    addScaled(shifts, 1, residuals_);
+    out.set(i, unit_.restore(centers[i] - below),
+            unit_.restore(centers[i] + kthSmallest(shifts, k)), range);
+  }
+}
+
+void JackknifeRidge::archive(ModelArchive& archive) {
+  archive(encoder_, unit_, model_, changes_, residuals_);
+  ModelArchive::check(model_.intercepts.size() == 1 &&
+                      changes_.rows == model_.coefficients.columns + 1 &&
+                      changes_.columns == residuals_.size() && !std::isnan(meanOf(residuals_)));
+}
+
+}  // namespace coverset

@@ -1,0 +1,166 @@
+#include "coverset/sets/plane_search.h"
+
+#include <algorithm>
+
+namespace coverset {
+namespace {
+
+constexpr int kMostFrames = 14;
+// The survey starts with about this many lines across the window, and as many across the frame.
+constexpr std::size_t kSurveyLines = 24;
+// A thin set gets a finer grid, unless the caller has asked for a sketch.
+constexpr std::size_t kSketchSize = 32;
+constexpr std::size_t kFinestSize = 1024;
+constexpr std::size_t kSpeckPoints = 24;
+// A density 20 times the threshold's.
+constexpr double kDense = 3;
+
+enum class Framing {
+  // The set is inside the grid and fills enough of it to be drawn well.
+  kGood,
+  // It reaches the border, or the score falls toward it. The frame has been widened there.
+  kWidened,
+  // It covers few points or none. The frame has closed in on it, or on the lowest score.
+  kNarrowed,
+};
+
+Framing reframe(std::array<Range, 2>& frame, std::size_t size, Values scores, double threshold) {
+  // With nothing inside, the lowest score stands in for the set.
+  const double level = std::max(threshold, std::ranges::min(scores));
+  const double last = size - 1;
+  std::array<Range, 2> used{{{last, 0}, {last, 0}}};
+  for (std::size_t k = 0; k < scores.size(); ++k) {
+    if (scores[k] > level) continue;
+    const std::array<std::size_t, 2> at{k % size, k / size};
+    for (const int axis : {0, 1}) {
+      used[axis] = {std::min<double>(used[axis].min, at[axis]),
+                    std::max<double>(used[axis].max, at[axis])};
+    }
+  }
+  const auto touches = [&](Range span) { return span.min == 0 || span.max == last; };
+  const auto small = [&](Range span) { return span.max - span.min + 6 < last / 3; };
+  const bool widen = touches(used[0]) || touches(used[1]);
+  if (!widen && !small(used[0]) && !small(used[1])) return Framing::kGood;
+  for (const int axis : {0, 1}) {
+    const auto [low, high] = used[axis];
+    const Range next = widen ? Range{low == 0 ? -last : 0, high == last ? 2 * last : last}
+                             : Range{low - 3, high + 3};
+    frame[axis] = {along(frame[axis], next.min, size), along(frame[axis], next.max, size)};
+  }
+  return widen ? Framing::kWidened : Framing::kNarrowed;
+}
+
+// The share of the set's points that lie on its edge. A band five points across has 0.4.
+double edgeShare(std::span<const std::uint8_t> inside, std::size_t size) {
+  double points = 0;
+  double inner = 0;
+  for (std::size_t k = size; k + size < inside.size(); ++k) {
+    if (inside[k] == 0) continue;
+    ++points;
+    inner += inside[k - 1] & inside[k + 1] & inside[k - size] & inside[k + size];
+  }
+  return points == 0 ? 0 : 1 - inner / points;
+}
+
+}  // namespace
+
+PlaneSearch::PlaneSearch(Range x, Range y, std::size_t size, double threshold, MassCheck check)
+    : window_{x, y},
+      frame_{x, y},
+      size_(size),
+      threshold_(threshold),
+      check_(check),
+      stage_(threshold < kInfinity ? Stage::kFraming : Stage::kDone),
+      framed_{Grid::even(x, y, size), {}},
+      survey_(threshold, check) {}
+
+void PlaneSearch::answer(Values scores) {
+  if (stage_ == Stage::kFraming) {
+    frame(scores);
+  } else if (!survey_.refine(scores, framed_)) {
+    survey(scores);
+  }
+}
+
+void PlaneSearch::frame(Values scores) {
+  Grid& grid = framed_.grid;
+  const bool normalized = check_.kind == MassCheck::Kind::kNormalized;
+  const double mass = normalized && !massAddsUp_ ? PlaneMass(grid, scores).along[0].mass : 1;
+  massAddsUp_ = check_.addsUp(mass);
+  if (!massAddsUp_ && frames_ == 0) survey_.includeDips(grid, scores);
+  const Framing framing = reframe(frame_, size_, scores, threshold_);
+  if (++frames_ < kMostFrames && framing != Framing::kGood) {
+    grid = Grid::even(frame_[0], frame_[1], size_);
+    return;
+  }
+  framed_.inside.resize(scores.size());
+  for (std::size_t k = 0; k < scores.size(); ++k) framed_.inside[k] = scores[k] <= threshold_;
+  const double edge =
+      framing == Framing::kGood && size_ >= kSketchSize ? edgeShare(framed_.inside, size_) : 0;
+  if (edge > 0.4 && 2 * size_ <= kFinestSize) {
+    size_ *= 2;
+    grid = Grid::even(frame_[0], frame_[1], size_);
+    return;
+  }
+  stage_ = Stage::kDone;
+  // The outline of a band that falls between the points would leave out most of its mass.
+  tooThin_ = edge > 0.9 && check_.kind != MassCheck::Kind::kNoDensity;
+  if (framing == Framing::kWidened || tooThin_) return;
+  contours_ = traceContours(grid, scores, threshold_);
+  const bool specks = size_ >= kSketchSize && eraseSpecks();
+  if (massAddsUp_ && !specks) return;
+  stage_ = Stage::kSurveying;
+  survey_.surround(window_[0], window_[1], kSurveyLines);
+  // A coarser grid would lose sight of a speck, or of a little missing mass.
+  const bool whole = specks || (normalized && std::abs(mass - 1) < 0.1);
+  if (whole || frames_ > 1) survey_.include(grid, whole ? 1 : 1 + size_ / kSurveyLines);
+}
+
+// An island of a few points is drawn badly, and its mass can add up by chance. It is left to the
+// survey. Returns whether there was one.
+bool PlaneSearch::eraseSpecks() {
+  bool found = false;
+  for (const Values ring : contours_.split()) {
+    if (ring.size() / 2 >= kSpeckPoints) continue;
+    const RingSpan across(ring, framed_.grid.lines[0], 0);
+    const RingSpan up(ring, framed_.grid.lines[1], 1);
+    for (std::size_t j = up.first; j <= up.last; ++j) {
+      std::fill_n(&framed_.inside[j * size_ + across.first], across.last - across.first + 1, 0);
+    }
+    found = true;
+  }
+  return found;
+}
+
+void PlaneSearch::survey(Values scores) {
+  const auto& [xs, ys] = survey_.grid().lines;
+  bool unbounded = survey_.missedMass();
+  Contours surveyed = traceContours(survey_.grid(), scores, threshold_);
+  bool more = std::ranges::any_of(surveyed.split(), [&](Values ring) {
+    return framed_.holds(ring[0], ring[1]) && !framed_.holds(ring);
+  });
+  for (std::size_t k = 0; k < scores.size() && !unbounded; ++k) {
+    if (scores[k] > threshold_) continue;
+    const std::size_t i = k % xs.size();
+    const std::size_t j = k / xs.size();
+    unbounded = i == 0 || j == 0 || i + 1 == xs.size() || j + 1 == ys.size();
+    // A mode on the outline holds much mass in little area, so no part of its cell may be cut off.
+    const bool dense =
+        check_.kind != MassCheck::Kind::kNoDensity && scores[k] < threshold_ - kDense;
+    more = more || framed_.cornersAround(xs[i], ys[j]) < (dense ? 4 : 1);
+  }
+  if (!unbounded && more && stage_ == Stage::kSurveying) {
+    // What was framed must be drawn no worse beside what has been found.
+    survey_.include(framed_.grid, 1);
+    stage_ = Stage::kRedrawing;
+    return;
+  }
+  if (unbounded) {
+    contours_ = {{}, {}, kInfinity};
+  } else if (more) {
+    contours_ = std::move(surveyed);
+  }
+  stage_ = Stage::kDone;
+}
+
+}  // namespace coverset

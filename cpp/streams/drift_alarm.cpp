@@ -1,0 +1,128 @@
+#include "coverset/streams/drift_alarm.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "coverset/base/error.h"
+
+namespace coverset {
+namespace {
+
+constexpr std::size_t kLargestMemory = 10'000'000;
+
+// A bet multiplies its wealth by e p^(e - 1). A small e suits a large change.
+constexpr std::array kPowers{0.2, 0.5, 0.75, 0.9};
+constexpr std::array kLogPowers{-1.6094379124341003, -0.6931471805599453, -0.2876820724517809,
+                                -0.10536051565782628};
+
+double logSum(double a, double b) {
+  const double larger = std::max(a, b);
+  return larger + std::log(1 + std::exp(std::min(a, b) - larger));
+}
+
+// The share of the wealth that has not started betting after this many steps. It falls as slowly
+// as it can, so a start at step t holds about 1 / (t log^2 t), and all starts together hold 1.
+double reserve(double steps) { return 1 / std::log(steps + std::numbers::e); }
+
+}  // namespace
+
+DriftAlarm::DriftAlarm(const DriftSettings& settings, Values reference)
+    : settings_(settings), random_(settings.seed) {
+  if (!(settings.delta > 0 && settings.delta < 1)) {
+    refuse("delta", "must be above 0 and below 1", settings.delta);
+  }
+  if (settings.memory < 1 || settings.memory > kLargestMemory) {
+    refuse("memory", "must be from 1 to 10000000", settings.memory);
+  }
+  requireNumbers("reference", reference);
+  // Selection sampling (Knuth's Algorithm S), which keeps a fair sample even of a sorted reference.
+  for (std::size_t i = 0; i < reference.size(); ++i) {
+    const std::size_t room = settings.memory - history_.size();
+    const std::size_t left = reference.size() - i;
+    if (room >= left || random_.below(left) < room) history_.insert(reference[i] + 0.0);
+  }
+}
+
+void DriftAlarm::observe(Values scores, Output logWealth) {
+  requireNumbers("scores", scores);
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    bet(smoothedPValue(scores[i] + 0.0));
+    if (!logWealth.empty()) logWealth[i] = status_.logWealth;
+  }
+}
+
+double DriftAlarm::smoothedPValue(double score) {
+  history_.insert(score);
+  const std::size_t n = history_.size();
+  const std::size_t above = history_.countAbove(score);
+  const std::size_t tied = n - above - history_.countBelow(score);
+  const double pValue = (above + random_.uniform() * tied) / n;
+  if (n > settings_.memory) history_.erase(history_.smallest(1 + random_.below(n)));
+  // Rounding could reach 1, where a bet on low scores would win without bound.
+  return std::min(pValue, 1 - 0x1p-53);
+}
+
+void DriftAlarm::bet(double pValue) {
+  // Each of these is uniform when the p-value is, and is small for high, low or extreme scores.
+  const double high = std::log(pValue);
+  const double low = std::log(1 - pValue);
+  const std::array surprises{settings_.direction == DriftDirection::kDown ? low : high, low,
+                             std::numbers::ln2 + std::min(high, low)};
+  const std::size_t count =
+      settings_.direction == DriftDirection::kAny ? bets_.size() : kPowers.size();
+
+  const double left = reserve(status_.steps + 1);
+  // reserve(steps) - left, without the cancellation.
+  const double stake = std::log(std::log1p(1 / (status_.steps + std::numbers::e)) * left *
+                                reserve(status_.steps) / count);
+  double richest = 0;
+  const Bet* leader = bets_.data();
+  for (std::size_t i = 0; i < count; ++i) {
+    Bet& bet = bets_[i];
+    const std::size_t power = i % kPowers.size();
+    const double gain = kLogPowers[power] + (kPowers[power] - 1) * surprises[i / kPowers.size()];
+    bet.wealth = logSum(bet.wealth, stake) + gain;
+    if (stake > bet.startWealth) bet.start = status_.steps;
+    bet.startWealth = std::max(bet.startWealth, stake) + gain;
+    richest = std::max(richest, bet.wealth);
+    if (bet.startWealth > leader->startWealth) leader = &bet;
+  }
+  double total = left * std::exp(-richest);
+  for (std::size_t i = 0; i < count; ++i) total += std::exp(bets_[i].wealth - richest);
+
+  status_.logWealth = richest + std::log(total);
+  status_.peakLogWealth = std::max(status_.peakLogWealth, status_.logWealth);
+  if (status_.alarmAt < 0 && status_.logWealth > 0 &&
+      status_.logWealth >= -std::log(settings_.delta)) {
+    status_.alarmAt = status_.steps;
+    status_.changeAt = leader->start;
+  }
+  ++status_.steps;
+}
+
+void DriftAlarm::transfer(Archive& archive) {
+  archive.number(status_.steps, 0, kLargestCount / 2);
+  archive.finite(status_.logWealth);
+  archive.number(status_.peakLogWealth, 0);
+  archive.number(status_.alarmAt, -1, status_.steps);
+  archive.number(status_.changeAt, -1, status_.alarmAt);
+  for (Bet& bet : bets_) {
+    archive.number(bet.wealth, -kInfinity, kLargestCount);
+    archive.number(bet.start, 0, status_.steps);
+    archive.number(bet.startWealth, -kInfinity, kLargestCount);
+  }
+  std::size_t high = random_.state >> 32;
+  std::size_t low = random_.state & UINT32_MAX;
+  archive.count(high, UINT32_MAX);
+  archive.count(low, UINT32_MAX);
+  random_.state = std::uint64_t{high} << 32 | low;
+
+  std::vector<double> scores(history_.size());
+  for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = history_.smallest(i + 1);
+  archive.list(scores, settings_.memory, kInfinity);
+  archive.require(std::ranges::is_sorted(scores));
+  if (archive.restores()) history_ = SortedBlocks(scores);
+}
+
+}  // namespace coverset

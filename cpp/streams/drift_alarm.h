@@ -1,0 +1,77 @@
+// A conformal test martingale (Vovk et al. 2021): an alarm that the scores of a stream are no
+// longer exchangeable. On an exchangeable stream of any length it rings with probability at most
+// delta.
+//
+// Each score gets a smoothed p-value from its rank among the earlier ones. While nothing changes
+// these are independent and uniform, so the wealth from betting against that is a martingale, and
+// by Ville's inequality rarely reaches 1 / delta. A share of the wealth starts betting at every
+// step, so that a long calm does not use it up.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "coverset/base/random.h"
+#include "coverset/streams/archive.h"
+#include "coverset/streams/sorted_blocks.h"
+
+namespace coverset {
+
+// Which change to bet on. kAny also covers scores that spread out both ways.
+enum class DriftDirection { kAny, kUp, kDown };
+
+struct DriftSettings {
+  double delta = 0.01;
+  DriftDirection direction = DriftDirection::kAny;
+  // The most scores that are kept. Past it one is dropped at random, which keeps the p-values
+  // independent. Dropping the oldest would not.
+  std::size_t memory = 100'000;
+  std::uint64_t seed = 0;
+};
+
+// Steps count from 0. alarmAt and changeAt are -1 until the alarm rings, and then stay fixed.
+struct DriftStatus {
+  double steps = 0;
+  double logWealth = 0;
+  double peakLogWealth = 0;
+  double alarmAt = -1;
+  // The likeliest first step of the change.
+  double changeAt = -1;
+
+  // The least delta at which the alarm would have rung by now. It is valid at any stopping time.
+  [[nodiscard]] double pValue() const { return std::exp(-peakLogWealth); }
+};
+
+class DriftAlarm {
+ public:
+  // `reference` holds scores from before the stream, such as a calibration's, in any order.
+  explicit DriftAlarm(const DriftSettings& settings, Values reference = {});
+
+  [[nodiscard]] const DriftStatus& status() const { return status_; }
+
+  // Scores may be infinite. `logWealth`, unless empty, gets the log wealth after each score.
+  void observe(Values scores, Output logWealth = {});
+
+  // Restore only into a new alarm with the same settings and no reference.
+  void transfer(Archive& archive);
+
+ private:
+  // One betting function, over all start times. In logs.
+  struct Bet {
+    double wealth = -kInfinity;
+    // The richest single start time, and its wealth.
+    double start = 0;
+    double startWealth = -kInfinity;
+  };
+
+  double smoothedPValue(double score);
+  void bet(double pValue);
+
+  DriftSettings settings_;
+  Random random_;
+  SortedBlocks history_;
+  std::array<Bet, 12> bets_{};
+  DriftStatus status_;
+};
+
+}  // namespace coverset

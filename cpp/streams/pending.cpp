@@ -1,0 +1,63 @@
+#include "coverset/streams/pending.h"
+
+#include <algorithm>
+
+namespace coverset {
+
+double* Pending::add(double id) {
+  if (size_ == capacity_) {
+    while (slots_[oldest_ + 1] == 0) oldest_ += stride_;
+    lastDropped_ = slots_[oldest_];
+    remove(&slots_[oldest_ + kHeader]);
+    ++dropped_;
+  }
+  slots_.resize(slots_.size() + stride_);
+  ++size_;
+  double* slot = &slots_[slots_.size() - stride_];
+  slot[0] = id;
+  slot[1] = 1;
+  return slot + kHeader;
+}
+
+double* Pending::find(double id) {
+  if (size_ == 0) return nullptr;
+  std::size_t first = 0;
+  for (std::size_t left = slots_.size() / stride_; left > 1; left -= left / 2) {
+    if (slots_[(first + left / 2) * stride_] <= id) first += left / 2;
+  }
+  double* slot = &slots_[first * stride_];
+  return slot[0] == id && slot[1] != 0 ? slot + kHeader : nullptr;
+}
+
+void Pending::remove(double* record) {
+  record[-1] = 0;
+  --size_;
+  // Sweeping only when a quarter of the slots are dead costs O(1) a removal.
+  if (4 * size_ <= 3 * (slots_.size() / stride_)) compact();
+}
+
+void Pending::compact() {
+  std::size_t end = 0;
+  for (std::size_t slot = oldest_; slot < slots_.size(); slot += stride_) {
+    if (slots_[slot + 1] == 0) continue;
+    if (end != slot) std::copy_n(&slots_[slot], stride_, &slots_[end]);
+    end += stride_;
+  }
+  slots_.resize(end);
+  oldest_ = 0;
+}
+
+void Pending::transfer(Archive& archive, double lastId) {
+  compact();
+  archive.number(dropped_, 0, kLargestCount);
+  archive.list(slots_, capacity_ * stride_, kInfinity);
+  archive.require(slots_.size() % stride_ == 0);
+  size_ = slots_.size() / stride_;
+  double previous = 0;
+  for (std::size_t slot = 0; slot < slots_.size(); slot += stride_) {
+    archive.require(slots_[slot] > previous && slots_[slot] <= lastId && slots_[slot + 1] == 1);
+    previous = slots_[slot];
+  }
+}
+
+}  // namespace coverset

@@ -1,0 +1,160 @@
+import { CTI, JointDensity, ScoreConformal } from "coverset";
+import { describe, expect, test } from "vitest";
+import { bell, mixture } from "../../support/densities.js";
+import { seeded, times } from "../../support/random.js";
+
+const WHOLE_LINE = [[-Infinity, Infinity]];
+const square = times(2, () => [-5, 5]);
+/** A calibration whose threshold is this level at any alpha from 0.001 up. */
+const atLevel = (Method, level, options) =>
+  Method.calibrate({ logDensities: times(999, () => level) }, options);
+
+function onLine(log, level, { alpha, range, ...data } = {}) {
+  const logDensity = (grid) => grid.map((y) => log(y));
+  return atLevel(CTI, level, { alpha, range }).predict({
+    logDensity,
+    length: 1,
+    search: [-10, 10],
+    ...data,
+  });
+}
+
+function onPlane(log, level, { alpha, ...data } = {}) {
+  const logDensity = (xs, ys) => xs.map((x, i) => log(x, ys[i]));
+  return atLevel(JointDensity, level, { alpha }).predict({
+    logDensity,
+    length: 1,
+    search: square,
+    ...data,
+  });
+}
+
+describe("on the line", () => {
+  test("the mass that may be missed shrinks with alpha", () => {
+    const { log } = mixture(1, 0.001, 6.01, 1e-4);
+    const [, spike] = onLine(log, -5, { alpha: 0.01 }).at(0);
+    const reach = 1e-4 * Math.sqrt(2 * (Math.log(0.001 * bell(0, 0, 1e-4)) + 5));
+    expect(spike[0]).toBeCloseTo(6.01 - reach, 8);
+    expect(spike[1]).toBeCloseTo(6.01 + reach, 8);
+  });
+
+  test("mass that cannot be found gives the whole range, unless the density is said to lack it", () => {
+    const { log } = mixture(1, 0.5, 1e12, 1);
+    const lost = onLine(log, -3);
+    expect(lost.at(0)).toEqual(WHOLE_LINE);
+    expect(lost.warnings).toEqual([
+      { code: "mass-missed", message: expect.stringMatching(/0\.5000.*normalized: false/) },
+    ]);
+    expect(onLine(log, -3, { range: [-20, Infinity] }).at(0)).toEqual([[-20, Infinity]]);
+    const reach = Math.sqrt(2 * (3 + Math.log(bell(0, 0, 1) / 2)));
+    expect(onLine(log, -3, { normalized: false }).sizes[0]).toBeCloseTo(2 * reach, 5);
+  });
+
+  test.each([
+    ["a normal law that the range cuts", (y) => bell(y, 0, 1), [0, Infinity]],
+    ["a Cauchy law", (y) => 1 / Math.PI / (1 + y * y)],
+    ["a jump", (y) => (y < 0.3 ? 0 : Math.exp(0.3 - y))],
+    ["a pole", (y) => (y <= 0 || y > 1 ? 0 : 0.25 * y ** -0.75)],
+    ["a pole at the range's end", (y) => bell(Math.sqrt(y), 0, 1) / Math.sqrt(y), [0, Infinity]],
+    ["a law far wider than the search", (y) => bell(y, 4000, 700)],
+    ["a narrow bell without its constant", (y) => Math.exp(-50 * (y - 0.31) ** 2)],
+    ["a bell that is scaled far down", (y) => 7e-4 * bell(y, 0, 1)],
+    ["a bell without its constant", (y) => Math.exp((-y * y) / 2)],
+  ])("%s has no mass missing", (_, density, range) => {
+    for (const alpha of [0.1, 0.001]) {
+      const sets = onLine((y) => Math.log(density(y)), -9, { alpha, range });
+      expect([sets.at(0).length, sets.sizes[0] < 1e4, sets.warnings]).toEqual([1, true, []]);
+    }
+  });
+});
+
+describe("in the plane", () => {
+  /** The area of a round bell's level set. */
+  const discArea = (mass, sd, level) =>
+    2 * Math.PI * sd ** 2 * (Math.log(mass / (2 * Math.PI * sd ** 2)) - level);
+
+  test.each([
+    ["past the search", 0.5, 11, 1, 1],
+    ["past the search, not normalised", 0.5, 11, 1, 9],
+    ["in a cell beside the first", 0.015, 1.5, 0.0065, 1],
+    ["between the points", 0.2, 3.71, 0.004, 1],
+  ])("a mode %s is drawn", (_, share, centre, sd, factor) => {
+    const { polygons, area } = onPlane(
+      mixture(2, share, centre, sd, factor).log,
+      Math.log(factor) - 4,
+    ).at(0);
+    expect(polygons).toHaveLength(2);
+    expect(area / (discArea(1 - share, 1, -4) + discArea(share, sd, -4))).toBeCloseTo(1, 1.7);
+  });
+
+  test("a band thinner than the first grid's cells is drawn whole", () => {
+    const { area } = onPlane((x, y) => Math.log(bell(x, 0, 1) * bell(y, x, 0.03)), -1).at(0);
+    expect(area / discArea(1, Math.sqrt(0.03), -1)).toBeCloseTo(1, 1.4);
+  });
+
+  test("mass that cannot be found gives the whole plane, and contains agrees", () => {
+    const sets = onPlane(mixture(2, 0.5, 1e12, 1).log, -4);
+    expect([sets.at(0), sets.contains([[70, 0]])[0], sets.warnings[0].code]).toEqual([
+      { polygons: [], area: Infinity },
+      1,
+      "mass-missed",
+    ]);
+  });
+
+  test("a narrow bell without its constant has no mass missing", () => {
+    const { area } = onPlane((x, y) => -12.5 * ((x - 0.31) ** 2 + y * y), -2).at(0);
+    expect(area / ((2 * Math.PI) / 12.5)).toBeCloseTo(1, 2);
+  });
+
+  test("edges at any place do not count as missing mass", () => {
+    const random = seeded(1);
+    for (let i = 0; i < 6; i++) {
+      const [left, side] = [random.normal(), 0.5 + 2 * random.uniform()];
+      const within = (x) => x > left && x < left + side;
+      const log = (x, y) => (within(x) && within(y) ? -2 * Math.log(side) : -Infinity);
+      expect(onPlane(log, -9, { alpha: i % 2 ? 0.01 : 0.1 }).sizes[0] / side ** 2).toBeCloseTo(
+        1,
+        0.9,
+      );
+    }
+  });
+
+  test.each([0.1, 0.01])("a pole along a line is not missing mass at alpha %s", (alpha) => {
+    for (const edge of [0, 0.3, 0.7]) {
+      const chiSquare = (x) => (x > 0 ? bell(Math.sqrt(x), 0, 1) / Math.sqrt(x) : 0);
+      const log = (x, y) => Math.log(chiSquare(x - edge) * bell(y, 0, 1));
+      // The integral of the set's height, 2 sqrt(2 (4 + log chiSquare(x)) - log 2 pi).
+      expect(onPlane(log, -4, { alpha }).at(0).area / 9.43).toBeCloseTo(1, 1.3);
+    }
+  });
+
+  test("an outline goes round the place where a density ends", () => {
+    for (const edge of [0.1, 0.3, 0.5, 0.7]) {
+      const log = (x, y) => (x < edge || y < 0 ? -Infinity : Math.log(6) - 2 * (x - edge) - 3 * y);
+      const [[ring]] = onPlane(log, -5).at(0).polygons;
+      expect(Math.min(...ring.map(([x]) => x))).toBeLessThanOrEqual(edge);
+      expect(Math.min(...ring.map(([, y]) => y))).toBeLessThanOrEqual(0);
+    }
+  });
+
+  test("a narrow mode on the outline is drawn", () => {
+    const [x0, y0, sd] = [2.03, 2.128, 0.006];
+    const log = (x, y) =>
+      Math.log(0.8 * bell(x, 0, 1) * bell(y, 0, 1) + 0.2 * bell(x, x0, sd) * bell(y, y0, sd));
+    const points = onPlane(log, -6.33, { alpha: 0.01 }).at(0).polygons.flat(2);
+    const reach = sd * Math.sqrt(2 * (6.33 + Math.log(0.2 / (2 * Math.PI * sd ** 2))));
+    const farthest = Math.max(...points.map(([x, y]) => Math.hypot(x, y)));
+    expect(farthest).toBeCloseTo(Math.hypot(x0, y0) + reach, 2);
+  });
+
+  test("any score's second basin is found past the search", () => {
+    const score = (xs, ys) =>
+      xs.map((x, i) => Math.min(Math.hypot(x, ys[i]), Math.hypot(x - 30, ys[i] + 12)));
+    const sets = ScoreConformal.calibrate({ scores: [2] }, { alpha: 0.5 }).predictPolygons({
+      score,
+      length: 1,
+      search: square,
+    });
+    expect(sets.sizes[0] / (8 * Math.PI)).toBeCloseTo(1, 1.7);
+  });
+});
