@@ -27,6 +27,10 @@ if(COVERSET_SANITIZE)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS cpp/*.cpp)
+# In WebAssembly, JavaScript reads and writes the JSON.
+if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
+  list(FILTER sources EXCLUDE REGEX "/base/json_[a-z]+\\.cpp$")
+endif()
 add_library(coverset STATIC ${sources})
 add_library(coverset::coverset ALIAS coverset)
 
@@ -42,13 +46,24 @@ set_target_properties(coverset PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 if(EMSCRIPTEN AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bindings/embind)
-elseif(COVERSET_INSTALL)
+  return()
+endif()
+
+if(NOT TARGET nlohmann_json::nlohmann_json)
+  FetchContent_Declare(nlohmann_json
+    URL https://github.com/nlohmann/json/releases/download/v3.12.0/json.tar.xz FIND_PACKAGE_ARGS 3.11)
+  FetchContent_MakeAvailable(nlohmann_json)
+endif()
+target_link_libraries(coverset PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+if(COVERSET_INSTALL)
   include(CMakePackageConfigHelpers)
   include(GNUInstallDirs)
   set(package ${CMAKE_INSTALL_LIBDIR}/cmake/coverset)
   write_basic_package_version_file(coversetConfigVersion.cmake COMPATIBILITY SameMinorVersion)
   install(TARGETS coverset EXPORT coverset INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(DIRECTORY cpp/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/coverset FILES_MATCHING PATTERN "*.h")
+  install(DIRECTORY cpp/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/coverset 
+    FILES_MATCHING PATTERN "*.h" PATTERN json_values.h EXCLUDE)
   install(EXPORT coverset NAMESPACE coverset:: FILE coversetConfig.cmake DESTINATION ${package})
   install(FILES ${PROJECT_BINARY_DIR}/coversetConfigVersion.cmake DESTINATION ${package})
 endif()

@@ -25,7 +25,7 @@ const MUTANTS = [
   ],
   [
     "the test weight is dropped",
-    "calibration/cell.h",
+    "calibration/ranked_cell.h",
     "testWeight / ranked.unit",
     "0 * testWeight",
   ],

@@ -2,24 +2,60 @@ set(COVERSET_LINK_LEVEL -O3 CACHE STRING "Optimisation level of the WebAssembly 
 
 # -msse4.2 turns on Eigen's vector code, which Emscripten maps to SIMD128.
 target_compile_options(coverset PUBLIC -msimd128 -msse4.2 -fwasm-exceptions -Oz)
+target_compile_definitions(coverset PRIVATE COVERSET_NO_MESSAGES)
 set_target_properties(coverset PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(core ${sources})
-target_link_libraries(core PRIVATE coverset::coverset embind)
-target_compile_options(core PRIVATE -Wall -Wextra)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+add_library(units OBJECT ${sources})
+target_link_libraries(units PUBLIC coverset::coverset)
+target_include_directories(units PUBLIC .)
+target_compile_options(units PRIVATE -Wall -Wextra)
 
-add_executable(empty EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/empty.cpp)
-target_link_libraries(empty PRIVATE embind)
+# The build script reads the units' order from units.txt.
+list(FILTER sources EXCLUDE REGEX ^legacy/)
+list(TRANSFORM sources REPLACE "\\.cpp$" "" OUTPUT_VARIABLE unit_paths)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/units.txt CONTENT "${unit_paths}")
+list(TRANSFORM unit_paths REPLACE "/" "_" OUTPUT_VARIABLE unit_names)
+list(TRANSFORM unit_names REPLACE ".+" "X(\\0)" OUTPUT_VARIABLE unit_list)
+list(JOIN unit_list " " unit_list)
+configure_file(units.cpp.in units.cpp @ONLY)
+add_library(unit_list OBJECT ${CMAKE_CURRENT_BINARY_DIR}/units.cpp)
+target_link_libraries(unit_list PRIVATE units)
 
+# The linker's -O0 leaves equal strings apart, so that each belongs to the code that uses it.
 set(link_options
-  ${COVERSET_LINK_LEVEL} -msimd128 -fwasm-exceptions --no-entry -Wno-version-check
+  ${COVERSET_LINK_LEVEL} -msimd128 -fwasm-exceptions --no-entry -Wno-version-check -Wl,-O0
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sWASM_ASYNC_COMPILATION=0 -sASSERTIONS=0
   -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
   -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=4MB -sSTACK_SIZE=1MB
   -sINCOMING_MODULE_JS_API=wasmBinary
-  -sEXPORTED_RUNTIME_METHODS=HEAPU8)
-set_target_properties(core empty PROPERTIES
+  -sEXPORTED_RUNTIME_METHODS=HEAPU8,wasmExports)
+
+function(link_module name suffix)
+  add_executable(${name} EXCLUDE_FROM_ALL)
+  # Our library replaces parts of Embind's, so it comes after it.
+  target_link_libraries(${name} PRIVATE units -lembind --js-library=${CMAKE_CURRENT_SOURCE_DIR}/library.js)
+  target_link_options(${name} PRIVATE ${link_options} ${ARGN} -Wl,--no-demangle,--Map=${name}.map)
+  set_target_properties(${name} PROPERTIES SUFFIX ${suffix} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+    LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/library.js)
+endfunction()
+
+link_module(core .mjs --emit-tsd=core.d.ts)
+target_link_libraries(core PRIVATE unit_list)
+
+# What the build script needs to split the module: the whole of it as the linker leaves it, and the
+# linker's own account of what each unit reaches.
+link_module(unoptimised .wasm --oformat=bare --profiling-funcs)
+target_link_libraries(unoptimised PRIVATE unit_list)
+add_custom_target(maps DEPENDS unoptimised)
+foreach(unit IN LISTS unit_names)
+  link_module(${unit} .wasm --oformat=bare -Wl,--export=coverset_bind_${unit})
+  add_dependencies(maps ${unit})
+endforeach()
+
+add_executable(empty EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/empty.cpp)
+target_link_libraries(empty PRIVATE embind)
+set_target_properties(empty PROPERTIES
   SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_OPTIONS "${link_options}")
 
 # Users download this module, so it is compiled for size, except the files that profiles show hot.
@@ -30,13 +66,20 @@ function(compile_with level)
 endfunction()
 
 compile_with("-O2;-fno-unroll-loops"
-  base/order base/error distributions/mixture_level_set sets/summary
-  risk/risk_control sets/band classification/class_sets sets/density_mass learners/mahalanobis
-  base/probabilities)
+  base/error base/order base/probabilities
+  classification/class_sets
+  distributions/mixture_level_set
+  learners/mahalanobis
+  risk/risk_control
+  sets/band sets/density_mass sets/summary
+)
 compile_with(-Os
-  regression/cross_conformal distributions/predictive_system calibration/threshold
-  distributions/location_scale distributions/mixture distributions/piecewise distributions/tails
+  anomalies/nearest_neighbour anomalies/training_split
+  calibration/threshold
+  distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/predictive_system distributions/tails
+  joint/boxes joint/joint_shape
   learners/binning learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_growth
+  regression/cross_conformal
+  sets/candidates sets/contours sets/level_search sets/plane_search sets/plane_survey
   streams/expert_rule streams/sorted_blocks streams/tracker
-  distributions/bins joint/boxes sets/candidates sets/contours joint/joint_shape sets/level_search
-  anomalies/nearest_neighbour distributions/pit sets/plane_search sets/plane_survey anomalies/training_split)
+)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "coverset/base/simd/scan.h"
 
@@ -15,17 +16,58 @@ void require(const char* field, const char* rule, Values values, Range range) {
   if (row < values.size()) refuse(field, rule, values[row], row);
 }
 
+// JavaScript words its own messages, and printing a double would add a tenth to a small bundle.
+void describe([[maybe_unused]] InputError& error) {
+#ifndef COVERSET_NO_MESSAGES
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  text.precision(15);
+  text << error.field;
+  if (error.row >= 0) text << ", row " << error.row;
+  if (error.column >= 0) text << ", column " << error.column;
+  text << ": " << error.rule;
+  if (error.value) text << ", got " << *error.value;
+  text.str().copy(error.message.data(), error.message.size() - 1);
+#endif
+}
+
 }  // namespace
 
-void refuse(const char* field, const char* rule, double value, std::ptrdiff_t row,
-            std::ptrdiff_t column) {
+void refuseAs(const char* code, const char* field, const char* rule, std::optional<double> value,
+              std::ptrdiff_t row, std::ptrdiff_t column) {
   InputError error;
+  error.code = code;
   error.field = field;
   error.rule = rule;
   error.value = value;
   error.row = row;
   error.column = column;
+  describe(error);
   throw InputError(error);
+}
+
+void refuse(const char* field, const char* rule, double value, std::ptrdiff_t row,
+            std::ptrdiff_t column) {
+  refuseAs("invalid-input", field, rule, value, row, column);
+}
+
+void refuseOption(const char* field, const char* rule, double value) {
+  refuseAs("invalid-option", field, rule, value);
+}
+
+void requireLength(const char* field, std::size_t length, std::size_t rows) {
+  if (length != rows) refuseAs("shape-mismatch", field, "must have a length that matches", length);
+}
+
+void requireSameUse(const char* field, bool given, bool calibratedWith) {
+  if (given == calibratedWith) return;
+  refuseAs("invalid-input", field,
+           given ? "is given, but calibration did not have it"
+                 : "is missing, but calibration had it");
+}
+
+void requireRange(Range range) {
+  if (!(range.min < range.max)) refuseOption("range", "max must be above min", range.max);
 }
 
 void requireFinite(const char* field, Values values) {

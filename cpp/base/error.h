@@ -1,9 +1,11 @@
-// How the library refuses input. Lengths and shapes are the caller's to get right; values are
-// checked here.
+// How the library refuses input. A method checks lengths and values. A kernel that it calls checks
+// values, and trusts lengths.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <exception>
+#include <optional>
 
 #include "coverset/base/views.h"
 
@@ -11,19 +13,35 @@ namespace coverset {
 
 inline constexpr std::ptrdiff_t kNowhere = -1;
 
-// Reads as "<field>, row <row>, column <column>: <rule>, got <value>". Texts are string literals.
+// Texts are string literals.
 struct InputError : std::exception {
+  // As CoversetError.code in JavaScript: "invalid-input", "invalid-option", "shape-mismatch",
+  // "too-large", "corrupt-save" or "unsupported-version".
+  const char* code = "";
   const char* field = "";
   const char* rule = "";
-  double value = 0;
+  std::optional<double> value;
   std::ptrdiff_t row = kNowhere;
   std::ptrdiff_t column = kNowhere;
 
-  [[nodiscard]] const char* what() const noexcept override { return rule; }
+  // "<field>, row <row>, column <column>: <rule>, got <value>".
+  [[nodiscard]] const char* what() const noexcept override { return message.data(); }
+
+  std::array<char, 256> message{};
 };
 
+[[noreturn]] void refuseAs(const char* code, const char* field, const char* rule,
+                           std::optional<double> value = {}, std::ptrdiff_t row = kNowhere,
+                           std::ptrdiff_t column = kNowhere);
 [[noreturn]] void refuse(const char* field, const char* rule, double value,
                          std::ptrdiff_t row = kNowhere, std::ptrdiff_t column = kNowhere);
+[[noreturn]] void refuseOption(const char* field, const char* rule, double value);
+
+// Refuses an array that does not have a value for each row.
+void requireLength(const char* field, std::size_t length, std::size_t rows);
+// Refuses a field that calibration had and this call lacks, or the other way round.
+void requireSameUse(const char* field, bool given, bool calibratedWith);
+void requireRange(Range range);
 
 void requireFinite(const char* field, Values values);
 void requireFinite(const char* field, Matrix<const double> values);

@@ -5,15 +5,25 @@
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <type_traits>
 
 namespace coverset {
 
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+// Of any matrix: classes, tokens, bins or features.
+inline constexpr std::size_t kMostColumns = 2'000'000;
 
 using Values = std::span<const double>;
 using Output = std::span<double>;
 using Indices = std::span<const std::int32_t>;
 using Flags = std::span<std::uint8_t>;
+using ConstFlags = std::span<const std::uint8_t>;
+
+// Whether an optional array was passed. One that has no rows but points somewhere counts as passed.
+template <class T>
+bool given(std::span<T> values) {
+  return values.data() != nullptr;
+}
 
 // A row-major matrix.
 template <class T>
@@ -24,6 +34,12 @@ struct Matrix {
 
   [[nodiscard]] std::span<T> row(std::size_t i) const { return {data + i * columns, columns}; }
   [[nodiscard]] std::span<T> flat() const { return {data, rows * columns}; }
+
+  operator Matrix<const T>() const
+    requires(!std::is_const_v<T>)
+  {
+    return {data, rows, columns};
+  }
 };
 
 // One value for each row, or a single value that every row shares.

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <memory>
 
-#include "coverset/calibration/cell.h"
+#include "coverset/calibration/ranked_cell.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/base/order.h"
 #include "coverset/base/error.h"
@@ -37,6 +37,12 @@ std::size_t firstCell(Indices groups, std::size_t row, std::size_t columns) {
   return groups.empty() ? 0 : groups[row] * columns;
 }
 
+double scoreAtRank(Values scores, Level level) {
+  requireLevel(level);
+  const std::size_t rank = conformalRank(scores.size(), level);
+  return rank > scores.size() ? kInfinity : kthSmallest(scores, rank);
+}
+
 void clusterThresholds(Values scores, Indices cells, Indices clusters, Level level,
                        Output thresholds) {
   if (level.delta > 0) {
@@ -59,9 +65,8 @@ void clusterThresholds(Values scores, Indices cells, Indices clusters, Level lev
 }  // namespace
 
 double threshold(Values scores, Level level) {
-  requireLevel(level);
-  const std::size_t rank = conformalRank(scores.size(), level);
-  return rank > scores.size() ? kInfinity : kthSmallest(scores, rank);
+  requireNumbers("scores", scores);
+  return scoreAtRank(scores, level);
 }
 
 void countCells(Indices cells, std::span<std::int32_t> counts, Indices clusters) {
@@ -81,7 +86,7 @@ void cellThresholds(Values scores, Indices cells, Level level, Output thresholds
   if (!clusters.empty()) return clusterThresholds(scores, cells, clusters, level, thresholds);
   if (cells.empty()) {
     std::ranges::fill(thresholds, kInfinity);
-    thresholds[0] = threshold(scores, level);
+    thresholds[0] = scoreAtRank(scores, level);
     return;
   }
   std::vector<std::int32_t> starts(thresholds.size() + 1);
@@ -90,7 +95,7 @@ void cellThresholds(Values scores, Indices cells, Level level, Output thresholds
   arrangeByCell(scores, cells, starts, arranged.get());
   for (std::size_t cell = 0; cell < thresholds.size(); ++cell) {
     const Values own(arranged.get() + starts[cell], arranged.get() + starts[cell + 1]);
-    thresholds[cell] = threshold(own, level);
+    thresholds[cell] = scoreAtRank(own, level);
   }
 }
 
@@ -147,7 +152,7 @@ void weightedThresholds(const RankedScores& ranked, double alpha, Indices groups
   std::size_t guess = 0;
   for (std::size_t row = 0; row < out.rows; ++row) {
     for (std::size_t column = 0; column < out.columns; ++column) {
-      const Cell cell(ranked, firstCell(groups, row, out.columns) + column,
+      const RankedCell cell(ranked, firstCell(groups, row, out.columns) + column,
                       weights.empty() ? 1 : weights[row]);
       const std::size_t size = cell.scores().size();
       const auto inSet = [&](std::size_t below) {
@@ -178,12 +183,12 @@ void pValues(const RankedScores& ranked, Matrix<const double> scores, bool byCol
   requireNumbers("scores", scores.flat());
   requireWeights(weights);
   const bool oneCell = groups.empty() && !byColumn;
-  if (oneCell) countBelow(Cell(ranked, 0, 1).scores(), scores.flat(), out.flat());
+  if (oneCell) countBelow(RankedCell(ranked, 0, 1).scores(), scores.flat(), out.flat());
   for (std::size_t row = 0; row < out.rows; ++row) {
     for (std::size_t column = 0; column < out.columns; ++column) {
       const std::size_t index =
           byColumn ? firstCell(groups, row, out.columns) + column : firstCell(groups, row, 1);
-      const Cell cell(ranked, index, weights.empty() ? 1 : weights[row]);
+      const RankedCell cell(ranked, index, weights.empty() ? 1 : weights[row]);
       double& p = out.row(row)[column];
       p = cell.pValue(oneCell ? static_cast<std::size_t>(p)
                               : countBelow(cell.scores(), scores.row(row)[column]));

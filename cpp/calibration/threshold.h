@@ -13,6 +13,7 @@
 namespace coverset {
 
 // The score at the conformal rank, or infinity if there are too few. Of 1..99 at 0.1 it is 90.
+// It refuses NaN. The other functions here are for Calibration, which has checked their scores.
 double threshold(Values scores, Level level);
 
 // How many rows each cell has, or with `clusters` how many of those.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "coverset/base/archive.h"
 #include "coverset/base/tail_mass.h"
 #include "coverset/base/simd/mass.h"
 #include "coverset/base/simd/rounding.h"
@@ -27,6 +28,7 @@ enum class ClassMethod {
   // The largest other probability, minus p.
   kMargin,
 };
+Names namesOf(ClassMethod);
 
 // Identical rows share a draw, so one that left out the most likely class would do so for them all.
 enum class TopClass {
@@ -38,6 +40,7 @@ enum class TopClass {
   // The draw decides.
   kDrawn,
 };
+Names namesOf(TopClass);
 
 struct ClassScore {
   ClassMethod method = ClassMethod::kLac;
@@ -48,6 +51,13 @@ struct ClassScore {
   TopClass topClass = TopClass::kInEverySet;
   // Whether APS and RAPS are held as in tail_mass.h. Saves of format 1 hold plain sums.
   bool byTail = true;
+
+  // The method with its usual settings: a draw for APS, RAPS and SAPS, and their papers' penalties.
+  static ClassScore usual(ClassMethod method);
+
+  void check() const;
+  // Transfers the options that a user chooses. `topClass` and `byTail` are the method's to set.
+  void state(Archive& archive);
 
   [[nodiscard]] bool heldByTail() const {
     return byTail && (method == ClassMethod::kAps || method == ClassMethod::kRaps);

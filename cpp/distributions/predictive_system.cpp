@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "coverset/calibration/cell.h"
+#include "coverset/calibration/ranked_cell.h"
 #include "coverset/base/order.h"
 #include "coverset/base/error.h"
 
@@ -14,9 +14,9 @@ std::vector<double> locate(const RankedScores& ranked, const Bands& rows, Values
                            Output residuals) {
   bandScores(rows, y, Side::kUpper, {}, residuals);
   std::vector<double> below(y.size());
-  if (groups.empty()) countBelow(Cell(ranked, 0, 1).scores(), residuals, below);
+  if (groups.empty()) countBelow(RankedCell(ranked, 0, 1).scores(), residuals, below);
   for (std::size_t row = 0; row < groups.size(); ++row) {
-    below[row] = countBelow(Cell(ranked, groups[row], 1).scores(), residuals[row]);
+    below[row] = countBelow(RankedCell(ranked, groups[row], 1).scores(), residuals[row]);
   }
   return below;
 }
@@ -24,7 +24,7 @@ std::vector<double> locate(const RankedScores& ranked, const Bands& rows, Values
 double square(double x) { return x * x; }
 
 // 1 - F between the residuals below - 1 and below.
-double shareAbove(const Cell& cell, std::size_t below) {
+double shareAbove(const RankedCell& cell, std::size_t below) {
   return cell.weightFrom(below) / cell.weightFrom(0);
 }
 
@@ -33,7 +33,7 @@ struct Integrals {
   double right;
 };
 
-Integrals integralsAt(const Cell& cell, Matrix<const double> integrals, double s,
+Integrals integralsAt(const RankedCell& cell, Matrix<const double> integrals, double s,
                       std::size_t below) {
   const Values residuals = cell.scores();
   const double above = shareAbove(cell, below);
@@ -55,7 +55,7 @@ void predictiveCdf(const RankedScores& ranked, const Bands& rows, Values y, Indi
   requireWeights(weights);
   const std::vector<double> counts = locate(ranked, rows, y, groups, out);
   for (std::size_t row = 0; row < y.size(); ++row) {
-    const Cell cell(ranked, groups.empty() ? 0 : groups[row], weights.empty() ? 1 : weights[row]);
+    const RankedCell cell(ranked, groups.empty() ? 0 : groups[row], weights.empty() ? 1 : weights[row]);
     const Values residuals = cell.scores();
     const auto below = static_cast<std::size_t>(counts[row]);
     const bool tied = below < residuals.size() && residuals[below] == out[row];
@@ -69,7 +69,7 @@ void predictiveCdf(const RankedScores& ranked, const Bands& rows, Values y, Indi
 
 void crpsIntegrals(const RankedScores& ranked, Matrix<double> integrals) {
   for (std::size_t index = 0; index + 1 < ranked.starts.size(); ++index) {
-    const Cell cell(ranked, index, 1);
+    const RankedCell cell(ranked, index, 1);
     const Values r = cell.scores();
     double left = 0;
     double right = 0;
@@ -89,7 +89,7 @@ void predictiveCrps(const RankedScores& ranked, Matrix<const double> integrals, 
   requireWithin("y", y, range);
   const std::vector<double> counts = locate(ranked, rows, y, groups, out);
   for (std::size_t row = 0; row < y.size(); ++row) {
-    const Cell cell(ranked, groups.empty() ? 0 : groups[row], 1);
+    const RankedCell cell(ranked, groups.empty() ? 0 : groups[row], 1);
     const double scale = rows.scales.empty() ? 1 : rows.scales[row];
     const auto atEnd = [&](double end) {
       const double s = (end - rows.lower[row]) / scale;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coverset/calibration/cell.h"
+#include "coverset/calibration/ranked_cell.h"
 #include "coverset/base/order.h"
 #include "coverset/base/error.h"
 
@@ -42,7 +42,7 @@ class ShiftedSelection {
     if (residuals.tailWeights.empty()) return;
     before_.push_back(0);
     for (std::size_t fold = 0; fold + 1 < residuals.starts.size(); ++fold) {
-      const Cell cell(residuals, fold, 1);
+      const RankedCell cell(residuals, fold, 1);
       for (std::size_t i = 0; i < cell.scores().size(); ++i)
         before_.push_back(before_.back() + cell.weightFrom(i) - cell.weightFrom(i + 1));
     }

@@ -91,6 +91,12 @@ void IntervalsOut::set(std::size_t i, double low, double high, Range range) cons
   lower[i] = upper[i] = std::clamp(half(low) + half(high), range.min, range.max);
 }
 
+void IntervalsOut::requireRows(std::size_t rows) const {
+  for (const std::size_t length : {lower.size(), upper.size(), empty.size()}) {
+    requireLength("the intervals", length, rows);
+  }
+}
+
 void bandEnds(const Bands& bands, PerRow thresholds, Side side, Range range, Output ends) {
   requireBands(bands);
   const double* edges = (side == Side::kLower ? bands.lower : bands.upper).data();

@@ -9,7 +9,7 @@
 // point, and whole numbers stay whole.
 #pragma once
 
-#include "coverset/base/views.h"
+#include "coverset/sets/intervals.h"
 
 namespace coverset {
 
@@ -18,7 +18,7 @@ struct Bands {
   Values lower;
   Values upper;
   // Empty for a scale of 1.
-  Values scales;
+  Values scales = {};
 
   static Bands around(Values predictions, Values scales = {}) {
     return {predictions, predictions, scales};
@@ -33,16 +33,6 @@ void bandScores(const Bands& bands, Values y, Side side, Range range, Output sco
 // The scales of scaled CQR: max(|upper - lower|, floor). With a floor of 0, a flat band takes
 // fallbackScale, since dividing by next to nothing would let such rows set a vast threshold.
 void bandWidths(Values lower, Values upper, double floor, Output scales);
-
-// An empty interval has lower = upper, at its midpoint.
-struct IntervalsOut {
-  Output lower;
-  Output upper;
-  Flags empty;
-
-  // Cuts [low, high] to the range, and stores it as row i.
-  void set(std::size_t i, double low, double high, Range range) const;
-};
 
 // One end of the intervals below, the lower or the upper, moved into the range.
 void bandEnds(const Bands& bands, PerRow thresholds, Side side, Range range, Output ends);

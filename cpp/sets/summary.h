@@ -5,8 +5,6 @@
 
 namespace coverset {
 
-using ConstFlags = std::span<const std::uint8_t>;
-
 struct IntervalsView {
   Values lower;
   Values upper;

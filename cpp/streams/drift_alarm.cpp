@@ -101,7 +101,7 @@ void DriftAlarm::bet(double pValue) {
   ++status_.steps;
 }
 
-void DriftAlarm::transfer(Archive& archive) {
+void DriftAlarm::transfer(LegacyArchive& archive) {
   archive.number(status_.steps, 0, kLargestCount / 2);
   archive.finite(status_.logWealth);
   archive.number(status_.peakLogWealth, 0);

@@ -12,7 +12,7 @@
 #include <cmath>
 
 #include "coverset/base/random.h"
-#include "coverset/streams/archive.h"
+#include "coverset/streams/legacy_archive.h"
 #include "coverset/streams/sorted_blocks.h"
 
 namespace coverset {
@@ -53,7 +53,7 @@ class DriftAlarm {
   void observe(Values scores, Output logWealth = {});
 
   // Restore only into a new alarm with the same settings and no reference.
-  void transfer(Archive& archive);
+  void transfer(LegacyArchive& archive);
 
  private:
   // One betting function, over all start times. In logs.

@@ -111,7 +111,7 @@ class ExpertRule final : public Rule {
     }
   }
 
-  void transfer(Archive& archive) override {
+  void transfer(LegacyArchive& archive) override {
     archive.number(debt_, -kLargestCount, kLargestCount);
     for (double* count : {&seen_, &lag_, &repeats_}) archive.number(*count, 0, kLargestCount);
     archive.finite(last_);

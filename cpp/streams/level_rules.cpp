@@ -25,7 +25,7 @@ class Aci final : public Rule {
     window_.add(feedback.score);
   }
 
-  void transfer(Archive& archive) override {
+  void transfer(LegacyArchive& archive) override {
     archive.finite(level_);
     window_.transfer(archive);
   }
@@ -64,7 +64,7 @@ class Dtaci final : public Rule {
     window_.add(feedback.score);
   }
 
-  void transfer(Archive& archive) override {
+  void transfer(LegacyArchive& archive) override {
     archive.finite(debt_);
     for (double& level : levels_) archive.number(level, -1, 2);
     for (double& weight : weights_) archive.number(weight, kShare / kExperts, 1);

@@ -47,7 +47,7 @@ void Pending::compact() {
   oldest_ = 0;
 }
 
-void Pending::transfer(Archive& archive, double lastId) {
+void Pending::transfer(LegacyArchive& archive, double lastId) {
   compact();
   archive.number(dropped_, 0, kLargestCount);
   archive.list(slots_, capacity_ * stride_, kInfinity);

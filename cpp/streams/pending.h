@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "coverset/streams/archive.h"
+#include "coverset/streams/legacy_archive.h"
 
 namespace coverset {
 
@@ -26,7 +26,7 @@ class Pending {
   void remove(double* record);
 
   // `lastId` is the highest id that a restored record may have.
-  void transfer(Archive& archive, double lastId);
+  void transfer(LegacyArchive& archive, double lastId);
 
  private:
   // Each slot starts with its id and whether it is live.

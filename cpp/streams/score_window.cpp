@@ -56,7 +56,7 @@ double ScoreWindow::pValue(double score) {
   return (size() + 1.0 - sorted_.countBelow(score)) / (size() + 1.0);
 }
 
-void ScoreWindow::transfer(Archive& archive) {
+void ScoreWindow::transfer(LegacyArchive& archive) {
   archive.list(ring_, capacity_, kLargestScore);
   archive.count(oldest_, size() == capacity_ ? capacity_ - 1 : 0);
   if (archive.restores()) sortFrom(-kInfinity);

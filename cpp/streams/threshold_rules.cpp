@@ -39,7 +39,7 @@ class ThresholdRule : public Rule {
     }
   }
 
-  void transfer(Archive& archive) override {
+  void transfer(LegacyArchive& archive) override {
     archive.number(threshold_, -kFarthest);
     archive.number(steps_, 0, kLargestCount);
     window_.transfer(archive);
@@ -73,7 +73,7 @@ class Pid final : public ThresholdRule {
     ticket[0] += saturated ? angle * kInfinity : window_.range() * tangent(angle);
   }
 
-  void transfer(Archive& archive) override {
+  void transfer(LegacyArchive& archive) override {
     ThresholdRule::transfer(archive);
     archive.number(excess_, -kLargestCount, kLargestCount);
   }
@@ -95,7 +95,7 @@ class Decay final : public ThresholdRule {
 
   void issue(double* ticket) override { ticket[0] = threshold_; }
 
-  void transfer(Archive& archive) override {
+  void transfer(LegacyArchive& archive) override {
     ThresholdRule::transfer(archive);
     archive.number(gamma_, 0, kFarthest);
     archive.number(origin_, -kFarthest, kFarthest);

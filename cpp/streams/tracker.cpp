@@ -246,7 +246,7 @@ void Tracker::replayScores(Values scores, Output thresholds) {
   if (counted) status_.issued += scores.size();
 }
 
-void Tracker::transfer(Archive& archive) {
+void Tracker::transfer(LegacyArchive& archive) {
   for (double* count : {&status_.issued, &status_.steps, &status_.misses, &status_.seen}) {
     archive.number(*count, 0, kLargestCount / 2);
     archive.require(*count == std::floor(*count));

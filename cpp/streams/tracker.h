@@ -79,7 +79,7 @@ class Tracker {
   void requireRows(const Bands& bands, Values y) const;
 
   // Restore only into a new tracker with the same settings.
-  void transfer(Archive& archive);
+  void transfer(LegacyArchive& archive);
 
  private:
   [[nodiscard]] Side side(std::size_t rule) const;

@@ -5,10 +5,13 @@ const FIRST = "#".charCodeAt(0);
 const SINGLES = 88;
 const PER_PREFIX = 56;
 
-/** The source of a module whose default export compiles these WebAssembly bytes. @param {Buffer} bytes */
-export function embeddedModule(bytes) {
+/**
+ * One code for all of these WebAssembly modules. `decoder` is the source of `compile(text)`.
+ * @param {Buffer[]} modules
+ */
+export function embed(modules) {
   const counts = new Uint32Array(256);
-  for (const byte of bytes) counts[byte]++;
+  for (const bytes of modules) for (const byte of bytes) counts[byte]++;
   const byRank = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
   /** @type {string[]} */
   const codes = [];
@@ -17,20 +20,25 @@ export function embeddedModule(bytes) {
     const digits = rest < 0 ? [rank] : [SINGLES + Math.floor(rest / PER_PREFIX), rest % PER_PREFIX];
     codes[byte] = String.fromCharCode(...digits.map((digit) => FIRST + digit));
   });
-  const text = Array.from(bytes, (byte) => codes[byte]).join("");
-  // Inside a function, the text would be scanned again on the first call.
-  return `
-    const text = ${JSON.stringify(text)};
+  const decoder = `
     function decode(bytes, byRank) {
-      for (let from = 0, to = 0; to < ${bytes.length}; to++) {
+      let to = 0;
+      for (let from = 0; from < bytes.length; to++) {
         let rank = bytes[from++] - ${FIRST};
         if (rank >= ${SINGLES}) rank += (rank - ${SINGLES}) * ${PER_PREFIX - 1} + bytes[from++] - ${FIRST};
         bytes[to] = byRank[rank];
       }
-      return bytes.subarray(0, ${bytes.length});
+      return to;
     }
-    export default function compile() {
-      const codes = new TextEncoder().encode(text);
-      return new WebAssembly.Module(decode(codes, new Uint8Array([${byRank}])));
+    export function compile(text) {
+      const bytes = new TextEncoder().encode(text);
+      return new WebAssembly.Module(bytes.subarray(0, decode(bytes, new Uint8Array([${byRank}]))));
     }`;
+  // Inside the function, the text would be scanned again on the first call.
+  const sources = modules.map(
+    (bytes) => `
+    const text = ${JSON.stringify(Array.from(bytes, (byte) => codes[byte]).join(""))};
+    export default () => compile(text);`,
+  );
+  return { decoder, sources };
 }

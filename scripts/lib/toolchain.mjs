@@ -54,7 +54,8 @@ export function configure(name, settings, { env, prefix }, launcher = []) {
   return folder;
 }
 
-/** @param {string} folder @param {ReturnType<typeof findToolchain>} toolchain */
-export function compile(folder, { env }) {
-  run("cmake", ["--build", folder, "--parallel", String(availableParallelism())], { env });
+/** @param {string} folder @param {ReturnType<typeof findToolchain>} toolchain @param {string[]} [targets] */
+export function compile(folder, { env }, targets = ["all"]) {
+  const parallel = ["--parallel", String(availableParallelism())];
+  run("cmake", ["--build", folder, ...parallel, "--target", ...targets], { env });
 }

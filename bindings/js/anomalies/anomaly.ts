@@ -1,6 +1,5 @@
 import { CoversetError, refuse, type Warning } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
-import { owning } from "../base/handle.js";
 import { checkColumns, Numbers, readMatrix, readVector } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
@@ -12,13 +11,16 @@ import {
   refuseOption,
 } from "../base/inputs/fields.js";
 import type { Matrix, Vector } from "../base/inputs/types.js";
-import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { calibrationCore } from "../calibration/core.js";
-import { Query } from "../calibration/query.js";
-import { Strata } from "../calibration/strata.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { Conditions, LevelOptions } from "../calibration/types.js";
-import { copyScores } from "../sets/score.js";
+import { Calibrated } from "../legacy/calibrated.js";
+import { Calibration } from "../legacy/calibration.js";
+import { copyScores } from "../legacy/copy-scores.js";
+import { calibrationCore } from "../legacy/core.js";
+import { owning } from "../legacy/handle.js";
+import { Query } from "../legacy/query.js";
+import { Strata } from "../legacy/strata.js";
 import { streamsCore } from "../streams/core.js";
 import {
   type FeatureScore,

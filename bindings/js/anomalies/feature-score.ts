@@ -2,7 +2,6 @@
 
 import { refuse } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
-import { Handle } from "../base/handle.js";
 import { checkColumns, Numbers } from "../base/inputs/arrays.js";
 import {
   type Fields,
@@ -15,10 +14,11 @@ import { checkLimit, limits } from "../base/inputs/limits.js";
 import { savedArray } from "../base/saving.js";
 import { shuffledRows } from "../base/shuffle.js";
 import { type Holdout, holdOutClusters } from "../calibration/clusters.js";
-import { calibrationCore } from "../calibration/core.js";
-import type { Strata } from "../calibration/strata.js";
 import { jointCore } from "../distributions/core.js";
 import { factorOf } from "../joint/joint-shape.js";
+import { calibrationCore } from "../legacy/core.js";
+import { Handle } from "../legacy/handle.js";
+import type { Strata } from "../legacy/strata.js";
 import { streamsCore } from "../streams/core.js";
 
 export interface FeatureScore {

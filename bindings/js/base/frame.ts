@@ -1,15 +1,14 @@
 // Passes arrays to C++ through one reused scratch buffer.
-import { core, heap } from "./module.js";
-import { endCall, pin } from "./pins.js";
+import { endCall as endLegacyCall, pin } from "../legacy/pins.js";
+import { endCall } from "./cache.js";
+import { copyOf, heap, indexOf, runtime, type Typed, type TypedKind, viewOf } from "./module.js";
+
+export type { Typed, TypedKind };
 
 /** The address of an array in WebAssembly memory. It lasts as long as its frame. */
-export type Block = number & { readonly block: unique symbol };
-/** Reads as an empty span. */
-export const NONE = 0 as Block;
-
-export type Typed = Uint8Array | Int32Array | Float32Array | Float64Array;
-export type TypedKind =
-  Uint8ArrayConstructor | Int32ArrayConstructor | Float32ArrayConstructor | Float64ArrayConstructor;
+export type Block<Values extends Typed = Typed> = number & { readonly block: Values };
+/** Reads as an array that was not given. */
+export const NONE = 0 as Block<never>;
 
 /** A user's array, which checks its elements as it copies them. */
 export interface RowSource {
@@ -19,10 +18,12 @@ export interface RowSource {
   copyRows(start: number, end: number, to: Typed, offset: number): void;
 }
 
-// The order of Element in bindings/embind/expose.h.
-const KINDS: readonly unknown[] = [Uint8Array, Int32Array, Float32Array, Float64Array];
-const SHIFTS = [0, 2, 2, 3];
+/** @internal In the order of Element in cpp/base/archive.h. */
+export const KINDS: readonly TypedKind[] = [Uint8Array, Int32Array, Float32Array, Float64Array];
+const WIDTHS = [1, 4, 4, 8];
+/** The size of a Block of bindings/embind/base/wire.h, and the bit of its `allocated`. */
 const HEADER = 16;
+const ALLOCATED = 1 << 8;
 const SCRATCH_BYTES = 1 << 20;
 // A chunk's inputs and outputs stay in the L2 cache between the copy and the kernel.
 const CHUNK_BYTES = 192 << 10;
@@ -31,14 +32,14 @@ let scratchTop = 0;
 let scratchEnd = 0;
 let openFrames = 0;
 
-function viewOf(element: number): Typed {
-  return element === 3 ? heap.f64 : element === 1 ? heap.i32 : element === 2 ? heap.f32 : heap.u8;
-}
-
 function elementOf(array: Typed): number {
   if (array instanceof Float64Array) return 3;
   return array instanceof Int32Array ? 1 : array instanceof Float32Array ? 2 : 0;
 }
+
+const dataOf = (block: Block) => heap.i32[block >> 2];
+const lengthOf = (block: Block) => heap.i32[(block >> 2) + 1];
+const elementIn = (block: Block) => heap.i32[(block >> 2) + 3] & 3;
 
 function copy(from: Typed, start: number, count: number, to: Typed, offset: number): void {
   // A subarray costs more than a short loop.
@@ -46,19 +47,20 @@ function copy(from: Typed, start: number, count: number, to: Typed, offset: numb
   else for (let i = 0; i < count; i++) to[offset + i] = from[start + i];
 }
 
-function describe(address: number, element: number, length: number, columns: number): Block {
+function describe(
+  header: number,
+  data: number,
+  element: number,
+  length: number,
+  columns: number,
+): Block<never> {
   const words = heap.i32;
-  const at = address >> 2;
-  words[at] = address + HEADER;
+  const at = header >> 2;
+  words[at] = data;
   words[at + 1] = length;
   words[at + 2] = columns;
   words[at + 3] = element;
-  return address as Block;
-}
-
-function fill(block: Block, element: number, from: Typed, start: number, count: number): Block {
-  copy(from, start, count, viewOf(element), (block + HEADER) >> SHIFTS[element]);
-  return block;
+  return header as Block<never>;
 }
 
 /** The blocks of one call into C++, over the rows from `start` to `end`. */
@@ -67,7 +69,8 @@ export class Frame {
   readonly end: number;
   readonly #outputs: { block: Block; to: Typed; offset: number }[] = [];
   #allocations: number[] | undefined;
-  #lists: Block[] | undefined;
+  /** Blocks whose values have an allocation of their own. */
+  #owners: Block[] | undefined;
 
   constructor(start: number, end: number) {
     this.start = start;
@@ -79,8 +82,8 @@ export class Frame {
     return this.end - this.start;
   }
 
-  /** This frame's rows of a user's array, or NONE without one. */
-  input(source: RowSource | undefined): Block {
+  /** This frame's rows of a user's array, or NONE without one. Its kind is checked in the call. */
+  input(source: RowSource | undefined): Block<never> {
     if (!source) return NONE;
     const end = Math.min(this.end, source.length);
     const element = KINDS.indexOf(source.kind);
@@ -88,89 +91,109 @@ export class Frame {
     // A getter in the input can call back in and grow the heap under the copy.
     for (let to: Typed | undefined; to !== viewOf(element); ) {
       to = viewOf(element);
-      source.copyRows(this.start, end, to, (block + HEADER) >> SHIFTS[element]);
+      source.copyRows(this.start, end, to, indexOf(dataOf(block), element));
     }
     return block;
   }
 
   /** This frame's rows of our own array, or NONE without one. */
-  rows(array: Typed | undefined, columns = 1): Block {
+  rows<Values extends Typed = never>(array: Values | undefined, columns = 1): Block<Values> {
     if (!array) return NONE;
     const start = this.start * columns;
-    const count = Math.min(this.end * columns, array.length) - start;
-    const element = elementOf(array);
-    return fill(this.#reserve(element, count, columns), element, array, start, count);
+    return this.#load(array, start, Math.min(this.end * columns, array.length) - start, columns);
   }
 
   /** The whole of our own array, whatever the frame's rows, or NONE without one. */
-  all(array: Typed | undefined, columns = 1): Block {
-    if (!array) return NONE;
-    const element = elementOf(array);
-    return fill(this.#reserve(element, array.length, columns), element, array, 0, array.length);
+  all<Values extends Typed = never>(array: Values | undefined, columns = 1): Block<Values> {
+    return array ? this.#load(array, 0, array.length, columns) : NONE;
   }
 
-  /**
-   * As `all`, for an array that never changes. The last few large ones stay in the heap, so that
-   * one row against a large calibration does not copy it every time.
-   */
+  /** LEGACY: a large array that never changes belongs in the C++ object. */
   pinned(array: Typed | undefined, columns = 1): Block {
     if (!array || array.length <= 256) return this.all(array, columns);
     const element = elementOf(array);
     const address = pin(array, HEADER + array.byteLength, (fresh) =>
-      fill(fresh as Block, element, array, 0, array.length),
+      viewOf(element).set(array, indexOf(fresh + HEADER, element)),
     );
-    return describe(address, element, array.length, columns);
+    return describe(address, address + HEADER, element, array.length, columns);
   }
 
   /** Room for this frame's rows of a result, copied there if the frame ends without an error. */
-  out(to: Typed, columns = 1): Block {
+  out<Values extends Typed>(to: Values, columns = 1): Block<Values> {
     const offset = this.start * columns;
     const count = Math.min(this.end * columns, to.length) - offset;
     return this.copyBack(this.#reserve(elementOf(to), count, columns), to, offset);
   }
 
   /** Copies a block to an array if the frame ends without an error. */
-  copyBack(block: Block, to: Typed, offset = 0): Block {
+  copyBack<Values extends Typed>(block: Block<Values>, to: Values, offset = 0): Block<Values> {
     this.#outputs.push({ block, to, offset });
     return block;
   }
 
   /** Room that holds no particular values yet. */
-  scratch(kind: TypedKind, length: number, columns = 1): Block {
+  scratch<Kind extends TypedKind>(
+    kind: Kind,
+    length: number,
+    columns = 1,
+  ): Block<InstanceType<Kind>> {
     return this.#reserve(KINDS.indexOf(kind), length, columns);
   }
 
-  /** A block for a `std::vector<T>&` result. Use it in one call, and then `read` it. */
+  /** This chunk's rows of a block that an outer frame made, without a copy. */
+  part<Values extends Typed>(whole: Block<Values>): Block<Values> {
+    const element = elementIn(whole);
+    const columns = heap.i32[(whole >> 2) + 2];
+    const data = dataOf(whole) + this.start * columns * WIDTHS[element];
+    return describe(this.#bytes(HEADER), data, element, this.count * columns, columns);
+  }
+
+  /** LEGACY: return the vector instead. */
   list(kind: TypedKind): Block {
-    const block = this.scratch(kind, 0);
-    this.#lists ??= [];
-    this.#lists.push(block);
+    const block = describe(this.#bytes(HEADER), 0, KINDS.indexOf(kind), 0, 1);
+    this.#owners ??= [];
+    this.#owners.push(block);
     return block;
   }
 
   /** A copy of a block's values, or of the first `length`. */
-  read<Values extends Typed = Float64Array>(block: Block, length?: number): Values {
-    const element = heap.i32[(block >> 2) + 3];
-    const first = heap.i32[block >> 2] >> SHIFTS[element];
-    return viewOf(element).slice(first, first + (length ?? heap.i32[(block >> 2) + 1])) as Values;
+  read<Values extends Typed = Float64Array>(block: Block, length = lengthOf(block)): Values {
+    return copyOf(dataOf(block), length, elementIn(block)) as Values;
   }
 
-  #reserve(element: number, length: number, columns: number): Block {
-    const bytes = HEADER + Math.ceil((length * (1 << SHIFTS[element])) / 16) * 16;
-    let address = scratchTop;
-    if (address + bytes <= scratchEnd) {
-      scratchTop += bytes;
-    } else {
-      address = core().allocate(bytes);
-      this.#allocations ??= [];
-      this.#allocations.push(address);
+  #load(array: Typed, start: number, count: number, columns: number): Block<never> {
+    const element = elementOf(array);
+    const block = this.#reserve(element, count, columns);
+    copy(array, start, count, viewOf(element), indexOf(dataOf(block), element));
+    return block;
+  }
+
+  #bytes(count: number): number {
+    if (scratchTop + count <= scratchEnd) {
+      scratchTop += count;
+      return scratchTop - count;
     }
-    return describe(address, element, length, columns);
+    const address = runtime().allocate(count);
+    this.#allocations ??= [];
+    this.#allocations.push(address);
+    return address;
+  }
+
+  /** Values too many for a chunk get an allocation of their own, which C++ may take over. */
+  #reserve(element: number, length: number, columns: number): Block<never> {
+    const bytes = Math.ceil((length * WIDTHS[element]) / 16) * 16;
+    const large = bytes > 2 * CHUNK_BYTES;
+    const header = this.#bytes(large ? HEADER : HEADER + bytes);
+    if (!large) return describe(header, header + HEADER, element, length, columns);
+    const block = describe(header, runtime().allocate(bytes), element | ALLOCATED, length, columns);
+    this.#owners ??= [];
+    this.#owners.push(block);
+    return block;
   }
 
   run<Result>(work: (frame: Frame) => Result): Result {
     if (scratchEnd === 0) {
-      scratchTop = core().allocate(SCRATCH_BYTES);
+      scratchTop = runtime().allocate(SCRATCH_BYTES);
       scratchEnd = scratchTop + SCRATCH_BYTES;
     }
     const top = scratchTop;
@@ -180,27 +203,20 @@ export class Frame {
     try {
       const result = work(this);
       for (const { block, to, offset } of this.#outputs) {
-        const element = heap.i32[(block >> 2) + 3];
-        const count = heap.i32[(block >> 2) + 1];
-        copy(viewOf(element), (block + HEADER) >> SHIFTS[element], count, to, offset);
+        const element = elementIn(block);
+        copy(viewOf(element), indexOf(dataOf(block), element), lengthOf(block), to, offset);
       }
       return result;
     } finally {
       scratchTop = top;
       heap.firstRow = firstRow;
-      openFrames--;
-      this.#release();
-    }
-  }
-
-  #release(): void {
-    if (this.#lists) {
-      for (const list of this.#lists) {
-        if (heap.i32[(list >> 2) + 1] > 0) core().release(heap.i32[list >> 2]);
+      if (this.#owners) for (const block of this.#owners) runtime().release(dataOf(block));
+      if (this.#allocations) for (const address of this.#allocations) runtime().release(address);
+      if (--openFrames === 0) {
+        endCall();
+        endLegacyCall();
       }
     }
-    if (this.#allocations) for (const address of this.#allocations) core().release(address);
-    if (openFrames === 0) endCall();
   }
 }
 

@@ -1,23 +1,25 @@
+import type { ClassHandle } from "../generated/types.js";
 import { CoversetError } from "./error.js";
-import { core } from "./module.js";
+import { Restorable } from "./saving.js";
 
-let finalizer: FinalizationRegistry<number> | undefined;
+let finalizer: FinalizationRegistry<ClassHandle> | undefined;
 
 /** An object with large or changing state in WebAssembly memory. */
-export abstract class Handle {
-  #address: number;
+export abstract class Handle<Native extends ClassHandle> extends Restorable {
+  #native: Native | undefined;
 
-  /** @internal Takes over the object that an exposed C++ function returned. */
-  protected constructor(address: number) {
-    this.#address = address;
-    finalizer ??= new FinalizationRegistry((orphan) => core().destroy(orphan));
-    finalizer.register(this, address, this);
+  /** @internal Takes over the C++ object. */
+  protected constructor(native: Native) {
+    super();
+    this.#native = native;
+    finalizer ??= new FinalizationRegistry((orphan) => orphan.delete());
+    finalizer.register(this, native, this);
   }
 
   /** @internal Read it for each call, after any user code has run: that may have disposed of it. */
-  protected get address(): number {
-    if (this.#address === 0) throw new CoversetError("disposed", "This object has been disposed.");
-    return this.#address;
+  get native(): Native {
+    if (!this.#native) throw new CoversetError("disposed", "This object has been disposed.");
+    return this.#native;
   }
 
   /**
@@ -25,10 +27,9 @@ export abstract class Handle {
    * never in the middle of a synchronous loop.
    */
   dispose(): void {
-    if (this.#address === 0) return;
     finalizer?.unregister(this);
-    core().destroy(this.#address);
-    this.#address = 0;
+    this.#native?.delete();
+    this.#native = undefined;
   }
 
   [Symbol.dispose](): void {
@@ -36,12 +37,15 @@ export abstract class Handle {
   }
 }
 
-/** @internal Runs work with an object that an exposed function returned, then frees it. */
-export function withObject<Result>(address: number, work: (address: number) => Result): Result {
+/** @internal Runs work with a C++ object, then deletes it. */
+export function withObject<Native extends ClassHandle, Result>(
+  native: Native,
+  work: (native: Native) => Result,
+): Result {
   try {
-    return work(address);
+    return work(native);
   } finally {
-    core().destroy(address);
+    native.delete();
   }
 }
 

@@ -1,6 +1,11 @@
-import { core, heap } from "./module.js";
+import { dropSmall } from "./cache.js";
+import { call } from "./frame.js";
+import { heap, runtime } from "./module.js";
 
 /** Bytes of WebAssembly memory: in use now, and reserved, which never shrinks. */
 export function memoryUsage(): { inUse: number; reserved: number } {
-  return { inUse: core().bytesInUse(), reserved: heap.u8.length };
+  // Small cached objects come and go, and would hide a leak. The call before marks them as unused.
+  call(() => {});
+  dropSmall();
+  return { inUse: runtime().bytesInUse(), reserved: heap.u8.length };
 }

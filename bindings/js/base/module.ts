@@ -1,16 +1,15 @@
-// Starts the WebAssembly module on first use, and turns its failures into errors.
-import load from "#loader";
+// Starts the WebAssembly module on first use, adds each unit's code when it is first asked for, and
+// turns failures in C++ into errors.
+import load, { type Runtime } from "../generated/runtime.js";
 import { CoversetError, place, show } from "./error.js";
 
-interface Memory {
-  failureAddress(): number;
-  allocate(bytes: number): number;
-  release(address: number): void;
-  destroy(address: number): void;
-  bytesInUse(): number;
-}
+export type Typed = Uint8Array | Int32Array | Float32Array | Float64Array;
+export type TypedKind = new (length: number) => Typed;
 
-type Exposed = (...wires: unknown[]) => number;
+/** Gives some compiled code, which other units may share. */
+type Piece = () => WebAssembly.Module;
+type Exposed = (...wires: unknown[]) => unknown;
+type Members = Record<string, unknown>;
 
 /** Views of the module's memory. Any call into the module may replace them, so never keep one. */
 export const heap = {
@@ -22,19 +21,62 @@ export const heap = {
   firstRow: 0,
 };
 
-/** Functions that running C++ may call. */
+/** The view of one Element of cpp/base/archive.h. */
+export function viewOf(element: number): Typed {
+  return element === 3 ? heap.f64 : element === 1 ? heap.i32 : element === 2 ? heap.f32 : heap.u8;
+}
+
+/** The index in its view of an element's address. */
+export function indexOf(address: number, element: number): number {
+  return address >> (element === 3 ? 3 : element === 0 ? 0 : 2);
+}
+
+/** A copy of an array in the heap. */
+export function copyOf(address: number, length: number, element: number): Typed {
+  const first = indexOf(address, element);
+  return viewOf(element).slice(first, first + length);
+}
+
+let copy: Typed | undefined;
+
+/** What running C++ may call: see bindings/embind/library.js. Each must first `renewViews`. */
 export const hooks: {
   /** Returns false to stop a fit. */
   onProgress?: (done: number) => boolean;
   /** Returns whether it freed any. */
-  onShortOfMemory?: () => boolean;
-} = {};
+  onShortOfMemory: () => boolean;
+  onArchive?: (
+    method: number,
+    key: number,
+    first: number,
+    second: number,
+    failed: number,
+  ) => number;
+  copyOut(address: number, length: number, element: number): void;
+  takeCopy(): Typed;
+} = {
+  onShortOfMemory: () => false,
+  copyOut(address, length, element) {
+    renewViews();
+    copy = copyOf(address, length, element);
+  },
+  takeCopy() {
+    const taken = copy as Typed;
+    copy = undefined;
+    return taken;
+  },
+};
 
-let emscripten: Record<string, unknown>;
-let functions: unknown;
+let emscripten: Members;
 let failure = 0;
+/** What the pieces export to each other. */
+let linked: WebAssembly.ModuleImports;
+const pieces = new Set<Piece>();
+const functions: Members = {};
 
-function refreshViews(): void {
+/** Growth of the memory detaches the views. */
+export function renewViews(): void {
+  if (heap.u8.length > 0) return;
   const { buffer } = emscripten.HEAPU8 as Uint8Array<ArrayBuffer>;
   heap.u8 = new Uint8Array(buffer);
   heap.i32 = new Int32Array(buffer);
@@ -42,52 +84,112 @@ function refreshViews(): void {
   heap.f64 = new Float64Array(buffer);
 }
 
-function textAt(address: number): string {
-  return String.fromCharCode(...heap.u8.subarray(address, heap.u8.indexOf(0, address)));
+const literals = new Map<number, string>();
+
+/** A string literal of C++. */
+export function literalAt(address: number): string {
+  let text = literals.get(address);
+  if (text === undefined) {
+    text = String.fromCharCode(...heap.u8.subarray(address, heap.u8.indexOf(0, address)));
+    literals.set(address, text);
+  }
+  return text;
 }
 
-/** Reads the Failure of bindings/embind/memory.cpp. */
+/** Reads the Failure of bindings/embind/base/runtime.cpp. */
 function throwIfFailed(): void {
-  if (heap.u8.length === 0) refreshViews();
-  const [kind, field, rule, row, column] = heap.i32.subarray(failure, failure + 5);
-  if (kind === 0) return;
+  renewViews();
+  const [failed, field, rule, row, column, hasValue] = heap.i32.subarray(failure, failure + 6);
+  if (failed === 0) return;
   heap.i32[failure] = 0;
-  if (kind === 2) {
+  const code = literalAt(failed);
+  if (code === "out-of-memory") {
     // Eigen allocates without asking for the cache, so this lets the next try have it.
-    hooks.onShortOfMemory?.();
-    throw new CoversetError(
-      "out-of-memory",
-      "The job needs more memory than WebAssembly can give.",
-    );
+    while (hooks.onShortOfMemory());
+    throw new CoversetError(code, "The job needs more memory than WebAssembly can give.");
   }
-  if (kind === 3) throw new CoversetError("internal", "Coverset failed inside. Please report it.");
-  const where = place(textAt(field), row < 0 ? row : row + heap.firstRow, column);
-  const value = show(heap.f64[failure / 2 + 3]);
-  throw new CoversetError("invalid-input", `${where}: ${textAt(rule)}, got ${value}`);
+  if (code === "internal")
+    throw new CoversetError(code, "Coverset failed inside. Please report it.");
+  const where = place(literalAt(field), row < 0 ? row : row + heap.firstRow, column);
+  const value = hasValue ? `, got ${show(heap.f64[failure / 2 + 3])}` : "";
+  throw new CoversetError(code, `${where}: ${literalAt(rule)}${value}`);
 }
 
 function checked(exposed: Exposed): Exposed {
-  return (...wires) => {
-    const result = exposed(...wires);
+  return function (this: unknown, ...wires) {
+    const result = exposed.apply(this, wires);
     // Growth detaches the view, which then reads undefined: one test finds both.
     if (heap.i32[failure] !== 0) throwIfFailed();
     return result;
   };
 }
 
-function start(): unknown {
-  // The build hands the loader a compiled module, so it never reads these bytes.
-  const module: Record<string, unknown> = { wasmBinary: new Uint8Array(0), hooks };
-  load(module);
-  emscripten = module;
-  refreshViews();
-  failure = (module.failureAddress as Exposed)() / 4;
-  const exposed = Object.entries(module).filter(([, value]) => typeof value === "function");
-  return Object.fromEntries(exposed.map(([name, value]) => [name, checked(value as Exposed)]));
+function checkMethods(owner: Members): void {
+  for (const [name, method] of Object.entries(owner)) {
+    if (typeof method === "function") owner[name] = checked(method as Exposed);
+  }
 }
 
-/** The C++ functions, typed by the caller to match one file of bindings/embind. */
-export function core<Functions = Memory>(): Functions {
-  functions ??= start();
-  return functions as Functions;
+/** Takes what Embind has registered since the last time: functions, classes, enums and constants. */
+function collect(): void {
+  renewViews();
+  for (const name in emscripten) {
+    if (name in functions) continue;
+    const made = emscripten[name] as Exposed & Members;
+    const isClass = made?.prototype?.isDeleted;
+    if (isClass) [made, made.prototype].forEach(checkMethods);
+    functions[name] = typeof made === "function" && !isClass && !made.values ? checked(made) : made;
+  }
+}
+
+/** What every unit rests on: memory, and the classes' common base. */
+export function runtime(): Runtime {
+  if (failure === 0) {
+    // The build hands the loader a compiled module, so it never reads these bytes.
+    emscripten = { wasmBinary: new Uint8Array(0), hooks };
+    load(emscripten);
+    linked = { ...(emscripten.wasmExports as WebAssembly.ModuleImports) };
+    failure = (emscripten as Runtime).failureAddress() / 4;
+    collect();
+  }
+  return functions as Runtime;
+}
+
+/** For the generated modules: gives a function that returns what a unit registers. */
+export function unit(index: number, code: readonly Piece[]): () => object {
+  let bound = false;
+  return () => {
+    if (bound) return functions;
+    const { bindUnit } = runtime();
+    for (const piece of code) {
+      if (pieces.has(piece)) continue;
+      Object.assign(linked, new WebAssembly.Instance(piece(), { "": linked }).exports);
+      pieces.add(piece);
+    }
+    bindUnit(index);
+    collect();
+    bound = true;
+    return functions;
+  };
+}
+
+let legacy: unknown;
+/** LEGACY: goes when bindings/embind/legacy does. */
+export function core<
+  Functions = {
+    destroy(address: number): void;
+    release(address: number): void;
+    allocate(bytes: number): number;
+    bytesInUse(): number;
+  },
+>(): Functions {
+  legacy ??= {
+    ...runtime(),
+    ...Object.fromEntries(
+      Object.entries(functions)
+        .filter(([name]) => name.startsWith("legacy_"))
+        .map(([name, value]) => [name.slice(7), value]),
+    ),
+  };
+  return legacy as Functions;
 }

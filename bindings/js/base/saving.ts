@@ -3,7 +3,8 @@
 import { CoversetError, refuse, show } from "./error.js";
 import { checkLimit } from "./inputs/limits.js";
 
-const VERSION = 2;
+/** @internal kFormatVersion in C++. */
+export const VERSION = 2;
 const DEEPEST = 32;
 const ARRAYS = { u8: Uint8Array, i32: Int32Array, f32: Float32Array, f64: Float64Array };
 
@@ -23,6 +24,18 @@ export interface Saved {
 export interface SavedKind<Restored = object> {
   readonly kind: string;
   fromState(state: Record<string, unknown>, version: number): Restored;
+}
+
+/** What can be saved with `JSON.stringify`, and brought back. */
+export abstract class Restorable {
+  /**
+   * Brings back a save of this class, which predicts bit for bit as the original did. Unlike the
+   * function `restore`, it adds no other method's code to an app.
+   */
+  static restore<Kind>(this: { prototype: Kind }, saved: string | Saved | object): Kind {
+    // biome-ignore lint/complexity/noThisInStatic: it is the class that was asked.
+    return open(saved, [this as unknown as SavedKind<Kind>]);
+  }
 }
 
 function toBase64(bytes: Uint8Array): string {

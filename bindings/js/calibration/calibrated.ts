@@ -1,32 +1,33 @@
 import type { Warning } from "../base/error.js";
-import { forEachChunk } from "../base/frame.js";
+import { call, forEachChunk } from "../base/frame.js";
 import { checkSameUse, readChoice, readNumber, readOptions } from "../base/inputs/fields.js";
 import { readLabel } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
-import { type Saved, save } from "../base/saving.js";
+import { Restorable, type Saved, save } from "../base/saving.js";
 import type { Calibration } from "./calibration.js";
-import { calibrationCore } from "./core.js";
 import { Query } from "./query.js";
 import type { ThresholdOptions } from "./types.js";
+import { unboundedCells } from "./warnings.js";
 
 const THRESHOLD_OPTIONS = ["alpha", "group", "weight", "label", "side"];
 
 /** What every calibration can do. It is plain data that never changes, with nothing to free. */
-export abstract class Calibrated {
-  /** @internal */
+export abstract class Calibrated extends Restorable {
+  /** @internal A method declares it again, with the type of its own C++ class. */
   protected readonly calibration: Calibration;
 
   /** @internal */
   protected constructor(calibration: Calibration) {
+    super();
     this.calibration = calibration;
   }
 
   get alpha(): number {
-    return this.calibration.level.alpha;
+    return this.calibration.shared.alpha;
   }
 
   get delta(): number | undefined {
-    return this.calibration.level.delta;
+    return this.calibration.shared.delta;
   }
 
   /** The number of calibration rows. */
@@ -36,72 +37,58 @@ export abstract class Calibrated {
 
   /** The groups that calibration saw, if it had groups. */
   get groups(): Label[] | undefined {
-    return this.calibration.strata.groups?.labels.slice();
+    return this.calibration.groups?.labels.slice();
   }
 
   /** A copy of each calibration row's score. With equal tails, those of the upper side. */
   get scores(): Float64Array {
-    const { sides } = this.calibration;
-    return this.publish(sides[sides.length - 1].slice());
+    const { scores } = this.calibration.shared;
+    return this.publish(scores[scores.length - 1].slice());
   }
 
   get warnings(): Warning[] {
-    return [...this.calibration.warnings(this.alpha)];
+    return unboundedCells(this.calibration, this.alpha);
   }
 
   /** The largest score that a set admits, possibly `Infinity`. */
   threshold(options?: ThresholdOptions): number {
     const { alpha, group, weight, label, side } = readOptions(options, THRESHOLD_OPTIONS);
-    const { strata, sides } = this.calibration;
-    const groupIsClass = strata.classes && !strata.groups && label === undefined;
+    const { groups, classes, shared } = this.calibration;
+    const groupIsClass = classes && !groups && label === undefined;
     const [ownGroup, ownClass] = groupIsClass ? [undefined, group] : [group, label];
-    checkSameUse("group", ownGroup, strata.groups !== undefined);
-    checkSameUse("weight", weight, strata.weights !== undefined);
-    checkSameUse("label (the class, with byClass)", ownClass, strata.classes !== undefined);
+    checkSameUse("group", ownGroup, groups !== undefined);
+    checkSameUse("weight", weight, shared.weights !== undefined);
+    checkSameUse("label (the class, with byClass)", ownClass, classes !== undefined);
+    const isWeight = (value: number) => value >= 0 && value < Infinity;
     const data = {
-      groups: strata.groups && [readLabel(ownGroup, "group")],
-      weights: strata.weights && [
-        readNumber(
-          weight,
-          "weight",
-          "must be a finite number, 0 or more",
-          (w) => w >= 0 && w < Infinity,
-        ),
+      groups: groups && [readLabel(ownGroup, "group")],
+      weights: shared.weights && [
+        readNumber(weight, "weight", "must be a finite number, 0 or more", isWeight),
       ],
     };
-    const [column] = strata.classes?.encode([ownClass], "label") ?? [0];
-    const sideIndex =
-      readChoice(side, "side", ["upper", "lower"]) === "upper" ? sides.length - 1 : 0;
+    const [column] = classes?.encode([ownClass], "label") ?? [0];
+    const lowerSide = readChoice(side, "side", ["upper", "lower"]) === "lower";
     const query = new Query(this.calibration, data, { field: "group", length: 1 }, { alpha });
-    let thresholds: Float64Array = new Float64Array(0);
-    forEachChunk(1, 8, (chunk) => {
-      thresholds = chunk.read(query.thresholds(chunk, sideIndex));
-    });
-    return this.publish(thresholds)[column];
+    return call((frame) => query.method.threshold(query.load(frame), column, lowerSide));
   }
 
   /** @internal Whether there are too few rows of this group, or of all, for a threshold at alpha. */
   lacksRows(alpha: number, group: Label | undefined): boolean {
-    const { strata, counts } = this.calibration;
-    const code = group === undefined ? 0 : (strata.groups?.find(group) ?? 0);
-    const own = counts.subarray(code * strata.width, (code + 1) * strata.width);
-    const needed = calibrationCore().pointsNeeded(...this.calibration.sideLevel(alpha));
-    return code < 0 || own.reduce((total, count) => total + count, 0) < needed;
+    const code = group === undefined ? 0 : (this.calibration.groups?.find(group) ?? 0);
+    return code < 0 || this.calibration.native.lacksRows(alpha, code);
   }
 
   /** What `JSON.stringify` saves and `restore` brings back. */
   toJSON(): Saved {
     const { kind } = this.constructor as unknown as { kind: string };
-    return save(kind, { ...this.settings(), calibration: this.calibration.state() });
-  }
-
-  /** @internal What the method saves beside its calibration. */
-  protected settings(): object {
-    return {};
+    return save(kind, this.calibration.state);
   }
 
   /** @internal Turns scores as they are compared into scores as they are documented, in place. */
   protected publish(scores: Float64Array): Float64Array {
+    forEachChunk(scores.length, 8, (chunk) =>
+      this.calibration.native.publish(chunk.copyBack(chunk.rows(scores), scores, chunk.start)),
+    );
     return scores;
   }
 }

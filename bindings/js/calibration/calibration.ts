@@ -1,150 +1,142 @@
-import { CoversetError, refuse, type Warning } from "../base/error.js";
-import { call, type Frame } from "../base/frame.js";
-import { type Fields, readShare } from "../base/inputs/fields.js";
-import type { Classes } from "../base/inputs/labels.js";
-import { checkLimit } from "../base/inputs/limits.js";
-import { savedArray } from "../base/saving.js";
-import { calibrationCore, type Ranked } from "./core.js";
-import { loadRanked, type RankedArrays, rankScores } from "./ranked.js";
-import { Strata } from "./strata.js";
-import { unboundedCells } from "./warnings.js";
+import { type Block, call, type Frame, forEachChunk, NONE } from "../base/frame.js";
+import { Held, type NativeKind } from "../base/held.js";
+import type { Numbers, Sized } from "../base/inputs/arrays.js";
+import type { Fields } from "../base/inputs/fields.js";
+import { type Classes, LabelIndex } from "../base/inputs/labels.js";
+import { deletingOnError, type Words } from "../base/state.js";
+import type { Calibrated as NativeCalibrated, Shortfall } from "../generated/types.js";
+import { RowConditions } from "./conditions.js";
+import type { Level } from "./level.js";
 
-export const LEVEL_OPTIONS = ["alpha", "delta"];
-export const CONDITIONS = ["groups", "weights", "clusters"];
-
-export interface Level {
-  readonly alpha: number;
-  readonly delta: number | undefined;
+/** How a method scores its calibration rows, a chunk at a time. */
+export interface Scoring {
+  readonly rows: Sized;
+  readonly bytesPerRow: number;
+  /** `out` has a block for each side of the calibration. */
+  score(chunk: Frame, out: Block<Float64Array>[]): void;
+  /** Each row's class, if every class is calibrated on its own. */
+  readonly byClass?: [classes: Classes, columns: Int32Array];
+  /** The labels in the method's state, other than its groups. */
+  readonly words?: Words;
 }
 
-export function readLevel(options: Fields): Level {
-  const delta = options.delta === undefined ? undefined : readShare(options.delta, "delta");
-  return { alpha: readShare(options.alpha, "alpha", 0.1), delta };
+/** What Calibration::state writes. */
+interface State extends Level {
+  readonly scores: Float64Array[];
+  readonly groups?: unknown;
+  readonly weights?: unknown;
+  readonly clusters?: unknown;
 }
 
-/** What is known at one alpha. Each part is worked out when first needed. */
-interface Table {
-  /** The threshold of every cell, for each side. */
-  readonly thresholds: Float64Array[];
-  unbounded?: ReadonlySet<number>;
-  warnings?: readonly Warning[];
-}
+const KEPT_LEVELS = 128;
 
-const CACHED_LEVELS = 128;
+/** A calibrated method of C++, with the labels that only JavaScript knows. */
+export class Calibration<Native extends NativeCalibrated = NativeCalibrated> {
+  readonly #held: Held<Native>;
+  /** The part of the state that every method has. */
+  readonly shared: State;
+  readonly groups: LabelIndex | undefined;
+  /** Set by a method that calibrates each class on its own. */
+  classes: Classes | undefined;
+  #shortfalls: Map<number, Shortfall> | undefined;
 
-/**
- * Calibration scores with their groups and weights: what every method shares. With two arrays of
- * scores, as for equal tails, each side gets half of alpha and of delta.
- */
-export class Calibration {
-  readonly sides: readonly Float64Array[];
-  readonly strata: Strata;
-  readonly level: Level;
-  readonly #tables = new Map<number, Table>();
-  readonly #ranked: RankedArrays[] = [];
-  #counts: Int32Array | undefined;
-
-  /** Takes over the scores, which must not be NaN. */
-  constructor(sides: readonly Float64Array[], strata: Strata, level: Level) {
-    this.sides = sides;
-    this.strata = strata;
-    this.level = level;
-    if (strata.clusters) checkLimit("clusters", "weightedRows", this.size);
-    if (!strata.weights) return;
-    if (level.delta !== undefined) {
-      const reason = "the Beta law that it rests on does not hold for weighted scores";
-      throw new CoversetError("invalid-option", `delta: cannot be used with weights: ${reason}`);
-    }
-    checkLimit("weights", "weightedRows", this.size);
-    // Ranking checks the weights, so that bad ones are refused now.
-    this.#rank(0);
+  /** For a method whose state has the field `calibration`. */
+  constructor(held: Held<Native>, groups?: LabelIndex) {
+    this.#held = held;
+    this.shared = held.state.calibration as State;
+    const labels = this.shared.groups;
+    this.groups = groups ?? (labels === undefined ? undefined : LabelIndex.of(labels, "groups"));
   }
 
-  static fromState(value: unknown, sideCount = 1, byClass?: Classes): Calibration {
-    const state = value as Fields;
-    const saved = state.scores as unknown[];
-    if (saved.length !== sideCount) refuse("scores", `must have ${sideCount} sides`, saved.length);
-    const size = savedArray(saved[0], "scores", Float64Array).length;
-    const sides = saved.map((scores) => savedArray(scores, "scores", Float64Array, size));
-    for (const scores of sides) call((frame) => calibrationCore().checkScores(frame.all(scores)));
-    return new Calibration(sides, Strata.fromState(state, size, byClass), readLevel(state));
+  /** Takes over a new C++ method, and calibrates it with the conditions that `data` has. */
+  static scored<Native extends NativeCalibrated>(
+    kind: NativeKind<Native>,
+    native: Native,
+    data: Fields,
+    level: Level,
+    scoring: Scoring,
+  ): Calibration<Native> {
+    const { length } = scoring.rows;
+    return Calibration.#of(kind, native, data, level, scoring, (frame) => {
+      const sides = [frame.scratch(Float64Array, length)];
+      if (native.sides() > 1) sides.push(frame.scratch(Float64Array, length));
+      forEachChunk(length, scoring.bytesPerRow, (chunk) =>
+        scoring.score(
+          chunk,
+          sides.map((side) => chunk.part(side)),
+        ),
+      );
+      return sides;
+    });
   }
 
-  state(): object {
-    return { ...this.level, scores: this.sides, ...this.strata.state() };
+  /** The same for scores that are already known. */
+  static ofScores<Native extends NativeCalibrated>(
+    kind: NativeKind<Native>,
+    native: Native,
+    data: Fields,
+    level: Level,
+    scores: Numbers,
+  ): Calibration<Native> {
+    return Calibration.#of(kind, native, data, level, { rows: scores }, (f) => [f.input(scores)]);
+  }
+
+  static #of<Native extends NativeCalibrated>(
+    kind: NativeKind<Native>,
+    native: Native,
+    data: Fields,
+    { alpha, delta = 0 }: Level,
+    { rows, byClass, words }: Pick<Scoring, "rows" | "byClass" | "words">,
+    loadScores: (frame: Frame) => Block<Float64Array>[],
+  ): Calibration<Native> {
+    const { groups } = deletingOnError(native, () =>
+      call((frame) => {
+        const [first, second = NONE] = loadScores(frame);
+        const conditions = new RowConditions(data, rows);
+        const [columns, classCount] = [frame.all(byClass?.[1]), byClass?.[0].count ?? 0];
+        const given = conditions.load(frame);
+        native.calibrateOn(first, second, ...given, columns, classCount, alpha, delta);
+        return conditions;
+      }),
+    );
+    return new Calibration(new Held(kind, native, { ...words, groups: groups?.labels }), groups);
+  }
+
+  static restore<Native extends NativeCalibrated>(
+    kind: NativeKind<Native>,
+    state: Fields,
+    version: number,
+  ): Calibration<Native> {
+    return new Calibration(Held.restore(kind, state, version));
+  }
+
+  /** The method's whole state, as a save has it. */
+  get state(): Fields {
+    return this.#held.state;
+  }
+
+  /** It lasts until the outermost frame ends, so ask for it in each chunk. */
+  get native(): Native {
+    return this.#held.native;
+  }
+
+  /** The same, for a call that needs only the thresholds at this alpha. */
+  nativeAt(alpha: number): Native {
+    return this.#held.nativeOrShed((shed) => shed.knows(alpha));
   }
 
   get size(): number {
-    return this.sides[0].length;
+    return this.shared.scores[0].length;
   }
 
-  /** The number of rows in each cell, or of clusters if there are any. */
-  get counts(): Int32Array {
-    this.#counts ??= this.strata.counts(this.size);
-    return this.#counts;
-  }
-
-  /** Alpha and delta for one side, as C++ takes them. */
-  sideLevel(alpha: number): [alpha: number, delta: number] {
-    return [alpha / this.sides.length, (this.level.delta ?? 0) / this.sides.length];
-  }
-
-  /** Each cell's threshold without weights. With weights it depends on the test point. */
-  thresholds(alpha: number, side: number): Float64Array {
-    const known = this.#table(alpha).thresholds;
-    known[side] ??= call((frame) => {
-      const out = new Float64Array(this.strata.cellCount);
-      const [scores, cells] = [frame.all(this.sides[side]), frame.all(this.strata.cells)];
-      const clusters = frame.all(this.strata.clusters);
-      calibrationCore().cellThresholds(
-        scores,
-        cells,
-        ...this.sideLevel(alpha),
-        frame.out(out),
-        clusters,
-      );
-      return out;
-    });
-    return known[side];
-  }
-
-  /** The cells of known groups whose threshold is infinite on some side. */
-  unbounded(alpha: number): ReadonlySet<number> {
-    const table = this.#table(alpha);
-    if (table.unbounded) return table.unbounded;
-    const { cellCount, groups, width } = this.strata;
-    const sides = this.sides.map((_, side) => this.thresholds(alpha, side));
-    const cells = new Set<number>();
-    for (let cell = 0; cell < cellCount - (groups ? width : 0); cell++) {
-      if (sides.some((thresholds) => thresholds[cell] === Infinity)) cells.add(cell);
+  shortfall(alpha: number): Shortfall {
+    this.#shortfalls ??= new Map();
+    let found = this.#shortfalls.get(alpha);
+    if (!found) {
+      if (this.#shortfalls.size >= KEPT_LEVELS) this.#shortfalls.clear();
+      found = this.native.shortfall(alpha);
+      this.#shortfalls.set(alpha, found);
     }
-    table.unbounded = cells;
-    return cells;
-  }
-
-  warnings(alpha: number): readonly Warning[] {
-    const table = this.#table(alpha);
-    table.warnings ??= unboundedCells(this, alpha, [...this.unbounded(alpha)]);
-    return table.warnings;
-  }
-
-  #table(alpha: number): Table {
-    let table = this.#tables.get(alpha);
-    if (!table) {
-      if (this.#tables.size >= CACHED_LEVELS) this.#tables.clear();
-      table = { thresholds: [] };
-      this.#tables.set(alpha, table);
-    }
-    return table;
-  }
-
-  /** One side's scores in order, as the arguments that C++ takes. */
-  ranked(frame: Frame, side = 0): Ranked {
-    return loadRanked(frame, this.#rank(side));
-  }
-
-  #rank(side: number): RankedArrays {
-    this.#ranked[side] ??= rankScores(this.sides[side], this.strata);
-    return this.#ranked[side];
+    return found;
   }
 }

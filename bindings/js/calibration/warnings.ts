@@ -2,40 +2,62 @@
 import { show, type Warning } from "../base/error.js";
 import { listSome } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
+import type { Shortfall } from "../generated/types.js";
 import type { Calibration } from "./calibration.js";
-import { calibrationCore } from "./core.js";
 
-function nameCells({ strata, counts }: Calibration, cells: readonly number[]): string {
-  const { groups, classes, width } = strata;
+function nameCells(
+  { groups, classes }: Calibration,
+  shortfall: Shortfall,
+  cells: readonly number[],
+): string {
   const names = cells.slice(0, 5).map((cell) => {
-    const group = groups && `group ${show(groups.labels[Math.floor(cell / width)])}`;
+    const group = groups && `group ${show(groups.labels[shortfall.groups[cell]])}`;
+    const column = shortfall.classes[cell];
     const label =
       classes &&
-      (cell % width === classes.other
-        ? "any other class"
-        : `class ${show(classes.label(cell % width))}`);
-    return `${[group, label].filter(Boolean).join(", ") || "the calibration"} has ${counts[cell]}`;
+      (column === classes.other ? "any other class" : `class ${show(classes.label(column))}`);
+    const name = [group, label].filter(Boolean).join(", ") || "the calibration";
+    return `${name} has ${shortfall.counts[cell]}`;
   });
   return names.join("; ") + (cells.length > 5 ? `; and so for ${cells.length - 5} more` : "");
 }
 
+/** The entries of a shortfall, which is in order of group, that are about these rows' groups. */
+function entriesFor({ groups }: Shortfall, ofRows: Int32Array | undefined): number[] {
+  if (!ofRows) return [...groups.keys()];
+  const entries: number[] = [];
+  for (const group of new Set(ofRows)) {
+    let first = 0;
+    for (let end = groups.length; first < end; ) {
+      const middle = (first + end) >> 1;
+      if (groups[middle] < group) first = middle + 1;
+      else end = middle;
+    }
+    while (groups[first] === group) entries.push(first++);
+  }
+  return entries;
+}
+
+/** About the groups of these rows, or about all. */
 export function unboundedCells(
   calibration: Calibration,
   alpha: number,
-  cells: readonly number[],
+  groups?: Int32Array,
 ): Warning[] {
-  if (cells.length === 0) return [];
-  const needed = calibrationCore().pointsNeeded(...calibration.sideLevel(alpha));
-  const small = cells.filter((cell) => calibration.counts[cell] < needed);
-  const points = calibration.strata.clusters ? "clusters" : "points";
+  const shortfall = calibration.shortfall(alpha);
+  const { counts, needed } = shortfall;
+  if (counts.length === 0) return [];
+  const cells = entriesFor(shortfall, groups);
+  const small = cells.filter((cell) => counts[cell] < needed);
+  const points = calibration.shared.clusters ? "clusters" : "points";
   const warnings: Warning[] = [];
   if (small.length > 0) {
-    const effect = calibration.strata.classes
+    const effect = calibration.classes
       ? "Such a class is in every set"
       : "Sets there are the whole space";
     warnings.push({
       code: "too-few-points",
-      message: `alpha ${alpha} needs at least ${needed} calibration ${points}, but ${nameCells(calibration, small)}. ${effect}. Add ${points} or raise alpha.`,
+      message: `alpha ${alpha} needs at least ${needed} calibration ${points}, but ${nameCells(calibration, shortfall, small)}. ${effect}. Add ${points} or raise alpha.`,
     });
   }
   if (small.length < cells.length) {
@@ -44,8 +66,7 @@ export function unboundedCells(
       message: `Too many calibration outcomes have an infinite score for alpha ${alpha}, so sets are the whole space. Let the model cover more outcomes, or raise alpha.`,
     });
   }
-  // They are cached and handed out again.
-  return warnings.map((warning) => Object.freeze(warning));
+  return warnings;
 }
 
 export function unseenGroups(labels: readonly Label[]): Warning {

@@ -1,7 +1,6 @@
 import type { Warning } from "../base/error.js";
 import { refuse } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
-import { owning } from "../base/handle.js";
 import { readVector } from "../base/inputs/arrays.js";
 import {
   type Fields,
@@ -16,6 +15,7 @@ import type { Vector } from "../base/inputs/types.js";
 import { shuffledRows } from "../base/shuffle.js";
 import { CLASSIFIERS, Classifier, FOREST_OPTIONS, readTuning } from "../learners/learners.js";
 import { pick, type RawTable } from "../learners/raw-table.js";
+import { owning } from "../legacy/handle.js";
 import type { Features } from "../tables/cells.js";
 import { tablesCore } from "../tables/core.js";
 import { Examples } from "../tables/examples.js";

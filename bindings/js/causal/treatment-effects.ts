@@ -2,7 +2,6 @@
 
 import { place, refuse, type Warning } from "../base/error.js";
 import { call, type Frame, forEachChunk } from "../base/frame.js";
-import { owning } from "../base/handle.js";
 import { checkLength, readList, readVector, type Sized } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
@@ -15,8 +14,8 @@ import {
 } from "../base/inputs/fields.js";
 import type { Range, Vector } from "../base/inputs/types.js";
 import { shuffledRows } from "../base/shuffle.js";
-import { readLevel } from "../calibration/calibration.js";
 import { clustersOfRows } from "../calibration/clusters.js";
+import { readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
 import {
   Classifier,
@@ -27,6 +26,7 @@ import {
 } from "../learners/learners.js";
 import { part } from "../learners/progress.js";
 import { pick, type RawTable } from "../learners/raw-table.js";
+import { owning } from "../legacy/handle.js";
 import { readAlpha } from "../regression/cross-conformal.js";
 import { type Bounds, Intervals, newBounds } from "../sets/intervals.js";
 import { tablesCore } from "../tables/core.js";

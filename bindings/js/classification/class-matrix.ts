@@ -1,13 +1,11 @@
 // The forms that a classifier's output comes in, as one matrix with a column for each class.
 import { place, refuse } from "../base/error.js";
-import { forEachChunk } from "../base/frame.js";
 import { checkColumns, isList, isTensor, Numbers, readVector } from "../base/inputs/arrays.js";
 import { type Fields, readEither } from "../base/inputs/fields.js";
 import { Classes, LabelIndex, listSome, readLabel, readLabelList } from "../base/inputs/labels.js";
 import { checkLimit } from "../base/inputs/limits.js";
-import { loadProbabilities, readProbabilities } from "../base/inputs/probabilities.js";
+import { readProbabilities } from "../base/inputs/probabilities.js";
 import type { Label, Matrix, Vector } from "../base/inputs/types.js";
-import { core } from "../base/module.js";
 
 /** One entry of what a Transformers.js pipeline returns. */
 export interface ScoredLabel {
@@ -110,30 +108,6 @@ function matrixOfScoredRows(rows: ScoredLabel[][], classes: Classes): Numbers {
   return new Numbers("probabilities", values, rows.length, known, false, Float64Array);
 }
 
-const widenCore = core<{
-  secondOfTwo(values: number, logits: boolean, out: number): void;
-  withRemainder(values: number, out: number): void;
-}>;
-
-function widened(
-  matrix: Numbers,
-  field: string,
-  kernel: (values: number, out: number) => void,
-  checked: boolean,
-): Numbers {
-  const { length } = matrix;
-  const columns = matrix.columns + 1;
-  const source = matrix.crossingAs(Float64Array);
-  const values = new Float64Array(length * columns);
-  forEachChunk(length, 16 * columns, (chunk) =>
-    kernel(
-      checked ? loadProbabilities(chunk, source) : chunk.input(source),
-      chunk.out(values, columns),
-    ),
-  );
-  return new Numbers(field, values, length, columns, false, matrix.kind);
-}
-
 function readNumbers(fields: Fields, flatRows: FlatRows): Numbers {
   const field = readEither(fields, "probabilities", "logits");
   return flatRows && isFlat(fields[field])
@@ -141,29 +115,20 @@ function readNumbers(fields: Fields, flatRows: FlatRows): Numbers {
     : readProbabilities(fields);
 }
 
-/** @internal The matrix of a call, with a column for each of the classes. */
+/** @internal The matrix of a call: a column for each class, or one for the second of two. */
 export function readClassMatrix(
   fields: Fields,
   classes: Classes,
   flatRows: FlatRows,
   reason: string,
 ): Numbers {
-  let matrix =
+  const matrix =
     isScoredLabels(fields.probabilities) && fields.logits === undefined
       ? matrixOfScoredRows(readScoredRows(fields.probabilities, flatRows), classes)
       : readNumbers(fields, flatRows);
-  const { field } = matrix;
-  if (matrix.columns === 1 && classes.known === 2)
-    matrix = widened(
-      matrix,
-      field,
-      (values, out) => widenCore().secondOfTwo(values, field === "logits", out),
-      false,
-    );
-  checkColumns(matrix, classes.known, reason);
-  return classes.other < 0
-    ? matrix
-    : widened(matrix, "probabilities", widenCore().withRemainder, true);
+  const secondOfTwo = matrix.columns === 1 && classes.known === 2;
+  if (!secondOfTwo) checkColumns(matrix, classes.known, reason);
+  return matrix;
 }
 
 /** @internal The classes of calibration data, and whether it has one flat entry a row. */

@@ -1,22 +1,18 @@
 import { forEachChunk } from "../base/frame.js";
 import type { Numbers } from "../base/inputs/arrays.js";
-import {
-  type Fields,
-  readBoolean,
-  readFields,
-  readOptions,
-  readWhole,
-} from "../base/inputs/fields.js";
+import { type Fields, readBoolean, readFields, readOptions } from "../base/inputs/fields.js";
 import { Classes } from "../base/inputs/labels.js";
-import { limits } from "../base/inputs/limits.js";
-import { formOf } from "../base/inputs/probabilities.js";
 import { evenStarts, splitRows } from "../base/inputs/ragged.js";
 import type { Label, Labels } from "../base/inputs/types.js";
+import type { Saved } from "../base/saving.js";
 import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
+import { Calibration } from "../calibration/calibration.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import { Query } from "../calibration/query.js";
-import { Strata } from "../calibration/strata.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
+import core from "../generated/classification/classifier.js";
+import type { ConformalClassifier as Native } from "../generated/types.js";
 import { LabelSets } from "../sets/label-sets.js";
 import { Members } from "../sets/members.js";
 import {
@@ -25,12 +21,7 @@ import {
   readClassMatrix,
   type ScoredLabel,
 } from "./class-matrix.js";
-import {
-  CLASS_SCORE_OPTIONS,
-  ClassScore,
-  type ClassScoreOptions,
-  savedByTail,
-} from "./class-score.js";
+import { CLASS_SCORE_OPTIONS, type ClassScoreOptions, readClassScore } from "./class-score.js";
 
 export type ClassifierData = ClassMatrix & Conditions;
 
@@ -62,26 +53,21 @@ const OPTIONS = [
 export class ConformalClassifier<Member extends Label | null = Label> extends Calibrated {
   /** @internal */
   static readonly kind = "ConformalClassifier";
-  readonly #score: ClassScore;
+  /** @internal */
+  declare protected readonly calibration: Calibration<Native>;
   readonly #classes: Classes;
-  readonly #nonEmpty: boolean;
-  readonly #form: number;
-  readonly #flatRows: boolean;
 
-  private constructor(
-    calibration: Calibration,
-    score: ClassScore,
-    classes: Classes,
-    options: Fields,
-    form: number,
-  ) {
+  private constructor(calibration: Calibration<Native>, classes: Classes) {
     super(calibration);
-    this.#score = score;
     this.#classes = classes;
-    this.#nonEmpty = readBoolean(options.nonEmpty, "nonEmpty", false);
-    this.#form = form;
-    this.#flatRows = readBoolean(options.flatRows, "flatRows", false);
+    if (calibration.state.byClass) calibration.classes = classes;
   }
+
+  /** Brings back a save of this class. Give `Label | null` as the type if it had `other`. */
+  declare static restore: (<Member extends Label | null = Label>(
+    saved: string | Saved | object,
+  ) => ConformalClassifier<Member>) &
+    typeof Calibrated.restore;
 
   /** Calibrates on rows that the model was not trained on. */
   static calibrate(
@@ -103,33 +89,36 @@ export class ConformalClassifier<Member extends Label | null = Label> extends Ca
     const fields = readFields(data, "data", FIELDS);
     const settings = readOptions(options, OPTIONS);
     const level = readLevel(settings);
-    const score = new ClassScore(settings);
+    const score = readClassScore(settings);
     const open =
       settings.other === undefined ? undefined : readBoolean(settings.other, "other", false);
     const [classes, flatRows] = findClasses(fields, settings.classes, open);
     const matrix = readClassMatrix(fields, classes, flatRows, "one for each of the classes");
     const columns = classes.encode(fields.y, "y", matrix);
     const byClass = readBoolean(settings.byClass, "byClass", false);
-    const strata = Strata.read(fields, matrix, byClass ? [classes, columns] : undefined);
-    const calibration = new Calibration([score.ofLabels(matrix, columns)], strata, level);
-    return new ConformalClassifier(
-      calibration,
-      score,
-      classes,
-      { ...settings, flatRows },
-      formOf(matrix),
+    const nonEmpty = readBoolean(settings.nonEmpty, "nonEmpty", false);
+    const logits = matrix.field === "logits";
+    const kind = core().ConformalClassifier;
+    const native = kind.create(
+      { score, byClass, nonEmpty, other: classes.other >= 0 },
+      { columns: classes.known, single: matrix.kind === Float32Array, logits, flatRows },
+      classes.names !== undefined,
     );
+    const calibration = Calibration.scored(kind, native, fields, level, {
+      rows: matrix,
+      bytesPerRow: matrix.bytesPerRow + 12,
+      score: (chunk, [out]) => native.score(chunk.input(matrix), logits, chunk.rows(columns), out),
+      byClass: byClass ? [classes, columns] : undefined,
+      words: { classes: classes.names },
+    });
+    return new ConformalClassifier(calibration, classes);
   }
 
   /** @internal */
-  static fromState(state: Fields): ConformalClassifier {
-    const columns = readWhole(state.columns, "columns", 1, limits.columns);
-    const classes = Classes.read(state.classes, columns, readBoolean(state.other, "other", false));
-    const byClass = readBoolean(state.byClass, "byClass", false);
-    const calibration = Calibration.fromState(state.calibration, 1, byClass ? classes : undefined);
-    const form = readWhole(state.form, "form", 0, 3);
-    const score = new ClassScore(state, savedByTail(state));
-    return new ConformalClassifier(calibration, score, classes, state, form);
+  static fromState(saved: Fields, version: number): ConformalClassifier {
+    const calibration = Calibration.restore(core().ConformalClassifier, saved, version);
+    const { classes, columns, other } = calibration.state;
+    return new ConformalClassifier(calibration, Classes.read(classes, Number(columns), !!other));
   }
 
   /** The label of each column. */
@@ -143,17 +132,15 @@ export class ConformalClassifier<Member extends Label | null = Label> extends Ca
   }
 
   predict(data: ClassifierData, options?: PredictOptions): LabelSets<Member> {
-    const [fields, matrix, rounded] = this.#read(data);
+    const [fields, matrix, logits] = this.#read(data);
     const query = new Query(this.calibration, fields, matrix, options);
-    const members = new Members(matrix.length * matrix.columns);
+    const { count } = this.#classes;
+    const members = new Members(matrix.length * count);
+    const single = Number(this.calibration.state.form) % 2 === 1;
+    const keyKind = single ? Float32Array : Float64Array;
     forEachChunk(matrix.length, matrix.bytesPerRow, (chunk) => {
-      this.#score.writeSets(
-        chunk,
-        matrix,
-        query.thresholds(chunk),
-        this.#nonEmpty,
-        rounded,
-        members,
+      members.write(chunk, chunk.start * count, chunk.count * count, keyKind, (bits, keys) =>
+        query.method.predict(chunk.input(matrix), logits, query.load(chunk), bits, keys),
       );
     });
     return new LabelSets(matrix.length, members, this.#classes, query);
@@ -161,62 +148,47 @@ export class ConformalClassifier<Member extends Label | null = Label> extends Ca
 
   /** For each row, the p-value of each class. A class is in the set when it exceeds alpha. */
   pValues(data: ClassifierData): Float64Array[] {
-    const [fields, matrix, rounded] = this.#read(data);
-    const { length, columns } = matrix;
+    const [fields, matrix, logits] = this.#read(data);
+    const { count } = this.#classes;
     const query = new Query(this.calibration, fields, matrix);
-    const values = new Float64Array(length * columns);
-    forEachChunk(length, 3 * matrix.bytesPerRow, (chunk) => {
-      const scores = this.#score.ofClasses(chunk, matrix, rounded);
-      query.pValues(chunk, scores, chunk.out(values, columns));
+    const values = new Float64Array(matrix.length * count);
+    forEachChunk(matrix.length, 3 * matrix.bytesPerRow, (chunk) => {
+      const out = chunk.out(values, count);
+      this.calibration.native.pValues(chunk.input(matrix), logits, query.load(chunk), out);
     });
-    return splitRows(values, evenStarts(length, columns));
+    return splitRows(values, evenStarts(matrix.length, count));
   }
 
   /** The scores of new rows whose label is known. */
   score(data: ClassifierData & { y: Labels }): Float64Array {
-    const [fields, matrix] = this.#read(data);
-    return this.publish(this.#score.ofLabels(matrix, this.#classes.encode(fields.y, "y", matrix)));
+    const [fields, matrix, logits] = this.#read(data);
+    return this.#scoreColumns(matrix, logits, this.#classes.encode(fields.y, "y", matrix));
   }
 
   /** @internal As `score`, for classes that were learnt from data: a new label has the worst score. */
   scoreAnyLabels(data: Fields): Float64Array {
-    const [, matrix] = this.#read(data);
+    const [, matrix, logits] = this.#read(data);
     const columns = this.#classes.encode(data.y, "y", matrix, true);
-    const scores = this.publish(
-      this.#score.ofLabels(
-        matrix,
-        columns.map((column) => Math.max(column, 0)),
-      ),
-    );
+    const known = columns.map((column) => Math.max(column, 0));
+    const scores = this.#scoreColumns(matrix, logits, known);
     return scores.map((score, row) => (columns[row] < 0 ? Infinity : score));
   }
 
-  /** The fields, the matrix, and whether it has another form than in calibration. */
-  #read(data: unknown): [Fields, Numbers, boolean] {
+  #scoreColumns(matrix: Numbers, logits: boolean, columns: Int32Array): Float64Array {
+    const scores = new Float64Array(matrix.length);
+    forEachChunk(matrix.length, matrix.bytesPerRow + 12, (chunk) => {
+      const { native } = this.calibration;
+      const out = chunk.out(scores);
+      native.score(chunk.input(matrix), logits, chunk.rows(columns), out);
+      native.publish(out);
+    });
+    return scores;
+  }
+
+  #read(data: unknown): [Fields, Numbers, logits: boolean] {
     const fields = readFields(data, "data", FIELDS);
-    const matrix = readClassMatrix(fields, this.#classes, this.#flatRows, "as in calibration");
-    // Tiny probabilities must underflow, and so tie in rank, just as they did in calibration.
-    const kind = this.#form % 2 === 1 ? Float32Array : Float64Array;
-    return [fields, matrix.crossingAs(kind), formOf(matrix) !== this.#form];
-  }
-
-  /** @internal */
-  protected override publish(scores: Float64Array): Float64Array {
-    return this.#score.publish(scores);
-  }
-
-  /** @internal */
-  protected override settings(): object {
-    return {
-      ...this.#score.options,
-      byTail: this.#score.byTail,
-      columns: this.#classes.known,
-      other: this.#classes.other >= 0,
-      flatRows: this.#flatRows,
-      classes: this.#classes.names,
-      byClass: this.calibration.strata.classes !== undefined,
-      nonEmpty: this.#nonEmpty,
-      form: this.#form,
-    };
+    const flatRows = this.calibration.state.flatRows === true;
+    const matrix = readClassMatrix(fields, this.#classes, flatRows, "as in calibration");
+    return [fields, matrix, matrix.field === "logits"];
   }
 }

@@ -1,9 +1,9 @@
 import { call } from "../base/frame.js";
 import { readNumber, readOptions, readShare, readWhole } from "../base/inputs/fields.js";
 import { limits } from "../base/inputs/limits.js";
-import { LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { calibrationCore } from "../calibration/core.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { LevelOptions } from "../calibration/types.js";
+import { calibrationCore } from "../legacy/core.js";
 import { diagnosticsCore } from "./core.js";
 
 /** How coverage varies over calibration sets: Beta(rank, n + 1 - rank), for scores without ties. */

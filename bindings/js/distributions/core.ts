@@ -1,6 +1,6 @@
 import type { Block } from "../base/frame.js";
 import { core } from "../base/module.js";
-import type { Ranked } from "../calibration/core.js";
+import type { Ranked } from "../legacy/core.js";
 
 /** The arguments that make a Forecasts. */
 export type ForecastBlocks = [shared: Block, first: Block, second: Block, third: Block];

@@ -10,11 +10,13 @@ import {
   refuseOption,
 } from "../base/inputs/fields.js";
 import type { Range, Vector } from "../base/inputs/types.js";
-import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
-import { Strata } from "../calibration/strata.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
+import { Calibrated } from "../legacy/calibrated.js";
+import { Calibration } from "../legacy/calibration.js";
+import { Query } from "../legacy/query.js";
+import { Strata } from "../legacy/strata.js";
 import { DENSITY_FIELDS } from "../sets/callbacks.js";
 import { type LineCallback, type LineSearch, searchLine } from "../sets/line-search.js";
 import { collectRegions, type Regions } from "../sets/regions.js";

@@ -9,10 +9,8 @@ import {
   readOptions,
 } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
-import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
-import { Strata } from "../calibration/strata.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { Conditions, PredictOptions } from "../calibration/types.js";
 import {
   type BandOptions,
@@ -21,7 +19,11 @@ import {
   restoreBand,
   SCORED_SIDES,
   sideThresholds,
-} from "../sets/band.js";
+} from "../legacy/band.js";
+import { Calibrated } from "../legacy/calibrated.js";
+import { Calibration } from "../legacy/calibration.js";
+import { Query } from "../legacy/query.js";
+import { Strata } from "../legacy/strata.js";
 import { readCallback, readRowCount } from "../sets/callbacks.js";
 import { Intervals, newBounds } from "../sets/intervals.js";
 import { distributionCore } from "./core.js";

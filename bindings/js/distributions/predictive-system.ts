@@ -11,10 +11,9 @@ import {
 } from "../base/inputs/fields.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import type { Range, Vector } from "../base/inputs/types.js";
-import { type Calibration, CONDITIONS, LEVEL_OPTIONS } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
-import { readPoints, type SplitData } from "../regression/split.js";
 import {
   BandMethod,
   type BandShape,
@@ -22,7 +21,11 @@ import {
   calibrateBand,
   readBandShape,
   restoreBand,
-} from "../sets/band.js";
+} from "../legacy/band.js";
+import type { Calibration } from "../legacy/calibration.js";
+import { Query } from "../legacy/query.js";
+import type { SplitData } from "../regression/split.js";
+import { readPoints } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";
 import { distributionCore } from "./core.js";
 

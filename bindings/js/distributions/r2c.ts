@@ -13,12 +13,14 @@ import {
 import { limits } from "../base/inputs/limits.js";
 import { formOf, loadProbabilities, readProbabilities } from "../base/inputs/probabilities.js";
 import type { Range, Vector } from "../base/inputs/types.js";
-import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
-import { Strata } from "../calibration/strata.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { LevelOptions, PredictOptions } from "../calibration/types.js";
 import type { ClassifierData } from "../classification/classifier.js";
+import { Calibrated } from "../legacy/calibrated.js";
+import { Calibration } from "../legacy/calibration.js";
+import { Query } from "../legacy/query.js";
+import { Strata } from "../legacy/strata.js";
 import { collectRegions, type Regions } from "../sets/regions.js";
 import { distributionCore } from "./core.js";
 

@@ -2,18 +2,14 @@
 
 import { readVector } from "../base/inputs/arrays.js";
 import { type Fields, refuseOption } from "../base/inputs/fields.js";
-import { type Calibration, readLevel } from "../calibration/calibration.js";
+import { Calibration } from "../calibration/calibration.js";
+import { readLevel } from "../calibration/level.js";
 import type { Conditions } from "../calibration/types.js";
+import core from "../generated/regression/band_method.js";
 import { type Bands, Regressor, type Use } from "../learners/learners.js";
 import type { RawTable } from "../learners/raw-table.js";
-import {
-  type Band,
-  BandMethod,
-  type BandShape,
-  calibrateBand,
-  readBandShape,
-  restoreBand,
-} from "../sets/band.js";
+import { BandMethod, calibrateBand } from "../regression/band-method.js";
+import { type Band, readBandShape } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";
 import { openInner } from "../tables/fitted.js";
 import { describe, type EngineKind, type Method, type RegressionEngine } from "./engine.js";
@@ -38,17 +34,16 @@ function asBand({ lower, upper, scales }: Bands): Band {
 export class ModelBands extends BandMethod {
   static readonly kind = "ModelBands";
 
-  private constructor(calibration: Calibration, shape: BandShape) {
-    super(calibration, shape);
-  }
-
   static calibrate(bands: Bands, data: Fields, options: Fields): ModelBands {
     const shape = readBandShape(options);
-    return new ModelBands(calibrateBand(asBand(bands), data, shape, options), shape);
+    const kind = core().BandMethod;
+    return new ModelBands(
+      calibrateBand(kind, () => kind.create(shape), asBand(bands), data, options),
+    );
   }
 
-  static fromState(state: Fields): ModelBands {
-    return new ModelBands(...restoreBand(state));
+  static fromState(state: Fields, version: number): ModelBands {
+    return new ModelBands(Calibration.restore(core().BandMethod, state, version));
   }
 
   predict(bands: Bands, conditions: Conditions, options: unknown): Intervals {
@@ -57,10 +52,6 @@ export class ModelBands extends BandMethod {
 
   score(bands: Bands, y: Float64Array): Float64Array {
     return this.scoreBand(asBand(bands), { y });
-  }
-
-  protected override settings(): object {
-    return this.shape;
   }
 }
 

@@ -1,5 +1,4 @@
 import type { Warning } from "../base/error.js";
-import { owning } from "../base/handle.js";
 import {
   type Fields,
   readBoolean,
@@ -11,11 +10,12 @@ import {
 import { readClassLabels } from "../base/inputs/label-order.js";
 import { evenStarts, splitRows } from "../base/inputs/ragged.js";
 import type { Label, Labels } from "../base/inputs/types.js";
-import { LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
-import { CLASS_SCORE_OPTIONS } from "../classification/class-score.js";
 import { type ClassifierOptions, ConformalClassifier } from "../classification/classifier.js";
 import { CLASSIFIERS, Classifier, FOREST_OPTIONS, readTuning } from "../learners/learners.js";
+import { CLASS_SCORE_OPTIONS } from "../legacy/class-score.js";
+import { owning } from "../legacy/handle.js";
 import type { LabelSets } from "../sets/label-sets.js";
 import type { Features } from "../tables/cells.js";
 import { Examples } from "../tables/examples.js";

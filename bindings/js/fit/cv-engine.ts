@@ -1,11 +1,11 @@
 // CV+ on a built-in model.
 
-import { owning } from "../base/handle.js";
 import { readRange, readShare, readWhole, refuseOption } from "../base/inputs/fields.js";
 import { countClusters, dealFolds } from "../calibration/clusters.js";
 import { Regressor } from "../learners/learners.js";
 import { part } from "../learners/progress.js";
 import { type RawTable, subsample } from "../learners/raw-table.js";
+import { owning } from "../legacy/handle.js";
 import { CrossConformal } from "../regression/cross-conformal.js";
 import { openInner } from "../tables/fitted.js";
 import { crossSteps, refuseConditions, requireRows } from "./cross-steps.js";

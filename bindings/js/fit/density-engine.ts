@@ -4,7 +4,7 @@ import { type Fields, readChoice, readWhole, refuseOption } from "../base/inputs
 import type { Vector } from "../base/inputs/types.js";
 import { savedArray } from "../base/saving.js";
 import type { Calibrated } from "../calibration/calibrated.js";
-import { readLevel } from "../calibration/calibration.js";
+import { readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
 import { CTI } from "../distributions/cti.js";
 import { DistributionalConformal } from "../distributions/distributional.js";

@@ -1,7 +1,6 @@
 // One forest, without calibration. Its outputs fit every method in the package.
 
 import { place, refuse } from "../base/error.js";
-import { owning } from "../base/handle.js";
 import { readVector } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions } from "../base/inputs/fields.js";
 import { readClassLabels } from "../base/inputs/label-order.js";
@@ -19,6 +18,7 @@ import {
   readTuning,
 } from "../learners/learners.js";
 import { columnsOf, type Sample } from "../learners/raw-table.js";
+import { owning } from "../legacy/handle.js";
 import type { Features } from "../tables/cells.js";
 import { Examples, readTargets } from "../tables/examples.js";
 import type { ForestOptions } from "../tables/fit-options.js";

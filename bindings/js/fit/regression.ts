@@ -1,5 +1,4 @@
 import type { Warning } from "../base/error.js";
-import { owning } from "../base/handle.js";
 import {
   type Fields,
   readChoice,
@@ -10,10 +9,11 @@ import {
 } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
 import type { Calibrated } from "../calibration/calibrated.js";
-import { readLevel } from "../calibration/calibration.js";
+import { readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
 import { FOREST_OPTIONS, readTuning } from "../learners/learners.js";
-import { type BandOptions, readBandShape, SCORED_SIDES } from "../sets/band.js";
+import { type BandOptions, readBandShape, SCORED_SIDES } from "../legacy/band.js";
+import { owning } from "../legacy/handle.js";
 import type { Intervals } from "../sets/intervals.js";
 import type { Regions } from "../sets/regions.js";
 import type { Features } from "../tables/cells.js";

@@ -5,7 +5,7 @@ import { checkLength, type Numbers, type Sized } from "../base/inputs/arrays.js"
 import type { Fields } from "../base/inputs/fields.js";
 import { distributionCore, jointCore } from "../distributions/core.js";
 import { Forecasts } from "../distributions/forecasts.js";
-import { bandCore } from "../sets/band.js";
+import { bandCore } from "../legacy/band.js";
 import { MOST_TARGETS, readTargets } from "./joint-shape.js";
 
 const WHOLE_LINE = [-Infinity, Infinity] as const;

@@ -13,13 +13,14 @@ import {
 } from "../base/inputs/fields.js";
 import type { Matrix } from "../base/inputs/types.js";
 import { savedArray } from "../base/saving.js";
-import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
+import { CONDITIONS } from "../calibration/conditions.js";
 import type { Conditions, PredictOptions } from "../calibration/types.js";
 import { jointCore } from "../distributions/core.js";
 import { publishPit } from "../distributions/distributional.js";
 import type { Distribution } from "../distributions/forecasts.js";
+import { Calibrated } from "../legacy/calibrated.js";
+import { Calibration } from "../legacy/calibration.js";
+import { Query } from "../legacy/query.js";
 import { forecastTargets, largestScores, pointTargets, type Targets } from "./box-targets.js";
 import { Boxes } from "./boxes.js";
 import {

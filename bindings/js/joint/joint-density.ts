@@ -1,10 +1,12 @@
 import { type Fields, readFields, readOptions } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
-import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { Strata } from "../calibration/strata.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
 import { scoreLogDensities } from "../distributions/cti.js";
+import { Calibrated } from "../legacy/calibrated.js";
+import { Calibration } from "../legacy/calibration.js";
+import { Strata } from "../legacy/strata.js";
 import { DENSITY_FIELDS } from "../sets/callbacks.js";
 import { type PlaneCallback, type PlaneSearch, searchPlane } from "../sets/plane-search.js";
 import type { Polygons } from "../sets/polygons.js";

@@ -6,11 +6,12 @@ import { checkColumns, type Numbers, readMatrix } from "../base/inputs/arrays.js
 import { type Fields, readSeed } from "../base/inputs/fields.js";
 import type { Matrix } from "../base/inputs/types.js";
 import { shuffledRows } from "../base/shuffle.js";
-import { Calibration, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
 import { holdOutClusters } from "../calibration/clusters.js";
-import { Strata } from "../calibration/strata.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { LevelOptions } from "../calibration/types.js";
 import { jointCore } from "../distributions/core.js";
+import { Calibration } from "../legacy/calibration.js";
+import { Strata } from "../legacy/strata.js";
 
 export interface JointOptions extends LevelOptions {
   /**

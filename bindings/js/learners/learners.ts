@@ -1,9 +1,9 @@
 // The fitted models that live in WebAssembly memory. They read raw tables, and know nothing of
 // calibration.
 import { call } from "../base/frame.js";
-import { Handle } from "../base/handle.js";
 import { type Fields, readNumber, readSeed, readWhole } from "../base/inputs/fields.js";
 import { savedArray } from "../base/saving.js";
+import { Handle } from "../legacy/handle.js";
 import { type LearnerKind, modelsCore } from "../tables/core.js";
 import { listening, type Report, readProgress } from "./progress.js";
 import { columnsOf, type RawTable, type Sample } from "./raw-table.js";

@@ -1,6 +1,6 @@
 import { callBack } from "../base/error.js";
 import { refuseOption } from "../base/inputs/fields.js";
-import { core, hooks } from "../base/module.js";
+import { hooks, renewViews } from "../base/module.js";
 
 /** Hears the share of a fit that is done, from 0 to 1. */
 export type Report = (done: number) => void;
@@ -28,8 +28,7 @@ export function listening(report: Report, fit: () => number): number {
   const outer = hooks.onProgress;
   let failure: unknown;
   hooks.onProgress = (done) => {
-    // Any call renews the heap's views, which the fit may have outgrown and the user's code may need.
-    core().failureAddress();
+    renewViews();
     try {
       report(done);
     } catch (error) {

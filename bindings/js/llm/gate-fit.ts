@@ -3,9 +3,9 @@
 import { place, refuse } from "../base/error.js";
 import { call } from "../base/frame.js";
 import { type LabelIndex, readLabel } from "../base/inputs/labels.js";
-import { Calibration } from "../calibration/calibration.js";
 import { oneRowOfEach } from "../calibration/clusters.js";
-import { Strata } from "../calibration/strata.js";
+import { Calibration } from "../legacy/calibration.js";
+import { Strata } from "../legacy/strata.js";
 import { answerText } from "./answer-text.js";
 import { type Ranked, readArray, readCandidates, readRow } from "./candidates.js";
 import { llmCore } from "./core.js";

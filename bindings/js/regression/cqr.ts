@@ -7,18 +7,14 @@ import {
   readPositive,
 } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
-import { type Calibration, CONDITIONS, LEVEL_OPTIONS } from "../calibration/calibration.js";
+import { Calibration } from "../calibration/calibration.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS } from "../calibration/level.js";
 import type { Conditions, PredictOptions } from "../calibration/types.js";
-import {
-  type Band,
-  BandMethod,
-  type BandOptions,
-  type BandShape,
-  calibrateBand,
-  readBandShape,
-  restoreBand,
-} from "../sets/band.js";
+import core from "../generated/regression/band_method.js";
+import { type Band, type BandOptions, readBandShape } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";
+import { BandMethod, calibrateBand } from "./band-method.js";
 
 export interface CQRData extends Conditions {
   /** The model's lower and upper quantiles. They may cross. */
@@ -36,25 +32,18 @@ export interface CQROptions extends BandOptions {
 const FIELDS = ["lower", "upper", "y", ...CONDITIONS];
 const OPTIONS = [...LEVEL_OPTIONS, "sides", "range", "scaled", "minWidth"];
 
-function readMinWidth(options: Fields): number | undefined {
-  const minWidth = readPositive(options.minWidth, "minWidth", 0);
-  return readBoolean(options.scaled, "scaled", false) ? minWidth : undefined;
-}
-
-function readBand(data: Fields, minWidth: number | undefined): Band {
+function readBand(data: Fields): Band {
   const lower = readVector(data.lower, "lower");
-  return { lower, upper: readVector(data.upper, "upper", lower), minWidth };
+  return { lower, upper: readVector(data.upper, "upper", lower) };
 }
 
 /** Conformalized quantile regression. The score is `max(lower - y, y - upper)`. */
 export class CQR extends BandMethod {
   /** @internal */
   static readonly kind = "CQR";
-  readonly #minWidth: number | undefined;
 
-  private constructor(calibration: Calibration, shape: BandShape, minWidth: number | undefined) {
-    super(calibration, shape);
-    this.#minWidth = minWidth;
+  private constructor(calibration: Calibration) {
+    super(calibration);
   }
 
   /** Calibrates on rows that the model was not trained on. */
@@ -62,36 +51,26 @@ export class CQR extends BandMethod {
     const fields = readFields(data, "data", FIELDS);
     const settings = readOptions(options, OPTIONS);
     const shape = readBandShape(settings);
-    const minWidth = readMinWidth(settings);
-    return new CQR(
-      calibrateBand(readBand(fields, minWidth), fields, shape, settings),
-      shape,
-      minWidth,
-    );
+    const minWidth = readPositive(settings.minWidth, "minWidth", 0);
+    const scaled = readBoolean(settings.scaled, "scaled", false);
+    const kind = core().CQR;
+    const create = () => kind.create(shape, { scaled, minWidth });
+    return new CQR(calibrateBand(kind, create, readBand(fields), fields, settings));
   }
 
   /** @internal */
-  static fromState(state: Fields): CQR {
-    return new CQR(...restoreBand(state), readMinWidth(state));
+  static fromState(state: Fields, version: number): CQR {
+    return new CQR(Calibration.restore(core().CQR, state, version));
   }
 
   predict(data: CQRData, options?: PredictOptions): Intervals {
     const fields = readFields(data, "data", FIELDS);
-    return this.predictBand(readBand(fields, this.#minWidth), fields, options);
+    return this.predictBand(readBand(fields), fields, options);
   }
 
   /** The scores of new rows whose outcome is known. */
   score(data: CQRData & { y: Vector }): Float64Array {
     const fields = readFields(data, "data", FIELDS);
-    return this.scoreBand(readBand(fields, this.#minWidth), fields);
-  }
-
-  /** @internal */
-  protected override settings(): object {
-    return {
-      ...this.shape,
-      scaled: this.#minWidth !== undefined,
-      minWidth: this.#minWidth || undefined,
-    };
+    return this.scoreBand(readBand(fields), fields);
   }
 }

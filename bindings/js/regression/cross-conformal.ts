@@ -12,10 +12,10 @@ import { asIndex, readLabel, readLabelList } from "../base/inputs/labels.js";
 import type { Labels, Matrix, Range, Vector } from "../base/inputs/types.js";
 import { type Saved, save, savedArray } from "../base/saving.js";
 import { type Clusters, countClusters, readClusters } from "../calibration/clusters.js";
-import { calibrationCore } from "../calibration/core.js";
-import { loadRanked, type RankedArrays, rankScores } from "../calibration/ranked.js";
 import type { Clustered, PredictOptions } from "../calibration/types.js";
-import { bandCore } from "../sets/band.js";
+import { bandCore } from "../legacy/band.js";
+import { calibrationCore } from "../legacy/core.js";
+import { loadRanked, type RankedArrays, rankScores } from "../legacy/ranked.js";
 import { Intervals, newBounds } from "../sets/intervals.js";
 import { tablesCore } from "../tables/core.js";
 

@@ -1,24 +1,13 @@
-import { readOptionalVector, readVector } from "../base/inputs/arrays.js";
-import {
-  checkSameUse,
-  type Fields,
-  readBoolean,
-  readFields,
-  readOptions,
-} from "../base/inputs/fields.js";
+import { checkSameUse, type Fields, readFields, readOptions } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
-import { type Calibration, CONDITIONS, LEVEL_OPTIONS } from "../calibration/calibration.js";
+import { Calibration } from "../calibration/calibration.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS } from "../calibration/level.js";
 import type { Conditions, PredictOptions } from "../calibration/types.js";
-import {
-  type Band,
-  BandMethod,
-  type BandOptions,
-  type BandShape,
-  calibrateBand,
-  readBandShape,
-  restoreBand,
-} from "../sets/band.js";
+import core from "../generated/regression/band_method.js";
+import { type BandOptions, readBandShape, readPoints } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";
+import { BandMethod, calibrateBand } from "./band-method.js";
 
 export interface SplitData extends Conditions {
   predictions: Vector;
@@ -29,25 +18,13 @@ export interface SplitData extends Conditions {
 const FIELDS = ["predictions", "y", "scales", ...CONDITIONS];
 const OPTIONS = [...LEVEL_OPTIONS, "sides", "range"];
 
-/** @internal */
-export function readPoints(data: Fields): Band {
-  const predictions = readVector(data.predictions, "predictions");
-  return {
-    lower: predictions,
-    upper: predictions,
-    scales: readOptionalVector(data.scales, "scales", predictions),
-  };
-}
-
 /** Intervals around point predictions. The score is `abs(y - prediction) / scale`. */
 export class SplitConformal extends BandMethod {
   /** @internal */
   static readonly kind = "SplitConformal";
-  readonly #scaled: boolean;
 
-  private constructor(calibration: Calibration, shape: BandShape, scaled: boolean) {
-    super(calibration, shape);
-    this.#scaled = scaled;
+  private constructor(calibration: Calibration) {
+    super(calibration);
   }
 
   /** Calibrates on rows that the model was not trained on. */
@@ -56,12 +33,14 @@ export class SplitConformal extends BandMethod {
     const settings = readOptions(options, OPTIONS);
     const shape = readBandShape(settings);
     const band = readPoints(fields);
-    return new SplitConformal(calibrateBand(band, fields, shape, settings), shape, !!band.scales);
+    const kind = core().SplitConformal;
+    const create = () => kind.create(shape, !!band.scales);
+    return new SplitConformal(calibrateBand(kind, create, band, fields, settings));
   }
 
   /** @internal */
-  static fromState(state: Fields): SplitConformal {
-    return new SplitConformal(...restoreBand(state), readBoolean(state.scaled, "scaled", false));
+  static fromState(state: Fields, version: number): SplitConformal {
+    return new SplitConformal(Calibration.restore(core().SplitConformal, state, version));
   }
 
   predict(data: SplitData, options?: PredictOptions): Intervals {
@@ -77,12 +56,7 @@ export class SplitConformal extends BandMethod {
 
   #read(data: unknown): Fields {
     const fields = readFields(data, "data", FIELDS);
-    checkSameUse("scales", fields.scales, this.#scaled);
+    checkSameUse("scales", fields.scales, this.calibration.state.scaled === true);
     return fields;
-  }
-
-  /** @internal */
-  protected override settings(): object {
-    return { ...this.shape, scaled: this.#scaled };
   }
 }

@@ -4,7 +4,7 @@ import { callBack, place, refuse } from "../base/error.js";
 import { readVector, type Sized } from "../base/inputs/arrays.js";
 import { type Fields, readRange, readWhole, refuseOption } from "../base/inputs/fields.js";
 import { limits } from "../base/inputs/limits.js";
-import { CONDITIONS } from "../calibration/calibration.js";
+import { CONDITIONS } from "../calibration/conditions.js";
 
 export const SEARCH_FIELDS = ["length", "search", "gridSize", ...CONDITIONS];
 export const DENSITY_FIELDS = ["logDensity", "normalized", ...SEARCH_FIELDS];

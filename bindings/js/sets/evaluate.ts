@@ -4,7 +4,8 @@ import { readVector } from "../base/inputs/arrays.js";
 import { readOptions, readShare } from "../base/inputs/fields.js";
 import { LabelIndex, readLabelList } from "../base/inputs/labels.js";
 import type { Labels } from "../base/inputs/types.js";
-import { metricsCore } from "./core.js";
+import core from "../generated/sets/evaluate.js";
+import intervalCore from "../generated/sets/intervals.js";
 import { Intervals } from "./intervals.js";
 import { LabelSets } from "./label-sets.js";
 import { Sets } from "./sets.js";
@@ -36,36 +37,20 @@ export interface EvaluateOptions {
   confidence?: number;
 }
 
-/** kTotalColumns */
-const COLUMNS = 7;
-
 function summarize(sets: object, totals: Float64Array, confidence: number): Summary {
-  const fields = new Float64Array(9);
-  call((f) => metricsCore().summarize(f.all(totals, COLUMNS), confidence, f.out(fields)));
-  const [
-    count,
-    coverage,
-    low,
-    high,
-    meanSize,
-    emptyRate,
-    singletonRate,
-    unboundedRate,
-    intervalScore,
-  ] = fields;
+  const { singletonRate, intervalScore, ...summary } = call((frame) =>
+    core().summarize(frame.all(totals, core().totalColumns), confidence),
+  );
   return {
-    count,
-    coverage,
-    coverageInterval: [low, high],
-    meanSize,
-    emptyRate,
-    unboundedRate,
+    ...summary,
     ...(sets instanceof LabelSets && { singletonRate }),
     ...(sets instanceof Intervals && { intervalScore }),
   };
 }
 
-type Loader = (chunk: Frame) => [covered: Block, sizes: Block, empty: Block, scores: Block];
+type Flags = Block<Uint8Array>;
+type Doubles = Block<Float64Array>;
+type Loader = (chunk: Frame) => [covered: Flags, sizes: Doubles, empty: Flags, scores: Doubles];
 
 function loadSets<Truth>(sets: Sets<unknown, Truth>, y: Truth): Loader {
   const covered = sets.contains(y);
@@ -77,16 +62,15 @@ function loadSets<Truth>(sets: Sets<unknown, Truth>, y: Truth): Loader {
 function loadIntervals(sets: Intervals, y: unknown): Loader {
   const given = readVector(y, "y", { field: "the sets", length: sets.length });
   return (chunk) => {
-    const [lower, upper, empty] = [sets.lower, sets.upper, sets.empty].map((part) =>
-      chunk.rows(part),
-    );
-    const [covered, sizes, scores] = [Uint8Array, Float64Array, Float64Array].map((kind) =>
-      chunk.scratch(kind, chunk.count),
-    );
+    const [lower, upper] = [chunk.rows(sets.lower), chunk.rows(sets.upper)];
+    const empty = chunk.rows(sets.empty);
+    const covered = chunk.scratch(Uint8Array, chunk.count);
+    const sizes = chunk.scratch(Float64Array, chunk.count);
+    const scores = chunk.scratch(Float64Array, chunk.count);
     const outcomes = chunk.input(given);
-    metricsCore().intervalsContain(lower, upper, empty, outcomes, covered);
-    metricsCore().intervalSizes(lower, upper, sizes);
-    metricsCore().intervalScores(lower, upper, outcomes, sets.alpha, scores);
+    intervalCore().intervalsContain(lower, upper, empty, outcomes, covered);
+    intervalCore().intervalSizes(lower, upper, sizes);
+    core().intervalScores(lower, upper, outcomes, sets.alpha, scores);
     return [covered, sizes, empty, scores];
   };
 }
@@ -106,11 +90,12 @@ export function evaluate<Truth>(
   const groups = index?.encode(readLabelList(fields.groups, "groups", like), "groups");
   const load = sets instanceof Intervals ? loadIntervals(sets, y) : loadSets(sets, y);
 
-  const totals = new Float64Array((index?.labels.length ?? 1) * COLUMNS);
+  const columns = core().totalColumns;
+  const totals = new Float64Array((index?.labels.length ?? 1) * columns);
   call((frame) => {
-    const running = frame.copyBack(frame.all(totals, COLUMNS), totals);
+    const running = frame.copyBack(frame.all(totals, columns), totals);
     forEachChunk(sets.length, 48, (chunk) => {
-      metricsCore().addOutcomes(...load(chunk), chunk.rows(groups), running);
+      core().addOutcomes(...load(chunk), chunk.rows(groups), running);
     });
   });
 
@@ -119,7 +104,7 @@ export function evaluate<Truth>(
   const byGroup = index.labels.map((label, code) => {
     return [
       label,
-      summarize(sets, totals.subarray(code * COLUMNS, (code + 1) * COLUMNS), confidence),
+      summarize(sets, totals.subarray(code * columns, (code + 1) * columns), confidence),
     ];
   });
   return { ...overall, groups: Object.fromEntries(byGroup) };

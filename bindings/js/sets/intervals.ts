@@ -2,7 +2,7 @@ import { forEachChunk } from "../base/frame.js";
 import { readVector } from "../base/inputs/arrays.js";
 import { readFields, readOptions, readShare } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
-import { metricsCore } from "./core.js";
+import core from "../generated/sets/intervals.js";
 import { type Origin, Sets } from "./sets.js";
 
 /** Ends included. An empty interval has `lower === upper`, at its midpoint. */
@@ -50,7 +50,7 @@ export class Intervals extends Sets<Interval, Vector> {
     const upper = readVector(fields.upper, "upper", given).toFloat64();
     const lower = given.toFloat64();
     forEachChunk(lower.length, 16, (chunk) =>
-      metricsCore().checkIntervals(chunk.rows(lower), chunk.rows(upper)),
+      core().checkIntervals(chunk.rows(lower), chunk.rows(upper)),
     );
     return new Intervals({ lower, upper }, { alpha, warnings: () => [] });
   }
@@ -64,7 +64,7 @@ export class Intervals extends Sets<Interval, Vector> {
     if (this.#sizes) return this.#sizes;
     const sizes = new Float64Array(this.length);
     forEachChunk(this.length, 24, (chunk) => {
-      metricsCore().intervalSizes(chunk.rows(this.lower), chunk.rows(this.upper), chunk.out(sizes));
+      core().intervalSizes(chunk.rows(this.lower), chunk.rows(this.upper), chunk.out(sizes));
     });
     this.#sizes = sizes;
     return sizes;
@@ -74,7 +74,7 @@ export class Intervals extends Sets<Interval, Vector> {
     const outcomes = readVector(y, "y", this.rows);
     const contained = new Uint8Array(this.length);
     forEachChunk(this.length, 26, (chunk) => {
-      metricsCore().intervalsContain(
+      core().intervalsContain(
         chunk.rows(this.lower),
         chunk.rows(this.upper),
         chunk.rows(this.empty),

@@ -1,13 +1,11 @@
 import { place, refuse } from "../base/error.js";
-import { type Block, call } from "../base/frame.js";
+import { call } from "../base/frame.js";
 import { asIndex, Classes, readLabel, readLabelList } from "../base/inputs/labels.js";
 import { evenStarts } from "../base/inputs/ragged.js";
 import type { Label, Labels } from "../base/inputs/types.js";
-import { core } from "../base/module.js";
+import core from "../generated/sets/members.js";
 import { Members } from "./members.js";
 import { type Origin, Sets } from "./sets.js";
-
-const membersCore = core<{ countMembers(bits: Block, starts: Block, sizes: Block): void }>;
 
 /**
  * Sets of class labels or of candidate indices. `at(i)` lists the most likely first. Where classes
@@ -132,7 +130,7 @@ export class LabelSets<Member extends Label | null = Label> extends Sets<Member[
     const layout = this.#layout;
     const starts = layout instanceof Classes ? evenStarts(this.length, layout.count) : layout;
     const sizes = new Float64Array(this.length);
-    call((f) => membersCore().countMembers(f.all(this.#members.bits), f.all(starts), f.out(sizes)));
+    call((f) => core().countMembers(f.all(this.#members.bits), f.all(starts), f.out(sizes)));
     return sizes;
   }
 

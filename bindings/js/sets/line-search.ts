@@ -1,10 +1,10 @@
 import { call } from "../base/frame.js";
-import { withObject } from "../base/handle.js";
 import { type Fields, readWhole } from "../base/inputs/fields.js";
 import type { Range, Vector } from "../base/inputs/types.js";
-import type { Calibration } from "../calibration/calibration.js";
 import type { Conditions } from "../calibration/types.js";
 import { distributionCore } from "../distributions/core.js";
+import type { Calibration } from "../legacy/calibration.js";
+import { withObject } from "../legacy/handle.js";
 import { evaluateAt, readCallback, readRowCount, readWindow, refuseNaN } from "./callbacks.js";
 import { collectRegions, type Regions } from "./regions.js";
 import { SearchQuery } from "./search-query.js";

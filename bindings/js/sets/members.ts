@@ -1,9 +1,7 @@
 import type { Block, Frame } from "../base/frame.js";
+import core from "../generated/sets/members.js";
 
 type Keys = Float32Array | Float64Array;
-
-/** simd::kSpareKeys */
-const SPARE_KEYS = 4;
 
 /** Collects what simd::MemberWriter writes: a bit for every candidate, and each member's key. */
 export class Members {
@@ -18,19 +16,19 @@ export class Members {
    * Lets a kernel write the candidates from `first`, a multiple of 8, to `first + count`. It
    * returns the number of members.
    */
-  write(
+  write<Kind extends Float32ArrayConstructor | Float64ArrayConstructor>(
     frame: Frame,
     first: number,
     count: number,
-    kind: Float32ArrayConstructor | Float64ArrayConstructor,
-    kernel: (bits: Block, keys: Block) => number,
+    kind: Kind,
+    kernel: (bits: Block<Uint8Array>, keys: Block<InstanceType<Kind>>) => number,
   ): void {
     const bits = frame.copyBack(
       frame.scratch(Uint8Array, Math.ceil(count / 8)),
       this.bits,
       first / 8,
     );
-    const keys = frame.scratch(kind, count + SPARE_KEYS);
+    const keys = frame.scratch(kind, count + core().spareKeys);
     this.#keys.push(frame.read<Keys>(keys, kernel(bits, keys)));
   }
 

@@ -1,9 +1,9 @@
 import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
-import { withObject } from "../base/handle.js";
 import { readVector } from "../base/inputs/arrays.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import type { Range, Vector } from "../base/inputs/types.js";
 import { distributionCore } from "../distributions/core.js";
+import { withObject } from "../legacy/handle.js";
 import { Intervals, newBounds } from "./intervals.js";
 import { type Origin, Sets } from "./sets.js";
 

@@ -1,15 +1,17 @@
-import { type Block, call, Frame, forEachChunk } from "../base/frame.js";
-import { isList, type Numbers, readVector } from "../base/inputs/arrays.js";
+import { call, forEachChunk } from "../base/frame.js";
+import { isList, readVector } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions, readRange } from "../base/inputs/fields.js";
 import { readRagged, splitRows } from "../base/inputs/ragged.js";
 import type { Matrix, Range, Vector } from "../base/inputs/types.js";
-import { core } from "../base/module.js";
 import { Calibrated } from "../calibration/calibrated.js";
-import { Calibration, CONDITIONS, LEVEL_OPTIONS, readLevel } from "../calibration/calibration.js";
-import { calibrationCore } from "../calibration/core.js";
+import { Calibration } from "../calibration/calibration.js";
+import { CONDITIONS } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import { Query } from "../calibration/query.js";
-import { Strata } from "../calibration/strata.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
+import core from "../generated/sets/score_conformal.js";
+import type { ScoreConformal as Native } from "../generated/types.js";
+import { Calibration as LegacyCalibration } from "../legacy/calibration.js";
 import { SEARCH_FIELDS } from "./callbacks.js";
 import { LabelSets } from "./label-sets.js";
 import { type LineCallback, type LineSearch, searchLine } from "./line-search.js";
@@ -25,20 +27,6 @@ export interface ScoreData<Scores> extends Conditions {
 
 const FIELDS = ["scores", ...CONDITIONS];
 
-const candidatesCore = core<{
-  checkCandidateScores(scores: Block, starts: Block): void;
-  candidateSets(scores: Block, starts: Block, thresholds: Block, bits: Block, keys: Block): number;
-}>;
-
-/** @internal Our own checked copy of one score a row. */
-export function copyScores(given: Numbers): Float64Array {
-  const scores = new Float64Array(given.length);
-  forEachChunk(given.length, 8, (chunk) => {
-    calibrationCore().checkScores(chunk.copyBack(chunk.input(given), scores, chunk.start));
-  });
-  return scores;
-}
-
 function isOneScoreARow(scores: unknown): boolean {
   if (isList(scores)) return !isList(scores[0]);
   const dims = (scores as { dims?: unknown } | null | undefined)?.dims;
@@ -50,7 +38,10 @@ export class ScoreConformal extends Calibrated {
   /** @internal */
   static readonly kind = "ScoreConformal";
 
-  private constructor(calibration: Calibration) {
+  /** @internal */
+  declare protected readonly calibration: Calibration<Native>;
+
+  private constructor(calibration: Calibration<Native>) {
     super(calibration);
   }
 
@@ -59,14 +50,13 @@ export class ScoreConformal extends Calibrated {
     const fields = readFields(data, "data", FIELDS);
     const level = readLevel(readOptions(options, LEVEL_OPTIONS));
     const scores = readVector(fields.scores, "scores");
-    return new ScoreConformal(
-      new Calibration([copyScores(scores)], Strata.read(fields, scores), level),
-    );
+    const kind = core().ScoreConformal;
+    return new ScoreConformal(Calibration.ofScores(kind, kind.blank(), fields, level, scores));
   }
 
   /** @internal */
-  static fromState(state: Fields): ScoreConformal {
-    return new ScoreConformal(Calibration.fromState(state.calibration));
+  static fromState(state: Fields, version: number): ScoreConformal {
+    return new ScoreConformal(Calibration.restore(core().ScoreConformal, state, version));
   }
 
   /** From each row's list of candidate scores, the indices to keep, lowest score first. */
@@ -76,18 +66,11 @@ export class ScoreConformal extends Calibrated {
     const { values, starts, length } = rows;
     const query = new Query(this.calibration, fields, rows, options);
     const members = new Members(values.length);
-    new Frame(0, length).run((frame) => {
-      members.write(frame, 0, values.length, Float64Array, (bits, keys) => {
-        const thresholds = query.thresholds(frame);
-        return candidatesCore().candidateSets(
-          frame.all(values),
-          frame.all(starts),
-          thresholds,
-          bits,
-          keys,
-        );
-      });
-    });
+    call((frame) =>
+      members.write(frame, 0, values.length, Float64Array, (bits, keys) =>
+        query.method.predict(frame.all(values), frame.all(starts), query.load(frame), bits, keys),
+      ),
+    );
     return new LabelSets(length, members, starts, query);
   }
 
@@ -97,7 +80,13 @@ export class ScoreConformal extends Calibrated {
     options?: PredictOptions,
   ): Regions {
     const fields = readFields(data, "data", ["score", "range", ...SEARCH_FIELDS]);
-    return searchLine(this.calibration, fields, "score", readRange(fields.range), options);
+    return searchLine(
+      LegacyCalibration.fromState(this.calibration.shared),
+      fields,
+      "score",
+      readRange(fields.range),
+      options,
+    );
   }
 
   /** The same for a score over the plane. */
@@ -106,7 +95,12 @@ export class ScoreConformal extends Calibrated {
     options?: PredictOptions,
   ): Polygons {
     const fields = readFields(data, "data", ["score", ...SEARCH_FIELDS]);
-    return searchPlane(this.calibration, fields, "score", options);
+    return searchPlane(
+      LegacyCalibration.fromState(this.calibration.shared),
+      fields,
+      "score",
+      options,
+    );
   }
 
   /** The p-value of each score, in the shape that the scores have. */
@@ -119,16 +113,21 @@ export class ScoreConformal extends Calibrated {
       const query = new Query(this.calibration, fields, scores);
       const values = new Float64Array(scores.length);
       forEachChunk(scores.length, 16, (chunk) =>
-        query.pValues(chunk, chunk.input(scores), chunk.out(values)),
+        this.calibration.native.pValuesOfScores(
+          chunk.input(scores),
+          query.load(chunk),
+          chunk.out(values),
+        ),
       );
       return values;
     }
     const rows = readRagged(fields.scores, "scores");
     const { values, starts } = rows;
-    call((frame) => candidatesCore().checkCandidateScores(frame.all(values), frame.all(starts)));
-    return splitRows(
-      new Query(this.calibration, fields, rows).raggedPValues(values, starts),
-      starts,
+    const query = new Query(this.calibration, fields, rows);
+    const out = new Float64Array(values.length);
+    call((f) =>
+      this.calibration.native.pValues(f.all(values), f.all(starts), query.load(f), f.out(out)),
     );
+    return splitRows(out, starts);
   }
 }

@@ -2,9 +2,9 @@ import type { Warning } from "../base/error.js";
 import { call } from "../base/frame.js";
 import type { Sized } from "../base/inputs/arrays.js";
 import { type Fields, readBoolean } from "../base/inputs/fields.js";
-import type { Calibration } from "../calibration/calibration.js";
-import { Query } from "../calibration/query.js";
 import { distributionCore, type Target } from "../distributions/core.js";
+import type { Calibration } from "../legacy/calibration.js";
+import { Query } from "../legacy/query.js";
 
 export interface DensityScale {
   /** Default true: the density's mass is 1, so finding less means that some was missed. */

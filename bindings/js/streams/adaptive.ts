@@ -1,6 +1,5 @@
 import { CoversetError, refuse, type Warning } from "../base/error.js";
 import { type Block, call, forEachChunk, NONE } from "../base/frame.js";
-import { Handle } from "../base/handle.js";
 import { Numbers, readList, readVector } from "../base/inputs/arrays.js";
 import {
   type Fields,
@@ -14,7 +13,8 @@ import { checkLimit } from "../base/inputs/limits.js";
 import { readProbabilities } from "../base/inputs/probabilities.js";
 import type { Label } from "../base/inputs/types.js";
 import { type Saved, save, savedArray } from "../base/saving.js";
-import { calibrationCore } from "../calibration/core.js";
+import { calibrationCore } from "../legacy/core.js";
+import { Handle } from "../legacy/handle.js";
 import { Intervals, newBounds } from "../sets/intervals.js";
 import type { LabelSets } from "../sets/label-sets.js";
 import type { Origin } from "../sets/sets.js";

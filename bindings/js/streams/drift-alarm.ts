@@ -1,6 +1,5 @@
 import { refuse } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
-import { Handle } from "../base/handle.js";
 import { readVector } from "../base/inputs/arrays.js";
 import {
   type Fields,
@@ -12,7 +11,8 @@ import {
 } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
 import { type Saved, save, savedArray } from "../base/saving.js";
-import { copyScores } from "../sets/score.js";
+import { copyScores } from "../legacy/copy-scores.js";
+import { Handle } from "../legacy/handle.js";
 import { part, streamsCore } from "./core.js";
 import { restoreInto, saveState } from "./state.js";
 

@@ -6,7 +6,7 @@ import { type Fields, readWhole } from "../base/inputs/fields.js";
 import { Classes } from "../base/inputs/labels.js";
 import { limits } from "../base/inputs/limits.js";
 import { savedArray } from "../base/saving.js";
-import { ClassScore, savedByTail } from "../classification/class-score.js";
+import { ClassScore, savedByTail } from "../legacy/class-score.js";
 import { LabelSets } from "../sets/label-sets.js";
 import { Members } from "../sets/members.js";
 import type { Origin } from "../sets/sets.js";

@@ -1,6 +1,6 @@
 // Moves the state of a tracker or an alarm out of WebAssembly memory and back.
 import { type Block, call } from "../base/frame.js";
-import { type Handle, owning } from "../base/handle.js";
+import { type Handle, owning } from "../legacy/handle.js";
 
 export function saveState(write: (state: Block) => void): Float64Array {
   return call((frame) => {

@@ -8,8 +8,8 @@ import {
 } from "../base/inputs/fields.js";
 import { LabelIndex } from "../base/inputs/labels.js";
 import type { Label, Range } from "../base/inputs/types.js";
-import { CLASS_SCORE_OPTIONS, ClassScore } from "../classification/class-score.js";
-import { readBandShape, type Sides } from "../sets/band.js";
+import { readBandShape, type Sides } from "../legacy/band.js";
+import { CLASS_SCORE_OPTIONS, ClassScore } from "../legacy/class-score.js";
 import { streamsCore } from "./core.js";
 import type { TrackerMethod } from "./tracker-types.js";
 

@@ -1,7 +1,7 @@
 import type { Label, Labels, NumericArray, Range, Vector } from "../base/inputs/types.js";
 import type { ClassMatrix } from "../classification/class-matrix.js";
-import type { ClassScoreOptions } from "../classification/class-score.js";
-import type { Sides } from "../sets/band.js";
+import type { Sides } from "../legacy/band.js";
+import type { ClassScoreOptions } from "../legacy/class-score.js";
 
 export type TrackerMethod = "auto" | "aci" | "dtaci" | "pid" | "decay";
 

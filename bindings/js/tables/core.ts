@@ -1,6 +1,6 @@
 import type { Block } from "../base/frame.js";
 import { core } from "../base/module.js";
-import type { Ranked } from "../calibration/core.js";
+import type { Ranked } from "../legacy/core.js";
 
 export type LearnerKind = "Regressor" | "Classifier" | "Jackknife" | "Router";
 type Tuning = [

@@ -1,7 +1,7 @@
 import type { Warning } from "../base/error.js";
 import { type Fields, readFields } from "../base/inputs/fields.js";
 import { open, type Saved, type SavedKind, save } from "../base/saving.js";
-import { CONDITIONS } from "../calibration/calibration.js";
+import { CONDITIONS } from "../calibration/conditions.js";
 import type { RawTable } from "../learners/raw-table.js";
 import type { Schema } from "./schema.js";
 import { readSource } from "./source.js";

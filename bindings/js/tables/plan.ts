@@ -1,11 +1,11 @@
 // Which rows train and which calibrate: a TablePlan of C++, as plain data.
 
 import { call } from "../base/frame.js";
-import { withObject } from "../base/handle.js";
-import type { Level } from "../calibration/calibration.js";
 import type { Clusters } from "../calibration/clusters.js";
+import type { Level } from "../calibration/level.js";
 import { Learner } from "../learners/learners.js";
 import type { RawTable } from "../learners/raw-table.js";
+import { withObject } from "../legacy/handle.js";
 import { planCore } from "./core.js";
 import type { Examples } from "./examples.js";
 

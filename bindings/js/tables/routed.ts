@@ -1,10 +1,10 @@
 // The models and calibrations that a plan asks for, and the way of each new row to its own.
 import { refuse, type Warning } from "../base/error.js";
-import { owning } from "../base/handle.js";
 import { type Fields, readWhole } from "../base/inputs/fields.js";
 import type { Label } from "../base/inputs/types.js";
 import { part, type Report } from "../learners/progress.js";
 import type { RawTable, Sample } from "../learners/raw-table.js";
+import { owning } from "../legacy/handle.js";
 import type { Examples } from "./examples.js";
 import { type Part, type Plan, Router } from "./plan.js";
 import type { RowConditions } from "./row-conditions.js";

@@ -5,10 +5,10 @@ import { readOptionalVector, type Sized } from "../base/inputs/arrays.js";
 import { type Fields, refuseOption } from "../base/inputs/fields.js";
 import { LabelIndex, readLabelList } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
-import type { Level } from "../calibration/calibration.js";
-import { calibrationCore } from "../calibration/core.js";
+import type { Level } from "../calibration/level.js";
 import type { Conditions } from "../calibration/types.js";
 import { pick } from "../learners/raw-table.js";
+import { calibrationCore } from "../legacy/core.js";
 
 export class RowConditions {
   /** Each row's group, as a code. */

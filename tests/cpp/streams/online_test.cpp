@@ -97,13 +97,13 @@ TEST(Tracker, RefusesADamagedStateOrCarriesOnFromIt) {
       if (id < 30) original.updateScore(id, random.uniform());
     }
     std::vector<double> state;
-    Archive saving = Archive::saving(state);
+    LegacyArchive saving = LegacyArchive::saving(state);
     original.transfer(saving);
     for (std::size_t i = 0; i < state.size(); ++i) {
       for (const double damage : {0.0, -1.0, 0.5, 1e15, -1e305, kInfinity, std::nan("")}) {
         std::vector<double> damaged = state;
         damaged[i] = damage;
-        Archive archive = Archive::restoring(damaged);
+        LegacyArchive archive = LegacyArchive::restoring(damaged);
         Tracker tracker(settings);
         try {
           tracker.transfer(archive);

@@ -1,8 +1,9 @@
 // Vectors and matrices as users pass them. Shapes are checked here, element types during the copy
 // to WebAssembly, and values in C++.
+
+import halves from "../../generated/base/halves.js";
 import { CoversetError, place, refuse, show } from "../error.js";
-import { type Block, forEachChunk, type RowSource, type Typed } from "../frame.js";
-import { core } from "../module.js";
+import { forEachChunk, type RowSource, type Typed } from "../frame.js";
 import { cellsOfVector, type Frame, isArrowVector, readFrame } from "./frames.js";
 import { checkLimit } from "./limits.js";
 import type { NumericArray, Tensor } from "./types.js";
@@ -163,9 +164,8 @@ function checkShape(field: string, rows: number, columns: number): void {
 function widenHalves(bits: Uint16Array): Float32Array {
   const bytes = new Uint8Array(bits.buffer, bits.byteOffset, bits.byteLength);
   const values = new Float32Array(bits.length);
-  const halves = core<{ widenHalves(bytes: Block, out: Block): void }>();
   forEachChunk(bits.length, 6, (chunk) =>
-    halves.widenHalves(chunk.rows(bytes, 2), chunk.out(values)),
+    halves().widenHalves(chunk.rows(bytes, 2), chunk.out(values)),
   );
   return values;
 }

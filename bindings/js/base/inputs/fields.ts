@@ -131,6 +131,13 @@ export function readChoice<Choice extends string>(
   return refuseOption(name, `must be one of "${choices.join('", "')}"`, value);
 }
 
+/** The names of an enum that C++ has registered, in order. */
+export function namesOf<Choices extends object>(choices: Choices): (keyof Choices & string)[] {
+  // Embind keeps its own bookkeeping beside them.
+  const names = Object.keys(choices).filter((name) => name !== "values" && name !== "argCount");
+  return names as (keyof Choices & string)[];
+}
+
 export function readRange(value: unknown, name = "range"): [number, number] {
   if (value === undefined) return [-Infinity, Infinity];
   if (!Array.isArray(value) || value.length !== 2) refuseOption(name, "must be [min, max]", value);

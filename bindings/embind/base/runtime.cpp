@@ -1,0 +1,100 @@
+// Memory, failures and the types that every unit uses. It is bound when the module starts.
+#include <malloc.h>
+
+#include <new>
+
+#include "base/expose.h"
+#include "base/script_archive.h"
+#include "coverset/base/error.h"
+
+extern "C" bool coverset_free_cache();
+
+namespace coverset::embind {
+namespace {
+
+// As bindings/js/base/module.ts reads it. The code is null until something fails.
+struct Failure {
+  const char* code;
+  const char* field;
+  const char* rule;
+  std::ptrdiff_t row;
+  std::ptrdiff_t column;
+  std::int32_t hasValue;
+  double value;
+};
+
+Failure failure;
+
+std::uintptr_t failureAddress() { return reinterpret_cast<std::uintptr_t>(&failure); }
+
+// `new` calls this when it fails, and tries again if it returns.
+void onShortOfMemory() {
+  if (!coverset_free_cache()) throw std::bad_alloc();
+}
+
+std::uintptr_t allocate(double bytes) {
+  if (!(bytes < 0x1p31)) throw std::bad_alloc();
+  return reinterpret_cast<std::uintptr_t>(
+      ::operator new(static_cast<std::size_t>(bytes), kArrayAlignment));
+}
+
+void release(std::uintptr_t address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): JavaScript can hold an address only as a number.
+  ::operator delete(reinterpret_cast<void*>(address), kArrayAlignment);
+}
+
+double bytesInUse() { return mallinfo().uordblks; }
+
+template <class T>
+void registerElement(const char* block, const char* array) {
+  emscripten::register_type<Address<T>>(block);
+  emscripten::internal::_embind_register_user_type(
+      emscripten::internal::TypeID<std::vector<T>>::get(), array);
+}
+
+}  // namespace
+
+Block& checkedBlock(Block* block, Element element) {
+  static Block empty{};
+  if (block == nullptr) return empty;
+  if (block->element != element) throw std::exception();
+  return *block;
+}
+
+void* takeAllocation(Block& block) {
+  if (!block.allocated) return nullptr;
+  block.length = 0;
+  return std::exchange(block.data, nullptr);
+}
+
+void recordFailure() noexcept {
+  try {
+    throw;
+  } catch (const InputError& error) {
+    failure = {error.code,   error.field,           error.rule,             error.row,
+               error.column, error.value.has_value(), error.value.value_or(0)};
+  } catch (const std::bad_alloc&) {
+    failure.code = "out-of-memory";
+  } catch (const std::length_error&) {
+    failure.code = "out-of-memory";
+  } catch (...) {
+    failure.code = "internal";
+  }
+}
+
+COVERSET_UNIT(base_runtime) {
+  std::set_new_handler(onShortOfMemory);
+  registerElement<std::uint8_t>("Block<Uint8Array>", "Uint8Array");
+  registerElement<std::int32_t>("Block<Int32Array>", "Int32Array");
+  registerElement<float>("Block<Float32Array>", "Float32Array");
+  registerElement<double>("Block<Float64Array>", "Float64Array");
+  emscripten::register_type<Address<EitherPrecision>>("Block<Float32Array | Float64Array>");
+  value_array<Range>("Range").element(&Range::min).element(&Range::max);
+  Class<Saveable>("Saveable").method<&writeState>("write").method<&readState>("read(version)");
+  expose<&failureAddress>("failureAddress");
+  expose<&allocate>("allocate(bytes)");
+  expose<&release>("release(address)");
+  expose<&bytesInUse>("bytesInUse");
+}
+
+}  // namespace coverset::embind

@@ -1,0 +1,21 @@
+#include "coverset/classification/class_score.h"
+
+#include "base/expose.h"
+
+namespace coverset::embind {
+
+COVERSET_UNIT(classification_class_score) {
+  exposeEnum<ClassMethod>("ClassMethod");
+  exposeEnum<TopClass>("TopClass");
+  value_object<ClassScore>("ClassScore")
+      .field("method", &ClassScore::method)
+      .field("randomized", &ClassScore::randomized)
+      .field("seed", &ClassScore::seed)
+      .field("penalty", &ClassScore::penalty)
+      .field("freeRanks", &ClassScore::freeRanks)
+      .field("topClass", &ClassScore::topClass)
+      .field("byTail", &ClassScore::byTail);
+  expose<&ClassScore::usual>("usualClassScore(method)");
+}
+
+}  // namespace coverset::embind

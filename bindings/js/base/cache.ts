@@ -1,0 +1,108 @@
+// The C++ objects behind calibrations. JavaScript keeps their state, so any of them may go. One that
+// is pushed out first sheds its scores and keeps its thresholds, so that a row still costs no copy.
+import type { Saveable } from "../generated/types.js";
+import { hooks } from "./module.js";
+
+export interface Entry<Native extends Saveable = Saveable> {
+  native: (Native & { dropScores?(): number }) | undefined;
+  pool: Pool;
+  bytes: number;
+  lastCall: number;
+}
+
+/** Entries that the running call has not used leave, oldest first, when there is no room. */
+interface Pool {
+  readonly byAge: Set<Entry>;
+  room: number;
+}
+
+/** What an object counts as, apart from its arrays. */
+export const OBJECT_BYTES = 4000;
+const LARGE_BYTES = 1e6;
+
+// Kept apart, so that many small calibrations do not push out a large one.
+const large: Pool = { byAge: new Set(), room: 56e6 };
+const small: Pool = { byAge: new Set(), room: 4e6 };
+const shed: Pool = { byAge: new Set(), room: 4e6 };
+
+let newest: Entry | undefined;
+let calls = 0;
+let finalizer: FinalizationRegistry<Entry> | undefined;
+
+export const isShed = (entry: Entry): boolean => entry.pool === shed;
+
+function leave(entry: Entry): void {
+  if (entry.pool.byAge.delete(entry)) entry.pool.room += entry.bytes;
+}
+
+export function drop(entry: Entry): void {
+  leave(entry);
+  entry.native?.delete();
+  entry.native = undefined;
+}
+
+function enter(entry: Entry, pool: Pool, bytes: number): void {
+  for (const old of pool.byAge) {
+    if (pool.room >= bytes) break;
+    if (old.lastCall === calls) continue;
+    if (pool === shed || !old.native?.dropScores) {
+      drop(old);
+      continue;
+    }
+    // C++ may ask for memory back in the middle of this.
+    old.lastCall = calls;
+    leave(old);
+    enter(old, shed, OBJECT_BYTES + old.native.dropScores());
+  }
+  entry.pool = pool;
+  entry.bytes = bytes;
+  pool.room -= bytes;
+  pool.byAge.add(entry);
+}
+
+/** Drops the oldest unused object, large ones first, and returns whether there was one. */
+function dropOne(): boolean {
+  for (const pool of [large, small, shed]) {
+    for (const entry of pool.byAge) {
+      if (entry.lastCall === calls) continue;
+      drop(entry);
+      return true;
+    }
+  }
+  return false;
+}
+
+export function dropSmall(): void {
+  for (const entry of [...small.byAge, ...shed.byAge]) if (entry.lastCall !== calls) drop(entry);
+}
+
+/** Says that no object from the cache is in use any more. */
+export function endCall(): void {
+  calls++;
+}
+
+/** Keeps the entry until `endCall` at least. */
+export function touch(entry: Entry): void {
+  entry.lastCall = calls;
+  if (newest === entry) return;
+  newest = entry;
+  entry.pool.byAge.delete(entry);
+  entry.pool.byAge.add(entry);
+}
+
+/** Takes over a C++ object of about this many bytes, which is of no use once `owner` has gone. */
+export function keep<Native extends Saveable>(
+  native: Native,
+  bytes: number,
+  owner: object,
+): Entry<Native> {
+  hooks.onShortOfMemory = dropOne;
+  const pool = bytes < LARGE_BYTES ? small : large;
+  const entry = { native, pool, bytes, lastCall: calls };
+  enter(entry, pool, bytes);
+  newest = entry;
+  // A small object can wait to be pushed out.
+  finalizer ??= new FinalizationRegistry(drop);
+  if (pool === large) finalizer.register(owner, entry);
+  return entry;
+}

@@ -1,0 +1,224 @@
+#include "coverset/calibration/calibration.h"
+
+#include <mutex>
+#include <numeric>
+
+#include "coverset/base/error.h"
+
+namespace coverset {
+namespace {
+
+constexpr std::size_t kMostSides = 2;
+// Thresholds are kept for this many values of alpha, while they number at most kKeptThresholds.
+constexpr std::size_t kKeptLevels = 128;
+constexpr std::size_t kKeptThresholds = 1 << 20;
+
+struct Sorted {
+  Array<double> scores;
+  Array<std::int32_t> starts;
+  Array<double> tailWeights;
+  double unit = 1;
+};
+
+struct Table {
+  double alpha;
+  // The threshold of every cell, one side after the other.
+  std::shared_ptr<const Array<double>> thresholds;
+};
+
+}  // namespace
+
+struct Calibration::Memo {
+  std::mutex lock;
+  std::vector<Table> tables;
+  std::array<Sorted, kMostSides> sorted;
+  std::vector<std::int32_t> counts;
+
+  [[nodiscard]] const Table* find(double alpha) const {
+    for (const Table& table : tables) {
+      if (table.alpha == alpha) return &table;
+    }
+    return nullptr;
+  }
+};
+
+Calibration::Calibration(std::size_t sides) : scores_(sides) { start(); }
+
+Calibration::Calibration(Scores sides, Strata strata, Level level)
+    : scores_(std::move(sides)), strata_(std::move(strata)), level_(level) {
+  start();
+}
+
+void Calibration::start() {
+  requireLevel(level_);
+  if (sides() == 0 || sides() > kMostSides) refuse("scores", "must have 1 or 2 sides", sides());
+  size_ = scores_[0].size();
+  for (const Array<double>& side : scores_) {
+    requireLength("scores", side.size(), size_);
+    requireNumbers("scores", side);
+  }
+  for (const std::size_t rows :
+       {strata_.cells().size(), strata_.weights().size(), strata_.clusters().size()}) {
+    if (rows > 0) requireLength("scores", size_, rows);
+  }
+  memo_ = std::make_shared<Memo>();
+  if (!strata_.weighted()) return;
+  if (level_.delta > 0) {
+    refuseAs("invalid-option", "delta",
+             "cannot be used with weights: the Beta law that it rests on does not hold for "
+             "weighted scores");
+  }
+  // Ranking checks the weights, so that bad ones are refused now.
+  static_cast<void>(ranked());
+}
+
+double Calibration::alphaOf(const Query& query) const {
+  const double alpha = query.alpha.value_or(level_.alpha);
+  requireLevel({alpha});
+  return alpha;
+}
+
+Level Calibration::sideLevel(double alpha) const {
+  return {alpha / sides(), level_.delta / sides()};
+}
+
+std::shared_ptr<const Array<double>> Calibration::table(double alpha) const {
+  const std::scoped_lock locked(memo_->lock);
+  if (const Table* known = memo_->find(alpha)) return known->thresholds;
+  const std::size_t cells = strata_.cellCount();
+  const auto found = std::make_shared<Array<double>>(sides() * cells);
+  for (std::size_t side = 0; side < sides(); ++side) {
+    cellThresholds(scores_[side], strata_.cells(), sideLevel(alpha),
+                   Output(*found).subspan(side * cells, cells), strata_.clusters());
+  }
+  std::vector<Table>& tables = memo_->tables;
+  if (tables.size() >= std::clamp<std::size_t>(kKeptThresholds / found->size(), 2, kKeptLevels)) {
+    tables.clear();
+  }
+  tables.push_back({alpha, found});
+  return found;
+}
+
+RankedScores Calibration::ranked(std::size_t side) const {
+  const std::scoped_lock locked(memo_->lock);
+  Sorted& kept = memo_->sorted[side];
+  if (kept.starts.empty()) {
+    const bool uneven = strata_.weighted() || !strata_.clusters().empty();
+    Sorted sorted{Array<double>(size_), Array<std::int32_t>(strata_.cellCount() + 1),
+                  Array<double>(uneven ? size_ : 0)};
+    sorted.unit = rankScores(scores_[side], strata_.cells(), strata_.weights(), sorted.scores,
+                             sorted.starts, sorted.tailWeights, strata_.clusters());
+    kept = std::move(sorted);
+  }
+  return {kept.scores, kept.starts, kept.tailWeights, kept.unit};
+}
+
+Indices Calibration::counts() const {
+  const std::scoped_lock locked(memo_->lock);
+  if (memo_->counts.empty()) memo_->counts = strata_.counts(size_);
+  return memo_->counts;
+}
+
+Array<std::int32_t> Calibration::groupsOf(const Query& query, std::size_t rows) const {
+  const Indices codes = query.groups.view();
+  const std::optional<Labels>& labels = strata_.groups();
+  if (rows == 0) return {};
+  requireSameUse("groups", given(codes), labels.has_value());
+  requireSameUse("weights", given(query.weights), strata_.weighted());
+  if (strata_.weighted()) requireLength("weights", query.weights.size(), rows);
+  if (!labels) return {};
+  requireLength("groups", codes.size(), rows);
+  Array<std::int32_t> groups(rows);
+  const auto unseen = static_cast<std::uint32_t>(labels->size());
+  std::int32_t* out = groups.data();
+  for (std::size_t row = 0; row < rows; ++row) {
+    out[row] = static_cast<std::int32_t>(std::min<std::uint32_t>(codes[row], unseen));
+  }
+  return groups;
+}
+
+RowThresholds Calibration::thresholds(const Query& query, std::size_t rows,
+                                      std::size_t side) const {
+  const double alpha = alphaOf(query);
+  const Array<std::int32_t> groups = groupsOf(query, rows);
+  const std::size_t width = strata_.width();
+  RowThresholds result;
+  Values ofCells;
+  if (!strata_.weighted()) {
+    result.owner_ = table(alpha);
+    ofCells = Values(*result.owner_).subspan(side * strata_.cellCount());
+    result.matrix_ = {ofCells.data(), 1, width};
+    if (!strata_.groups()) return result;
+  }
+  const auto ofRows = std::make_shared<Array<double>>(rows * width);
+  const Matrix<double> out{ofRows->data(), rows, width};
+  if (strata_.weighted()) {
+    weightedThresholds(ranked(side), sideLevel(alpha).alpha, groups, query.weights, out);
+    if (query.outweighed != nullptr && std::ranges::find(*ofRows, kInfinity) != ofRows->end()) {
+      *query.outweighed = true;
+    }
+  } else {
+    gatherRows(ofCells, groups, out);
+  }
+  result.owner_ = ofRows;
+  result.matrix_ = out;
+  return result;
+}
+
+void Calibration::pValues(const Query& query, Matrix<const double> scores,
+                          Matrix<double> out) const {
+  if (scores.rows == 0) return;
+  if (strata_.byClass()) requireLength("scores", scores.columns, strata_.width());
+  requireLength("the p-values", out.flat().size(), scores.flat().size());
+  coverset::pValues(ranked(), scores, strata_.byClass(), groupsOf(query, scores.rows),
+                    query.weights, {out.data, scores.rows, scores.columns});
+}
+
+Shortfall Calibration::shortfall(double alpha) const {
+  requireLevel({alpha});
+  const auto found = table(alpha);
+  const std::size_t lastSide = (sides() - 1) * strata_.cellCount();
+  Shortfall result;
+  for (std::size_t cell = 0; cell < strata_.knownCells(); ++cell) {
+    if ((*found)[cell] < kInfinity && (*found)[lastSide + cell] < kInfinity) continue;
+    result.groups.push_back(cell / strata_.width());
+    result.classes.push_back(cell % strata_.width());
+    result.counts.push_back(counts()[cell]);
+  }
+  result.needed = pointsNeeded(sideLevel(alpha));
+  return result;
+}
+
+bool Calibration::lacksRows(double alpha, std::size_t group) const {
+  const std::size_t width = strata_.width();
+  if (group >= strata_.knownCells() / width) return true;
+  const Indices own = counts().subspan(group * width, width);
+  return std::accumulate(own.begin(), own.end(), 0.0) < pointsNeeded(sideLevel(alpha));
+}
+
+std::size_t Calibration::dropScores() {
+  // A copy of this calibration may share the old memo.
+  const std::shared_ptr<Memo> old = memo_;
+  const std::scoped_lock locked(old->lock);
+  for (Array<double>& side : scores_) side = {};
+  strata_.dropRows();
+  memo_ = std::make_shared<Memo>();
+  memo_->tables = old->tables;
+  return old->tables.size() * sides() * strata_.cellCount() * sizeof(double);
+}
+
+bool Calibration::knows(double alpha) const {
+  const std::scoped_lock locked(memo_->lock);
+  return !strata_.weighted() && memo_->find(alpha) != nullptr;
+}
+
+void Calibration::state(Archive& archive, std::size_t sides, std::size_t classes) {
+  archive.field("alpha", level_.alpha);
+  archive.optional("delta", level_.delta, 0.0);
+  archive.field("scores", scores_);
+  archive.require(scores_.size() == sides, "scores");
+  strata_.state(archive, scores_[0].size(), classes);
+  if (archive.reads()) start();
+}
+
+}  // namespace coverset

@@ -1,0 +1,57 @@
+#include "coverset/sets/score_conformal.h"
+
+#include "coverset/base/error.h"
+#include "coverset/base/pick.h"
+#include "coverset/sets/candidates.h"
+
+namespace coverset {
+
+std::size_t ScoredCandidates::checkedRows() const {
+  if (starts.empty() || starts[0] != 0 || static_cast<std::size_t>(starts.back()) != scores.size() ||
+      !std::ranges::is_sorted(starts)) {
+    refuseAs("shape-mismatch", "starts", "must rise from 0 to the number of scores");
+  }
+  return starts.size() - 1;
+}
+
+ScoreConformal ScoreConformal::calibrate(Values scores, Level level, const Conditions& conditions) {
+  ScoreConformal method;
+  method.calibrateOn(Array<double>(scores), conditions, level);
+  return method;
+}
+
+std::size_t ScoreConformal::predictInto(const ScoredCandidates& rows, const Query& query,
+                                        Flags bits, Output keys) const {
+  requireLength("the bits", bits.size(), (rows.scores.size() + 7) / 8);
+  requireLength("the keys", keys.size(), rows.scores.size() + simd::kSpareKeys);
+  const RowThresholds thresholds = calibration().thresholds(query, rows.checkedRows());
+  return candidateSets(rows.scores, rows.starts, thresholds, bits, keys);
+}
+
+LabelSets ScoreConformal::predict(const ScoredCandidates& rows, const Query& query) const {
+  const auto starts = rows.starts.first(rows.checkedRows() + 1);
+  return LabelSets::written<double>({starts.begin(), starts.end()}, [&](Flags bits, Output keys) {
+    return predictInto(rows, query, bits, keys);
+  });
+}
+
+void ScoreConformal::pValues(const ScoredCandidates& rows, const Query& query, Output out) const {
+  const std::size_t count = rows.checkedRows();
+  requireCandidateScores(rows.scores, rows.starts);
+  const Array<std::int32_t> groups = calibration().groupsOf(query, count);
+  requireWeights(query.weights);
+  // Each candidate is asked about as a row of its own.
+  const bool alike = groups.empty() && query.weights.empty();
+  Array<std::int32_t> rowOf(alike ? 0 : rows.scores.size());
+  for (std::size_t row = 0; !alike && row < count; ++row) {
+    std::fill(rowOf.data() + rows.starts[row], rowOf.data() + rows.starts[row + 1], row);
+  }
+  Array<std::int32_t> ownGroups;
+  Array<double> ownWeights;
+  if (!groups.empty()) ownGroups = pickRows<std::int32_t>(groups, rowOf);
+  if (!query.weights.empty()) ownWeights = pickRows(query.weights, rowOf);
+  calibration().pValues({.groups = Codes(ownGroups), .weights = ownWeights},
+                        {rows.scores.data(), rows.scores.size(), 1}, {out.data(), out.size(), 1});
+}
+
+}  // namespace coverset

@@ -1,0 +1,40 @@
+// Conformal prediction with the caller's own score, over any candidates. Higher scores are worse,
+// and may be infinite. Scores of 1, 2, ..., 99 at alpha 0.1 keep the candidates that score 90 or less.
+#pragma once
+
+#include "coverset/calibration/calibrated.h"
+#include "coverset/sets/label_sets.h"
+
+namespace coverset {
+
+// Rows of any lengths, end to end. Row i has the scores [starts[i], starts[i + 1]).
+struct ScoredCandidates {
+  Values scores;
+  Indices starts;
+
+  // Refuses starts that do not divide the scores.
+  [[nodiscard]] std::size_t checkedRows() const;
+};
+
+class ScoreConformal : public Calibrated {
+ public:
+  static constexpr const char* kKind = "ScoreConformal";
+
+  ScoreConformal() = default;
+
+  // Calibrates on the score of each example's true outcome.
+  static ScoreConformal calibrate(Values scores, Level level = {},
+                                  const Conditions& conditions = {});
+
+  [[nodiscard]] LabelSets predict(const ScoredCandidates& rows, const Query& query = {}) const;
+  // The same as simd::MemberWriter writes it.
+  std::size_t predictInto(const ScoredCandidates& rows, const Query& query, Flags bits,
+                          Output keys) const;
+
+  // The p-value of each candidate. For one score a row, use the calibration's own.
+  void pValues(const ScoredCandidates& rows, const Query& query, Output out) const;
+
+  void state(Archive& archive) override { calibrationState(archive); }
+};
+
+}  // namespace coverset
