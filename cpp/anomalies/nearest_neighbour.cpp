@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 #include "coverset/base/simd/leaf_distances.h"
 
 namespace coverset {

@@ -7,8 +7,9 @@
 //     archive.require(minWidth_ >= 0, "minWidth");
 //   }
 //
-// A field is a number, a bool, an enum that has namesOf, a Range, Labels, text, an Array or a vector
-// of numbers, a vector of other fields, a std::optional of a field, or a class with its own `state`.
+// A field is a number, a bool, an enum that has namesOf, a Range, Labels, text, an Array or a
+// vector of numbers, a vector of other fields, a std::optional of a field, or a class with its own
+// `state`.
 #pragma once
 
 #include <array>

@@ -61,9 +61,9 @@ void requireLength(const char* field, std::size_t length, std::size_t rows) {
 
 void requireSameUse(const char* field, bool given, bool calibratedWith) {
   if (given == calibratedWith) return;
-  refuseAs("invalid-input", field,
-           given ? "is given, but calibration did not have it"
-                 : "is missing, but calibration had it");
+  refuseAs(
+      "invalid-input", field,
+      given ? "is given, but calibration did not have it" : "is missing, but calibration had it");
 }
 
 void requireRange(Range range) {

@@ -107,7 +107,8 @@ Json encodeArray(Element element, std::string_view bytes) {
     const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
     std::uint32_t bits = 0;
     for (std::size_t i = 0; i < count; ++i) bits |= (bytes[at + i] & 0xFFU) << (16 - 8 * i);
-    for (std::size_t i = 0; i < 4; ++i) text += i > count ? '=' : kDigits[bits >> (18 - 6 * i) & 63];
+    for (std::size_t i = 0; i < 4; ++i)
+      text += i > count ? '=' : kDigits[bits >> (18 - 6 * i) & 63];
   }
   return tagged(kElementNames.at(static_cast<std::size_t>(element)), std::move(text));
 }

@@ -1,4 +1,5 @@
-// How a save spells what JSON lacks, and its checksum. For json_save.cpp alone: it is not installed.
+// How a save spells what JSON lacks, and its checksum. For json_save.cpp alone: it is not
+// installed.
 #pragma once
 
 #include <nlohmann/json.hpp>

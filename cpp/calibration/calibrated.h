@@ -12,8 +12,9 @@ class Calibrated : public Saveable {
   // For Query::groups.
   [[nodiscard]] Codes groupCodes(std::span<const Label> ofRows) const;
 
-  // The largest score that a set admits, possibly infinite. The query is of one row. `column` is the
-  // class, if each has its own threshold, and of two sides this is the upper unless `lowerSide`.
+  // The largest score that a set admits, possibly infinite. The query is of one row. `column` is
+  // the class, if each has its own threshold, and of two sides this is the upper unless
+  // `lowerSide`.
   [[nodiscard]] double threshold(const Query& query = {}, std::size_t column = 0,
                                  bool lowerSide = false) const;
 
@@ -23,8 +24,8 @@ class Calibrated : public Saveable {
   // Turns scores as they are compared into scores as they are documented, in place.
   virtual void publish(Output /*scores*/) const {}
 
-  // The last step of `calibrate`, for a caller who has scored the rows in batches of their own. Until
-  // then the method has no rows, and its sets are the whole space.
+  // The last step of `calibrate`, for a caller who has scored the rows in batches of their own.
+  // Until then the method has no rows, and its sets are the whole space.
   void calibrateOn(Calibration scored);
 
   // See Calibration::dropScores.

@@ -12,7 +12,8 @@
 
 namespace coverset {
 
-// The rows that are to be predicted. Groups and weights go in both calibration and here, or in neither.
+// The rows that are to be predicted. Groups and weights go in both calibration and here, or in
+// neither.
 struct Query {
   // Another miss rate than that of calibration.
   std::optional<double> alpha = {};
@@ -41,7 +42,8 @@ class RowThresholds {
   Matrix<const double> matrix_{&kInfinity, 1, 1};
 };
 
-// The cells of known groups whose sets are the whole space, in order. Each has an entry in each list.
+// The cells of known groups whose sets are the whole space, in order. Each has an entry in each
+// list.
 struct Shortfall {
   std::vector<std::int32_t> groups;
   std::vector<std::int32_t> classes;
@@ -77,7 +79,8 @@ class Calibration {
   // Checks the query, and gives each row's group as the kernels of threshold.h take it.
   [[nodiscard]] Array<std::int32_t> groupsOf(const Query& query, std::size_t rows) const;
 
-  // With weights a threshold depends on the row, and this tells only of a row whose weight is usual.
+  // With weights a threshold depends on the row, and this tells only of a row whose weight is
+  // usual.
   [[nodiscard]] Shortfall shortfall(double alpha) const;
   // Whether the group has too few rows, over all its classes, for a threshold at alpha.
   [[nodiscard]] bool lacksRows(double alpha, std::size_t group = 0) const;

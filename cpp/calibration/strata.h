@@ -1,5 +1,6 @@
-// How calibration rows are divided and weighted. Each cell has its own threshold: a cell is a group,
-// a class, or a class within a group. One more group, with no rows, stands for every unseen one.
+// How calibration rows are divided and weighted. Each cell has its own threshold: a cell is a
+// group, a class, or a class within a group. One more group, with no rows, stands for every unseen
+// one.
 #pragma once
 
 #include <optional>

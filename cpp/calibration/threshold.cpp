@@ -4,10 +4,10 @@
 #include <cmath>
 #include <memory>
 
-#include "coverset/calibration/ranked_cell.h"
-#include "coverset/calibration/clusters.h"
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
+#include "coverset/calibration/clusters.h"
+#include "coverset/calibration/ranked_cell.h"
 
 namespace coverset {
 namespace {
@@ -153,7 +153,7 @@ void weightedThresholds(const RankedScores& ranked, double alpha, Indices groups
   for (std::size_t row = 0; row < out.rows; ++row) {
     for (std::size_t column = 0; column < out.columns; ++column) {
       const RankedCell cell(ranked, firstCell(groups, row, out.columns) + column,
-                      weights.empty() ? 1 : weights[row]);
+                            weights.empty() ? 1 : weights[row]);
       const std::size_t size = cell.scores().size();
       const auto inSet = [&](std::size_t below) {
         return below <= size && cell.pValue(below) > alpha;

@@ -7,8 +7,8 @@
 
 #include <vector>
 
-#include "coverset/calibration/rank.h"
 #include "coverset/base/views.h"
+#include "coverset/calibration/rank.h"
 
 namespace coverset {
 

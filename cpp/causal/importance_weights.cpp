@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coverset/calibration/threshold.h"
 #include "coverset/base/error.h"
+#include "coverset/calibration/threshold.h"
 #include "coverset/learners/table.h"
 
 namespace coverset {

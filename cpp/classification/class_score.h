@@ -7,9 +7,9 @@
 #include <cstdint>
 
 #include "coverset/base/archive.h"
-#include "coverset/base/tail_mass.h"
 #include "coverset/base/simd/mass.h"
 #include "coverset/base/simd/rounding.h"
+#include "coverset/base/tail_mass.h"
 
 namespace coverset {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <vector>
 
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 #include "coverset/base/simd/members.h"
 #include "coverset/base/simd/scan.h"
 

@@ -3,8 +3,8 @@
 // the chance of covering at most x is x^9.
 #pragma once
 
-#include "coverset/calibration/rank.h"
 #include "coverset/base/views.h"
+#include "coverset/calibration/rank.h"
 
 namespace coverset {
 

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "coverset/calibration/clusters.h"
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 #include "coverset/base/random.h"
+#include "coverset/calibration/clusters.h"
 #include "coverset/learners/binning.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/learners/ridge.h"

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 #include "coverset/base/random.h"
-#include "coverset/base/tail_mass.h"
 #include "coverset/base/simd/mass.h"
+#include "coverset/base/tail_mass.h"
 
 namespace coverset {
 namespace {

@@ -4,11 +4,11 @@
 #include <numbers>
 
 #include "coverset/base/error.h"
+#include "coverset/base/simd/exp.h"
 #include "coverset/distributions/distribution.h"
 #include "coverset/distributions/mixture_level_set.h"
 #include "coverset/distributions/solve.h"
 #include "coverset/distributions/tails.h"
-#include "coverset/base/simd/exp.h"
 
 namespace coverset {
 namespace {

@@ -8,8 +8,8 @@
 
 #include <vector>
 
-#include "coverset/base/views.h"
 #include "coverset/base/simd/vector.h"
+#include "coverset/base/views.h"
 
 namespace coverset {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 #include "coverset/distributions/distribution.h"
 #include "coverset/distributions/tails.h"
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "coverset/calibration/ranked_cell.h"
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
+#include "coverset/calibration/ranked_cell.h"
 
 namespace coverset {
 namespace {
@@ -55,7 +55,8 @@ void predictiveCdf(const RankedScores& ranked, const Bands& rows, Values y, Indi
   requireWeights(weights);
   const std::vector<double> counts = locate(ranked, rows, y, groups, out);
   for (std::size_t row = 0; row < y.size(); ++row) {
-    const RankedCell cell(ranked, groups.empty() ? 0 : groups[row], weights.empty() ? 1 : weights[row]);
+    const RankedCell cell(ranked, groups.empty() ? 0 : groups[row],
+                          weights.empty() ? 1 : weights[row]);
     const Values residuals = cell.scores();
     const auto below = static_cast<std::size_t>(counts[row]);
     const bool tied = below < residuals.size() && residuals[below] == out[row];

@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "coverset/base/error.h"
-#include "coverset/learners/linear_algebra.h"
 #include "coverset/base/probabilities.h"
 #include "coverset/base/simd/exp.h"
 #include "coverset/base/simd/scan.h"
+#include "coverset/learners/linear_algebra.h"
 
 namespace coverset {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 
 namespace coverset {
 

@@ -1,9 +1,9 @@
 // Every choice here is judged on out-of-bag or leave-one-out predictions of the training rows.
 #include <cmath>
 
+#include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/calibration/rank.h"
-#include "coverset/base/error.h"
 #include "coverset/learners/forest_tuning.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/learners/quantile_regression.h"

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "coverset/base/random.h"
-#include "coverset/learners/tree.h"
 #include "coverset/base/simd/split_kernels.h"
+#include "coverset/learners/tree.h"
 
 namespace coverset {
 namespace {

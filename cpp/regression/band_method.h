@@ -1,5 +1,6 @@
-// Intervals from how far an outcome lies outside a band, as sets/band.h scores it. SplitConformal and
-// CQR say where the band comes from. Used directly, this calibrates any bands with their scales.
+// Intervals from how far an outcome lies outside a band, as sets/band.h scores it. SplitConformal
+// and CQR say where the band comes from. Used directly, this calibrates any bands with their
+// scales.
 #pragma once
 
 #include "coverset/calibration/calibrated.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coverset/calibration/ranked_cell.h"
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
+#include "coverset/calibration/ranked_cell.h"
 
 namespace coverset {
 namespace {

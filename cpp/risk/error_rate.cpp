@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "coverset/base/binomial.h"
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 #include "coverset/base/random.h"
 
 namespace coverset {

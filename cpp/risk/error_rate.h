@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "coverset/calibration/rank.h"
 #include "coverset/base/views.h"
+#include "coverset/calibration/rank.h"
 
 namespace coverset {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "coverset/calibration/clusters.h"
 #include "coverset/base/error.h"
 #include "coverset/base/simd/members.h"
 #include "coverset/base/simd/scan.h"
+#include "coverset/calibration/clusters.h"
 
 namespace coverset {
 namespace {

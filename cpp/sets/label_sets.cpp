@@ -8,7 +8,8 @@ namespace coverset {
 
 std::vector<std::int32_t> LabelSets::evenStarts(std::size_t rows, std::size_t columns) {
   const double candidates = static_cast<double>(rows) * columns;
-  if (candidates > 2e9) refuseAs("too-large", "the sets", "must have at most 2e9 values", candidates);
+  if (candidates > 2e9)
+    refuseAs("too-large", "the sets", "must have at most 2e9 values", candidates);
   std::vector<std::int32_t> starts(rows + 1);
   for (std::size_t row = 0; row <= rows; ++row) starts[row] = row * columns;
   return starts;

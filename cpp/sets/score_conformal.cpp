@@ -7,8 +7,8 @@
 namespace coverset {
 
 std::size_t ScoredCandidates::checkedRows() const {
-  if (starts.empty() || starts[0] != 0 || static_cast<std::size_t>(starts.back()) != scores.size() ||
-      !std::ranges::is_sorted(starts)) {
+  if (starts.empty() || starts[0] != 0 ||
+      static_cast<std::size_t>(starts.back()) != scores.size() || !std::ranges::is_sorted(starts)) {
     refuseAs("shape-mismatch", "starts", "must rise from 0 to the number of scores");
   }
   return starts.size() - 1;

@@ -1,5 +1,6 @@
 // Conformal prediction with the caller's own score, over any candidates. Higher scores are worse,
-// and may be infinite. Scores of 1, 2, ..., 99 at alpha 0.1 keep the candidates that score 90 or less.
+// and may be infinite. Scores of 1, 2, ..., 99 at alpha 0.1 keep the candidates that score 90 or
+// less.
 #pragma once
 
 #include "coverset/calibration/calibrated.h"

@@ -6,7 +6,8 @@
 
 namespace coverset {
 
-// kEqualTailed misses at most alpha / 2 on each side. kLower and kUpper name the end that is finite.
+// kEqualTailed misses at most alpha / 2 on each side. kLower and kUpper name the end that is
+// finite.
 enum class Sides { kSymmetric, kEqualTailed, kLower, kUpper };
 Names namesOf(Sides);
 

@@ -1,5 +1,6 @@
 // Saves an object's state as a list of numbers, or restores it. A class names its fields once, in
-// transfer(LegacyArchive&), and that serves both directions. Restoring refuses a value out of range.
+// transfer(LegacyArchive&), and that serves both directions. Restoring refuses a value out of
+// range.
 #pragma once
 
 #include <vector>

@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "coverset/calibration/rank.h"
 #include "coverset/base/error.h"
 #include "coverset/base/random.h"
+#include "coverset/calibration/rank.h"
 #include "coverset/streams/score_window.h"
 
 namespace coverset {

@@ -9,9 +9,9 @@
 #include <memory>
 #include <vector>
 
+#include "coverset/sets/band.h"
 #include "coverset/streams/pending.h"
 #include "coverset/streams/rule.h"
-#include "coverset/sets/band.h"
 
 namespace coverset {
 

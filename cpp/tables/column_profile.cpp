@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "coverset/calibration/clusters.h"
 #include "coverset/base/order.h"
 #include "coverset/base/random.h"
+#include "coverset/calibration/clusters.h"
 
 namespace coverset {
 namespace {

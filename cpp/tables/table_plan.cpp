@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "coverset/calibration/clusters.h"
-#include "coverset/base/order.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
+#include "coverset/calibration/clusters.h"
 #include "coverset/tables/copies.h"
 #include "coverset/tables/split_size.h"
 #include "coverset/tables/trend.h"

@@ -4,18 +4,17 @@
 // TypeScript what it registers, and ships only the code that this reaches.
 //
 //   COVERSET_UNIT(regression_band_method) {
-//     COVERSET_USES(sets_sides);                          // units whose types these signatures name
-//     exposeEnum<Sides>("Sides");
-//     value_object<BandShape>("BandShape").field("sides", &BandShape::sides);
-//     Class<CQR, BandMethod>("CQR")
+//     COVERSET_USES(sets_sides);                          // units whose types these signatures
+//     name exposeEnum<Sides>("Sides"); value_object<BandShape>("BandShape").field("sides",
+//     &BandShape::sides); Class<CQR, BandMethod>("CQR")
 //         .factory<&make<CQR, BandShape>>("create(shape)")
 //         .method<&predict>("predict(lower, upper, query, out)");
 //     expose<&intervalSizes>("intervalSizes(lower, upper, out)");
 //   }
 //
-// Arrays cross as wire.h says. A result that is an aggregate must be a value_object. Any other class
-// comes back as a handle, which JavaScript owns. Exceptions stop here, because one that reached
-// JavaScript would leak C++ stack.
+// Arrays cross as wire.h says. A result that is an aggregate must be a value_object. Any other
+// class comes back as a handle, which JavaScript owns. Exceptions stop here, because one that
+// reached JavaScript would leak C++ stack.
 #pragma once
 
 #include <functional>
@@ -24,16 +23,16 @@
 
 #include "base/wire.h"
 
-#define COVERSET_UNIT(name)                              \
-  void register_##name();                                \
-  extern "C" void coverset_bind_##name() {               \
-    static bool bound = false;                           \
-    if (!std::exchange(bound, true)) register_##name();  \
-  }                                                      \
+#define COVERSET_UNIT(name)                             \
+  void register_##name();                               \
+  extern "C" void coverset_bind_##name() {              \
+    static bool bound = false;                          \
+    if (!std::exchange(bound, true)) register_##name(); \
+  }                                                     \
   void register_##name()
 
-#define COVERSET_USES(name)                                 \
-  extern void bind_##name() asm("coverset_bind_" #name);    \
+#define COVERSET_USES(name)                              \
+  extern void bind_##name() asm("coverset_bind_" #name); \
   bind_##name()
 
 namespace coverset::embind {
@@ -116,8 +115,8 @@ class Class {
   const Class& restorable() const { return factory<&make<T>>("blank"); }
 
  private:
-  using Inherits =
-      std::conditional_t<std::is_void_v<Base>, emscripten::internal::NoBaseClass, emscripten::base<Base>>;
+  using Inherits = std::conditional_t<std::is_void_v<Base>, emscripten::internal::NoBaseClass,
+                                      emscripten::base<Base>>;
 
   emscripten::class_<T, Inherits> class_;
 };

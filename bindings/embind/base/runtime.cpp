@@ -71,8 +71,13 @@ void recordFailure() noexcept {
   try {
     throw;
   } catch (const InputError& error) {
-    failure = {error.code,   error.field,           error.rule,             error.row,
-               error.column, error.value.has_value(), error.value.value_or(0)};
+    failure = {error.code,
+               error.field,
+               error.rule,
+               error.row,
+               error.column,
+               error.value.has_value(),
+               error.value.value_or(0)};
   } catch (const std::bad_alloc&) {
     failure.code = "out-of-memory";
   } catch (const std::length_error&) {

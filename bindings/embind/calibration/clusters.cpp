@@ -5,7 +5,9 @@
 namespace coverset::embind {
 
 COVERSET_UNIT(calibration_clusters) {
-  value_object<Holdout>("Holdout").field("kept", &Holdout::kept).field("heldOut", &Holdout::heldOut);
+  value_object<Holdout>("Holdout")
+      .field("kept", &Holdout::kept)
+      .field("heldOut", &Holdout::heldOut);
   expose<&clusterCount>("clusterCount(rows, clusters)");
   expose<&clusterShares>("clusterShares(cells, clusters)");
   expose<&oneRowOfEach>("oneRowOfEach(cells, clusters)");

@@ -19,7 +19,8 @@ std::size_t predict(const ConformalClassifier& method, FloatBlock rows, bool log
                     const Query& query, Flags bits, FloatBlock keys) {
   const ClassRows given = classRows(rows, logits);
   return keys.block->element == Element::kFloat32
-             ? method.predictInto(given, query, bits, Parameter<std::span<float>>::from({keys.block}))
+             ? method.predictInto(given, query, bits,
+                                  Parameter<std::span<float>>::from({keys.block}))
              : method.predictInto(given, query, bits, Parameter<Output>::from({keys.block}));
 }
 

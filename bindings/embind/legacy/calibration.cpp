@@ -1,6 +1,6 @@
+#include "coverset/base/error.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/calibration/threshold.h"
-#include "coverset/base/error.h"
 #include "expose.h"
 
 namespace coverset::embind::legacy {
@@ -66,4 +66,4 @@ EMSCRIPTEN_BINDINGS(legacy_calibration) {
   expose<&rankedPValues>("pValues");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

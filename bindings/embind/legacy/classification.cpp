@@ -1,6 +1,6 @@
-#include "coverset/sets/candidates.h"
-#include "coverset/classification/class_sets.h"
 #include "coverset/base/probabilities.h"
+#include "coverset/classification/class_sets.h"
+#include "coverset/sets/candidates.h"
 #include "expose.h"
 
 namespace coverset::embind::legacy {
@@ -67,4 +67,4 @@ EMSCRIPTEN_BINDINGS(legacy_classification) {
   expose<&countMembers>("countMembers");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

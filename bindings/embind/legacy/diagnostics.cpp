@@ -46,4 +46,4 @@ EMSCRIPTEN_BINDINGS(legacy_diagnostics) {
   expose<&slab>("worstSlab");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

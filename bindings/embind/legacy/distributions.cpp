@@ -1,9 +1,9 @@
-#include "coverset/distributions/predictive_system.h"
 #include "coverset/base/error.h"
 #include "coverset/distributions/bins.h"
 #include "coverset/distributions/density.h"
-#include "coverset/sets/level_search.h"
 #include "coverset/distributions/pit.h"
+#include "coverset/distributions/predictive_system.h"
+#include "coverset/sets/level_search.h"
 #include "expose.h"
 
 namespace coverset::embind::legacy {
@@ -163,4 +163,4 @@ EMSCRIPTEN_BINDINGS(legacy_distributions) {
   expose<&systemCrps>("predictiveCrps");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

@@ -140,4 +140,4 @@ void expose(const char* name) {
   emscripten::function((std::string("legacy_") + name).c_str(), &Exposed<kFunction>::call);
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

@@ -83,4 +83,4 @@ EMSCRIPTEN_BINDINGS(legacy_joint) {
   expose<&takeContours>("takeContours");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

@@ -41,4 +41,4 @@ EMSCRIPTEN_BINDINGS(legacy_llm) {
   expose<&claimScores>("claimScores");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

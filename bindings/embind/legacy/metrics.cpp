@@ -32,4 +32,4 @@ EMSCRIPTEN_BINDINGS(legacy_metrics) {
   expose<&summary>("summarize");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

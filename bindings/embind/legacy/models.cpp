@@ -1,14 +1,14 @@
 #include <emscripten/em_js.h>
 
-#include "coverset/calibration/clusters.h"
 #include "coverset/base/error.h"
+#include "coverset/calibration/clusters.h"
 #include "coverset/learners/jackknife_ridge.h"
 #include "coverset/learners/quantile_regression.h"
 #include "coverset/learners/ridge.h"
-#include "coverset/tables/row_router.h"
 #include "coverset/learners/softmax_regression.h"
 #include "coverset/learners/table_classifier.h"
 #include "coverset/learners/table_regressor.h"
+#include "coverset/tables/row_router.h"
 #include "expose.h"
 
 // clang-format off
@@ -167,4 +167,4 @@ EMSCRIPTEN_BINDINGS(legacy_models) {
   expose<&predictLinear>("predictLinear");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

@@ -31,4 +31,4 @@ EMSCRIPTEN_BINDINGS(legacy_regression) {
   expose<&intervals>("bandIntervals");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

@@ -1,13 +1,13 @@
 #include <array>
 
+#include "coverset/anomalies/nearest_neighbour.h"
+#include "coverset/anomalies/training_split.h"
 #include "coverset/base/error.h"
+#include "coverset/learners/mahalanobis.h"
+#include "coverset/risk/false_discovery.h"
 #include "coverset/streams/backtest.h"
 #include "coverset/streams/drift_alarm.h"
 #include "coverset/streams/tracker.h"
-#include "coverset/risk/false_discovery.h"
-#include "coverset/learners/mahalanobis.h"
-#include "coverset/anomalies/nearest_neighbour.h"
-#include "coverset/anomalies/training_split.h"
 #include "expose.h"
 
 namespace coverset::embind::legacy {
@@ -155,4 +155,4 @@ EMSCRIPTEN_BINDINGS(legacy_streams) {
   expose<&runBacktest>("backtest");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

@@ -100,4 +100,4 @@ EMSCRIPTEN_BINDINGS(legacy_table_plan) {
   expose<&leaveRoom>("leaveRoomForNewLabels");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

@@ -1,5 +1,5 @@
-#include "coverset/regression/cross_conformal.h"
 #include "coverset/causal/importance_weights.h"
+#include "coverset/regression/cross_conformal.h"
 #include "coverset/risk/risk_control.h"
 #include "expose.h"
 
@@ -37,4 +37,4 @@ EMSCRIPTEN_BINDINGS(legacy_tables) {
   expose<&effects>("effectIntervals");
 }
 
-}  // namespace coverset::embind
+}  // namespace coverset::embind::legacy

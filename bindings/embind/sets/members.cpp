@@ -1,5 +1,5 @@
-#include "base/expose.h"
 #include "coverset/base/simd/members.h"
+#include "base/expose.h"
 #include "coverset/sets/candidates.h"
 
 namespace coverset::embind {

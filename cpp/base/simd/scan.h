@@ -6,8 +6,8 @@
 #include <span>
 
 #include "coverset/base/random.h"
-#include "coverset/base/views.h"
 #include "coverset/base/simd/vector.h"
+#include "coverset/base/views.h"
 
 namespace coverset::simd {
 

@@ -5,10 +5,10 @@
 #include <numeric>
 
 #include "coverset/base/binomial.h"
-#include "coverset/base/order.h"
-#include "coverset/calibration/threshold.h"
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 #include "coverset/base/random.h"
+#include "coverset/calibration/threshold.h"
 
 namespace coverset {
 namespace {

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "coverset/base/error.h"
+#include "coverset/base/probabilities.h"
 #include "coverset/base/random.h"
-#include "coverset/sets/summary.h"
+#include "coverset/base/simd/members.h"
+#include "coverset/classification/class_sets.h"
 #include "coverset/sets/band.h"
 #include "coverset/sets/candidates.h"
-#include "coverset/classification/class_sets.h"
-#include "coverset/base/probabilities.h"
-#include "coverset/base/simd/members.h"
+#include "coverset/sets/summary.h"
 
 namespace coverset {
 namespace {

@@ -3,15 +3,15 @@
 #include <cmath>
 #include <numeric>
 
-#include "coverset/calibration/clusters.h"
 #include "coverset/base/random.h"
+#include "coverset/base/simd/split_kernels.h"
+#include "coverset/calibration/clusters.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/learners/quantile_regression.h"
 #include "coverset/learners/ridge.h"
-#include "coverset/tables/split_size.h"
 #include "coverset/learners/table_classifier.h"
 #include "coverset/learners/table_regressor.h"
-#include "coverset/base/simd/split_kernels.h"
+#include "coverset/tables/split_size.h"
 
 namespace coverset {
 namespace {

@@ -34,8 +34,8 @@ TEST(SplitConformal, LeavesTheOtherEndOpenUpToTheRange) {
 TEST(SplitConformal, KeepsGroupsApartAndGivesAnUnseenOneTheWholeLine) {
   std::vector<Label> groups(9, "north");
   groups.resize(18, 7);
-  const auto model = throughJson(SplitConformal::calibrate({Doubles(18)}, upTo(18), {}, {},
-                                                           {.groups = Groups::of(groups)}));
+  const auto model = throughJson(
+      SplitConformal::calibrate({Doubles(18)}, upTo(18), {}, {}, {.groups = Groups::of(groups)}));
   const std::vector<Label> asked{"7", "north", "south"};
   EXPECT_EQ(model.predict({Doubles(3)}, {.groups = model.groupCodes(asked)}).upper,
             (Doubles{18, 9, kInfinity}));

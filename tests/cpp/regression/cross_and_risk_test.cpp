@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <vector>
 
-#include "coverset/regression/cross_conformal.h"
 #include "coverset/base/error.h"
 #include "coverset/base/random.h"
+#include "coverset/causal/importance_weights.h"
 #include "coverset/diagnostics/coverage_law.h"
 #include "coverset/diagnostics/strata.h"
 #include "coverset/diagnostics/worst_slab.h"
-#include "coverset/causal/importance_weights.h"
+#include "coverset/regression/cross_conformal.h"
 #include "coverset/risk/risk_control.h"
 
 namespace coverset {

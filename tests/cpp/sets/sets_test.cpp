@@ -5,14 +5,14 @@
 #include <numeric>
 #include <vector>
 
+#include "coverset/anomalies/training_split.h"
 #include "coverset/base/error.h"
-#include "coverset/streams/tracker.h"
-#include "coverset/joint/boxes.h"
 #include "coverset/classification/class_sets.h"
+#include "coverset/joint/boxes.h"
 #include "coverset/joint/joint_shape.h"
 #include "coverset/sets/level_search.h"
 #include "coverset/sets/plane_search.h"
-#include "coverset/anomalies/training_split.h"
+#include "coverset/streams/tracker.h"
 
 namespace coverset {
 namespace {

@@ -4,13 +4,13 @@
 #include <cmath>
 #include <deque>
 
-#include "coverset/calibration/threshold.h"
+#include "coverset/anomalies/nearest_neighbour.h"
 #include "coverset/base/error.h"
 #include "coverset/base/random.h"
+#include "coverset/calibration/threshold.h"
 #include "coverset/streams/drift_alarm.h"
 #include "coverset/streams/score_window.h"
 #include "coverset/streams/tracker.h"
-#include "coverset/anomalies/nearest_neighbour.h"
 
 namespace coverset {
 namespace {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <set>
 
-#include "coverset/calibration/clusters.h"
-#include "coverset/calibration/threshold.h"
 #include "coverset/base/error.h"
 #include "coverset/base/random.h"
+#include "coverset/calibration/clusters.h"
+#include "coverset/calibration/threshold.h"
 #include "coverset/learners/category_means.h"
 #include "coverset/tables/copies.h"
 #include "coverset/tables/counters.h"

@@ -1,5 +1,5 @@
-#include <coverset/calibration/threshold.h>
 #include <coverset/base/error.h>
+#include <coverset/calibration/threshold.h>
 #include <coverset/sets/band.h>
 
 #include <cstdio>
