@@ -15,6 +15,11 @@ export function stop(message) {
   process.exit(1);
 }
 
+// Every script loads this file. They start programs by POSIX paths, and CMake makes a symbolic link.
+if (process.platform === "win32") {
+  stop("Coverset's build scripts do not run on Windows. Run them in WSL: see docs/install.md.");
+}
+
 /**
  * Runs a command in the checkout, and ends the script if it fails. Its output goes to stderr,
  * because `npm pack` runs the build and callers read its stdout.
