@@ -56,6 +56,8 @@ const biome = [
   ...(fix ? ["--write"] : []),
 ];
 run(npmProgram("biome"), [...biome, ...paths]);
+// A cycle has no one file, so this always reads them all.
+if (!fix) run(process.execPath, ["scripts/layers.mjs"]);
 
 const python = matching(/\.py$/);
 if (python.length > 0) {
