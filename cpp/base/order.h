@@ -10,6 +10,12 @@ namespace coverset {
 // The k-th smallest value, k in [1, size], in about one pass.
 double kthSmallest(Values values, std::size_t k);
 
+// The largest value that is left without the top `dropped`, rounded down. Of 1..10 without 2.5 it
+// is 8. This is for robust scales: a threshold with a promise comes from calibration/rank.h.
+inline double trimmedMaximum(Values values, double dropped) {
+  return kthSmallest(values, values.size() - static_cast<std::size_t>(dropped));
+}
+
 // Sorts in place, in about linear time.
 void sortValues(Output values);
 

@@ -36,7 +36,7 @@ class Scale {
     // well, or else its unit is taken to be 1.
     unit_ = misses > trimmed + 2 ? 1e-6 : 1;
     if (squares_.empty()) return;
-    cap_ = kthSmallest(squares_, squares_.size() - trimmed);
+    cap_ = trimmedMaximum(squares_, misses / 2);
     std::size_t atOrAbove = 0;
     for (const double square : squares_) {
       rest_ += square < cap_ ? square : 0;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "coverset/learners/forest.h"
-#include "coverset/learners/model_archive.h"
 
 namespace coverset {
 
@@ -60,7 +59,7 @@ struct BandRule {
   Band withFloor(Band band) const {
     return {band.lower, band.upper, floor > 0 ? band.scale + floor : 1};
   }
-  void archive(ModelArchive& archive) { archive(shape, source, miss, floor); }
+  void state(Archive& archive) { archive(shape, source, miss, floor); }
 };
 
 // Among the shapes from `first` to `last`, the rule with the narrowest calibrated intervals.
@@ -74,7 +73,7 @@ struct DensityRule {
   // The log likelihood of the rows that it was chosen on. Not saved.
   double fit = -kInfinity;
 
-  void archive(ModelArchive& archive) {
+  void state(Archive& archive) {
     archive(source, smoothing.bySlice, smoothing.bySpread, smoothing.floor);
   }
 };

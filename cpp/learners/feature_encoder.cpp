@@ -156,11 +156,11 @@ Table FeatureEncoder::apply(const Table& raw) const {
   return encoded;
 }
 
-void FeatureEncoder::archive(ModelArchive& archive) {
+void FeatureEncoder::state(Archive& archive) {
   archive(inputs_, terms_, lookups_);
   for (const Term& term : terms_) {
-    ModelArchive::check(term.column < inputs_ && (term.kind != kPullIn || term.count == 2) &&
-                        std::uint64_t(term.first) + term.count <= lookups_.size());
+    archive.require(term.column < inputs_ && (term.kind != kPullIn || term.count == 2) &&
+                    std::uint64_t(term.first) + term.count <= lookups_.size());
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "coverset/learners/category_means.h"
-#include "coverset/learners/model_archive.h"
 
 namespace coverset {
 
@@ -27,7 +26,7 @@ class FeatureEncoder {
   Table apply(const Table& raw) const;
   std::size_t inputs() const { return inputs_; }
   std::size_t outputs() const { return terms_.size(); }
-  void archive(ModelArchive& archive);
+  void state(Archive& archive);
 
  private:
   enum Kind : std::uint32_t {
@@ -51,7 +50,7 @@ class FeatureEncoder {
     std::uint32_t first = 0;
     std::uint32_t count = 0;
 
-    void archive(ModelArchive& archive) { archive(kind, column, center, scale, first, count); }
+    void state(Archive& archive) { archive(kind, column, center, scale, first, count); }
   };
 
   void addNumber(std::uint32_t column, Column present, bool frozen);

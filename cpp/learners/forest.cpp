@@ -143,12 +143,12 @@ double Forest::leafShare(const Table& features) const {
   return total / double(features.rows);
 }
 
-void Forest::archive(ModelArchive& archive) {
+void Forest::state(Archive& archive) {
   const std::uint32_t trees = archive.small(trees_.size(), kMaxTrees + 1);
   archive(bins_.cuts, unit_, outcomes_, seed_);
-  ModelArchive::check(outcomes_.size() <= kMaxClasses);
+  archive.require(outcomes_.size() <= kMaxClasses);
   if (empty()) trees_ = std::vector<Tree>(trees);
-  for (Tree& tree : trees_) tree.archive(archive, bins_.cuts.size(), outcomes_.size());
+  for (Tree& tree : trees_) tree.state(archive, bins_.cuts.size(), outcomes_.size());
 }
 
 }  // namespace coverset

@@ -69,7 +69,7 @@ class Forest {
                            bool withShares = true) const;
   // One over the rows in a leaf, on average over these rows. Needs a forest with outcomes.
   double leafShare(const Table& features) const;
-  void archive(ModelArchive& archive);
+  void state(Archive& archive);
 
  private:
   TreeTargets learnTargets(Values y, const ForestOptions& options);

@@ -58,7 +58,7 @@ Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t
       distances[i] = std::abs(y[i] - quantiles.at(i, 1));
     }
   }
-  const double usual = kthSmallest(distances, y.size() - std::size_t(alpha / 2 * double(y.size())));
+  const double usual = trimmedMaximum(distances, alpha / 2 * double(y.size()));
   Column tamed(y.begin(), y.end());
   for (std::size_t i = 0; i < tamed.size(); ++i) {
     // A row's own spread counts too, so that large targets are kept where they are normal.

@@ -88,11 +88,11 @@ void JackknifeRidge::intervals(const Table& raw, double alpha, Range range,
   }
 }
 
-void JackknifeRidge::archive(ModelArchive& archive) {
+void JackknifeRidge::state(Archive& archive) {
   archive(encoder_, unit_, model_, changes_, residuals_);
-  ModelArchive::check(model_.intercepts.size() == 1 &&
-                      changes_.rows == model_.coefficients.columns + 1 &&
-                      changes_.columns == residuals_.size() && !std::isnan(meanOf(residuals_)));
+  archive.require(model_.intercepts.size() == 1 &&
+                  changes_.rows == model_.coefficients.columns + 1 &&
+                  changes_.columns == residuals_.size() && !std::isnan(meanOf(residuals_)));
 }
 
 }  // namespace coverset

@@ -22,7 +22,7 @@ class JackknifeRidge {
   // The predictions of the model that has every row.
   Column centers(const Table& raw) const;
   void intervals(const Table& raw, double alpha, Range range, const IntervalsOut& out) const;
-  void archive(ModelArchive& archive);
+  void state(Archive& archive);
 
  private:
   void solve(const Table& x, Values y, double penalty, std::uint32_t degree, std::size_t leftOut);

@@ -80,10 +80,9 @@ Table LinearModel::predict(const Table& features) const {
   return outputs;
 }
 
-void LinearModel::archive(ModelArchive& archive) {
+void LinearModel::state(Archive& archive) {
   archive(degree, coefficients, intercepts);
-  ModelArchive::check(degree >= 1 && degree <= kMaxDegree &&
-                      coefficients.rows == intercepts.size());
+  archive.require(degree >= 1 && degree <= kMaxDegree && coefficients.rows == intercepts.size());
 }
 
 }  // namespace coverset

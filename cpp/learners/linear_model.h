@@ -1,6 +1,5 @@
 #pragma once
 
-#include "coverset/learners/model_archive.h"
 #include "coverset/learners/table.h"
 
 namespace coverset {
@@ -29,7 +28,7 @@ struct LinearModel {
 
   bool empty() const { return intercepts.empty(); }
   Table predict(const Table& features) const;
-  void archive(ModelArchive& archive);
+  void state(Archive& archive);
 };
 
 }  // namespace coverset

@@ -42,18 +42,4 @@ std::size_t ModelArchive::length(std::size_t current, std::size_t itemBytes) {
   return count;
 }
 
-void ModelArchive::field(Table& table) {
-  auto rows = std::uint32_t(table.rows);
-  auto columns = std::uint32_t(table.columns);
-  (*this)(rows, columns, table.values);
-  check(std::uint64_t(rows) * columns == table.values.size());
-  table.rows = rows;
-  table.columns = columns;
-}
-
-void ModelArchive::field(TargetScale& target) {
-  (*this)(target.center, target.scale);
-  check(std::isfinite(target.center) && std::isfinite(target.scale) && target.scale > 0);
-}
-
 }  // namespace coverset

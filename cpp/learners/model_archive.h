@@ -40,9 +40,6 @@ class ModelArchive {
   // Transfers the length of a list whose items take at least `itemBytes` each.
   std::size_t length(std::size_t current, std::size_t itemBytes);
 
-  void field(Table& table);
-  void field(TargetScale& target);
-
   template <typename T>
   void field(T& value) {
     if constexpr (std::is_arithmetic_v<T>) {

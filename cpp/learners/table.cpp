@@ -4,6 +4,7 @@
 
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
+#include "coverset/base/pick.h"
 
 namespace coverset {
 
@@ -32,8 +33,7 @@ Table Table::slice(std::size_t first, std::size_t count) const {
 
 Table Table::select(Indices indices) const {
   Table result(indices.size(), columns);
-  for (std::size_t i = 0; i < indices.size(); ++i)
-    std::ranges::copy(row(indices[i]), result.row(i).begin());
+  pickRowsInto<double>(values, indices, columns, result.values.data());
   return result;
 }
 
@@ -56,13 +56,21 @@ Table Table::transposed() const {
   return result;
 }
 
+void Table::state(Archive& archive) {
+  constexpr std::size_t kMost = std::numeric_limits<std::uint32_t>::max();
+  archive.count("rows", rows, kMost);
+  archive.count("columns", columns, kMost);
+  archive.field("values", values);
+  archive.require(std::uint64_t(rows) * columns == values.size());
+}
+
 void refuseColumns(const Table& features) {
   refuse("features", "must have as many columns as the model was fitted on", features.columns);
 }
 
 Column select(Values values, Indices indices) {
   Column result(indices.size());
-  for (std::size_t i = 0; i < indices.size(); ++i) result[i] = values[indices[i]];
+  pickRowsInto(values, indices, 1, result.data());
   return result;
 }
 
@@ -95,6 +103,12 @@ Column TargetScale::shrink(Values values) const {
   Column result(values.size());
   for (std::size_t i = 0; i < values.size(); ++i) result[i] = shrink(values[i]);
   return result;
+}
+
+void TargetScale::state(Archive& archive) {
+  archive.field("center", center);
+  archive.field("scale", scale);
+  archive.require(std::isfinite(center) && std::isfinite(scale) && scale > 0);
 }
 
 }  // namespace coverset

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "coverset/base/views.h"
+#include "coverset/base/archive.h"
 
 namespace coverset {
 
@@ -34,6 +34,8 @@ struct Table {
   Table select(Indices indices) const;
   Table withColumn(Values column) const;
   Table transposed() const;
+
+  void state(Archive& archive);
 };
 
 [[noreturn]] void refuseColumns(const Table& features);
@@ -53,6 +55,8 @@ struct TargetScale {
   double shrink(double value) const { return value / scale - center / scale; }
   double restore(double value) const { return (value + center / scale) * scale; }
   Column shrink(Values values) const;
+
+  void state(Archive& archive);
 };
 
 }  // namespace coverset

@@ -132,11 +132,11 @@ Table TableClassifier::probabilities(const Table& raw) const {
   return result;
 }
 
-void TableClassifier::archive(ModelArchive& archive) {
+void TableClassifier::state(Archive& archive) {
   archive(encoder_, classes_, forestShare_, forest_, softmax_);
-  ModelArchive::check(classes_ > 0 && classes_ <= Forest::kMaxClasses &&
-                      (forest_.empty() || forest_.outcomeCount() == classes_) &&
-                      (softmax_.empty() || softmax_.intercepts.size() == classes_));
+  archive.require(classes_ > 0 && classes_ <= Forest::kMaxClasses &&
+                  (forest_.empty() || forest_.outcomeCount() == classes_) &&
+                  (softmax_.empty() || softmax_.intercepts.size() == classes_));
 }
 
 }  // namespace coverset

@@ -33,7 +33,7 @@ class TableClassifier {
   Table probabilities(const Table& raw) const;
   std::size_t classes() const { return classes_; }
   double forestShare() const { return forestShare_; }
-  void archive(ModelArchive& archive);
+  void state(Archive& archive);
 
  private:
   FeatureEncoder encoder_;

@@ -46,7 +46,7 @@ void TableRegressor::writeBands(const Table& x, Matrix<double> out) const {
 void TableRegressor::writeDistributions(const Table& x, Predict what, Values arguments,
                                         Matrix<double> out) const {
   const Forecast rows = forecast(x, true);
-  if (!rows.has(densityRule_.source)) throw DamagedModel();
+  if (!rows.has(densityRule_.source)) throw std::exception();
   const Column edges = unit_.shrink(arguments);
   for (std::size_t i = 0; i < x.rows; ++i) {
     const OutcomeDistribution distribution = rows.distribution(densityRule_.source, i);
@@ -87,12 +87,12 @@ Table TableRegressor::predict(const Table& raw, Predict what, Values arguments) 
   return result;
 }
 
-void TableRegressor::archive(ModelArchive& archive) {
+void TableRegressor::state(Archive& archive) {
   archive(encoder_, unit_, linear_, targets_, correction_, errors_, describesRows_, bandRule_,
           densityRule_);
   const std::size_t outputs = linear_.intercepts.size();
-  ModelArchive::check(outputs == 1 || (outputs == 0 && !targets_.empty()) ||
-                      (outputs == 3 && targets_.empty() && correction_.empty() && errors_.empty()));
+  archive.require(outputs == 1 || (outputs == 0 && !targets_.empty()) ||
+                  (outputs == 3 && targets_.empty() && correction_.empty() && errors_.empty()));
 }
 
 }  // namespace coverset

@@ -63,7 +63,7 @@ class TableRegressor {
   Choice choice() const {
     return {linear_.empty() ? 0 : linear_.degree, !correction_.empty(), bandRule_.shape};
   }
-  void archive(ModelArchive& archive);
+  void state(Archive& archive);
 
  private:
   // Returns each row's center as predicted without that row.

@@ -59,7 +59,7 @@ RidgeFit bestRidge(const Table& x, Values y, const RegressorOptions& options) {
 double margin(TargetScale unit, Values centers, Values y, double alpha) {
   Column errors(y.size());
   for (std::size_t i = 0; i < y.size(); ++i) errors[i] = std::abs(y[i] - unit.restore(centers[i]));
-  return kthSmallest(errors, y.size() - std::size_t(alpha * double(y.size())));
+  return trimmedMaximum(errors, alpha * double(y.size()));
 }
 
 // `stage` gives each forest its own bags.

@@ -37,7 +37,7 @@ void Tree::findLeaves(const BinnedTable& features, Indices rows, std::int32_t* l
   }
 }
 
-void Tree::archive(ModelArchive& archive, std::size_t features, std::size_t outcomes) {
+void Tree::state(Archive& archive, std::size_t features, std::size_t outcomes) {
   // Each word is read from the tree before the transfer, and written after it. Saving thus writes
   // back what was there, and loading starts from zeros.
   std::size_t at = 0;
@@ -51,13 +51,13 @@ void Tree::archive(ModelArchive& archive, std::size_t features, std::size_t outc
     const std::uint32_t head = archive.small((word & kLeaf) != 0 ? 2 * word + 1 : 2 * word, kLeaf);
     word = head / 2 | (head % 2) * kLeaf;
     if (head % 2 == 0) {
-      ModelArchive::check(word >> 8 < features);
+      archive.require(word >> 8 < features);
       waitingForRight.push_back(at);
       next();
       continue;
     }
     archive(next());
-    ModelArchive::check(std::isfinite(mean(at - 2)) && (head == 1) == (outcomes == 0));
+    archive.require(std::isfinite(mean(at - 2)) && (head == 1) == (outcomes == 0));
     for (std::uint32_t left = head / 2; left > 0;) {
       std::uint32_t& entry = next();
       const std::uint32_t outcome = archive.small(entry >> 16, outcomes);

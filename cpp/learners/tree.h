@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "coverset/learners/binning.h"
-#include "coverset/learners/model_archive.h"
 
 namespace coverset {
 
@@ -41,7 +40,7 @@ struct Tree {
 
   // Saves or loads the tree at about half its size. A loaded tree is checked, so that no walk can
   // leave the tree, the features or the outcomes.
-  void archive(ModelArchive& archive, std::size_t features, std::size_t outcomes);
+  void state(Archive& archive, std::size_t features, std::size_t outcomes);
 };
 
 // What a tree learns from.

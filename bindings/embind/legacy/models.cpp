@@ -1,6 +1,7 @@
 #include <emscripten/em_js.h>
 
 #include "coverset/base/error.h"
+#include "coverset/base/packed.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/learners/jackknife_ridge.h"
 #include "coverset/learners/quantile_regression.h"
@@ -102,6 +103,21 @@ void jackknifeIntervals(const JackknifeRidge& model, Rows raw, double alpha, dou
 }
 
 template <class Model>
+void pack(Model& model, std::vector<std::uint8_t>& bytes) {
+  PackedArchive<std::uint8_t> archive(bytes);
+  model.state(archive);
+}
+
+template <class Model>
+Model unpack(std::span<const std::uint8_t> bytes) {
+  PackedArchive<std::uint8_t> archive(bytes, kFormatVersion);
+  Model model;
+  model.state(archive);
+  archive.finish();
+  return model;
+}
+
+template <class Model>
 void save(Model& model, std::vector<std::uint8_t>& bytes) {
   ModelArchive archive;
   archive(model);
@@ -147,20 +163,20 @@ EMSCRIPTEN_BINDINGS(legacy_models) {
   expose<&fitRegressor>("fitRegressor");
   expose<&predictRegressor>("predictRegressor");
   expose<&regressorChoice>("regressorChoice");
-  expose<&save<TableRegressor>>("saveRegressor");
-  expose<&load<TableRegressor>>("loadRegressor");
+  expose<&pack<TableRegressor>>("saveRegressor");
+  expose<&unpack<TableRegressor>>("loadRegressor");
   expose<&fitClassifier>("fitClassifier");
   expose<&predictClassifier>("predictClassifier");
   expose<&forestShare>("forestShare");
-  expose<&save<TableClassifier>>("saveClassifier");
-  expose<&load<TableClassifier>>("loadClassifier");
+  expose<&pack<TableClassifier>>("saveClassifier");
+  expose<&unpack<TableClassifier>>("loadClassifier");
   expose<&fitJackknife>("fitJackknife");
   expose<&tuneJackknife>("tuneJackknife");
   expose<&jackknifeResiduals>("jackknifeResiduals");
   expose<&jackknifeCenters>("jackknifeCenters");
   expose<&jackknifeIntervals>("jackknifeIntervals");
-  expose<&save<JackknifeRidge>>("saveJackknife");
-  expose<&load<JackknifeRidge>>("loadJackknife");
+  expose<&pack<JackknifeRidge>>("saveJackknife");
+  expose<&unpack<JackknifeRidge>>("loadJackknife");
   expose<&save<RowRouter>>("saveRouter");
   expose<&load<RowRouter>>("loadRouter");
   expose<&fitLinear>("fitLinear");

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "coverset/base/packed.h"
 #include "coverset/base/random.h"
 #include "coverset/base/simd/split_kernels.h"
 #include "coverset/calibration/clusters.h"
@@ -31,9 +32,10 @@ Column noisyTargets(const Table& x) {
 
 template <class Model>
 std::vector<std::uint8_t> saved(Model& model) {
-  ModelArchive archive;
-  archive(model);
-  return archive.saved();
+  std::vector<std::uint8_t> bytes;
+  PackedArchive<std::uint8_t> archive(bytes);
+  model.state(archive);
+  return bytes;
 }
 
 TEST(SplitKernels, AgreeWithPlainLoops) {
@@ -144,8 +146,8 @@ void expectDamageIsHarmless(Model model, Predict predict) {
     if (trial > 0) damaged[random.below(bytes.size())] = random.below(256);
     try {
       Model loaded;
-      ModelArchive archive(damaged);
-      archive(loaded);
+      PackedArchive<std::uint8_t> archive(damaged, kFormatVersion);
+      loaded.state(archive);
       const Table result = predict(loaded);
       if (trial == 0) {
         EXPECT_EQ(result.values, predict(model).values);
