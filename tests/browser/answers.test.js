@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { asExamples, divide, settings } from "../../web/src/scenes/answers/data";
+import { asExamples, divide, settings } from "../../web/src/demos/answers/data";
 import { asPercent, card, choose, press, runShownCode, setupOf, stat, useSite } from "./support.js";
 
 const HUB = "https://huggingface.co/";

@@ -11,12 +11,12 @@ import {
   SplitConformal,
 } from "coverset";
 import { expect, test } from "vitest";
-import * as anomalies from "../../web/src/scenes/anomalies/data";
-import * as classes from "../../web/src/scenes/classes/data";
-import * as conditional from "../../web/src/scenes/conditional/data";
-import * as drift from "../../web/src/scenes/drift/data";
-import * as shapes from "../../web/src/scenes/shapes/data";
-import { simulatePlane } from "../../web/src/scenes/shapes/plane-data";
+import * as anomalies from "../../web/src/demos/anomalies/data";
+import * as classes from "../../web/src/demos/classes/data";
+import * as conditional from "../../web/src/demos/conditional/data";
+import * as drift from "../../web/src/demos/drift/data";
+import * as shapes from "../../web/src/demos/shapes/data";
+import { simulatePlane } from "../../web/src/demos/shapes/plane-data";
 import { sum } from "../support/random.js";
 import {
   asPercent,

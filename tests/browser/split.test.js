@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { draw, population, settings } from "../../web/src/scenes/split/data";
+import { draw, population, settings } from "../../web/src/demos/split/data";
 import { settled } from "./site.js";
 import {
   asPercent,

@@ -1,23 +1,14 @@
-import { type ScaleLinear, scaleLinear } from "d3-scale";
+import { scaleLinear } from "d3-scale";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type DotLayer, Dots } from "./dots";
+import type { Frame } from "./frame";
 
 export interface Axis {
   domain: readonly number[];
   label?: string;
   ticks?: readonly number[];
   format?: (value: number) => string;
-}
-
-/** The plotting area, in pixels from its top left corner. */
-export interface Frame {
-  x: ScaleLinear<number, number>;
-  y: ScaleLinear<number, number>;
-  width: number;
-  height: number;
-  /** The paint for what has no bound. */
-  hatch: string;
 }
 
 export interface ChartProps {

@@ -1,7 +1,7 @@
 // Points go on a canvas: thousands of SVG nodes could not be redrawn within a frame.
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Frame } from "./chart";
+import type { Frame } from "./frame";
 import { type MarkKind, markOf, type Pixels, pixelsOf, stamp } from "./stamps";
 
 export interface DotLayer {

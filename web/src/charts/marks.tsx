@@ -1,6 +1,6 @@
 import { area, line } from "d3-shape";
 import type { JSX } from "preact";
-import type { Frame } from "./chart";
+import type { Frame } from "./frame";
 
 type Numbers = ArrayLike<number>;
 

@@ -1,19 +1,25 @@
 import type { ComponentType } from "preact";
+import { SCENE_IDS, SCENE_NAMES, type SceneId } from "../state/scene-names";
 
 export interface SceneEntry {
-  /** Its name in the address. */
-  id: string;
+  id: SceneId;
   name: string;
   load(): Promise<{ default: ComponentType }>;
 }
 
-export const scenes: readonly SceneEntry[] = [
-  { id: "split", name: "The band", load: () => import("./split/scene") },
-  { id: "conditional", name: "For whom", load: () => import("./conditional/scene") },
-  { id: "shapes", name: "Shapes", load: () => import("./shapes/scene") },
-  { id: "classes", name: "Classes", load: () => import("./classes/scene") },
-  { id: "drift", name: "Drift", load: () => import("./drift/scene") },
-  { id: "answers", name: "LLM answers", load: () => import("./answers/scene") },
-  { id: "anomalies", name: "Anomalies", load: () => import("./anomalies/scene") },
-  { id: "data", name: "Your data", load: () => import("./data/scene") },
-];
+const LOADERS: Record<SceneId, SceneEntry["load"]> = {
+  split: () => import("./split/scene"),
+  conditional: () => import("./conditional/scene"),
+  shapes: () => import("./shapes/scene"),
+  classes: () => import("./classes/scene"),
+  drift: () => import("./drift/scene"),
+  answers: () => import("./answers/scene"),
+  anomalies: () => import("./anomalies/scene"),
+  data: () => import("./data/scene"),
+};
+
+export const scenes: readonly SceneEntry[] = SCENE_IDS.map((id) => ({
+  id,
+  name: SCENE_NAMES[id],
+  load: LOADERS[id],
+}));

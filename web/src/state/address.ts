@@ -1,6 +1,6 @@
 // The address is `#/scene?setting=value`. A fragment works from any sub-path and reaches no server.
 import { useCallback, useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { scenes } from "../scenes";
+import { SCENE_IDS } from "./scene-names";
 import { fromQuery, type Settings, toQuery, type Values } from "./settings";
 
 /** Browsers limit how often a page may rewrite its address. It gets a burst, and then this pace. */
@@ -63,7 +63,7 @@ export function useSettings<Table extends Settings>(table: Table): SceneState<Ta
   const untouched = values === opened.values;
   useLayoutEffect(() => {
     if (untouched) return;
-    const { id } = scenes.find((entry) => entry.id === readAddress().scene) ?? scenes[0];
+    const id = SCENE_IDS.find((known) => known === readAddress().scene) ?? SCENE_IDS[0];
     const query = toQuery(table, values);
     writeAddress(query ? `#/${id}?${query}` : `#/${id}`);
   }, [table, values, untouched]);

@@ -2,8 +2,9 @@ import { isMissing, looksLikeAmount, looksNumeric, unitOf } from "../table/numbe
 import { quote, TableError } from "../table/table";
 import { findTotals } from "../table/totals";
 import { sameUnit, splitUnit } from "../table/units";
+import type { Conventions } from "./conventions";
 import type { Part } from "./parts";
-import { type Conventions, type Rows, setAside } from "./rows";
+import { type Rows, setAside } from "./rows";
 import { LARGEST_SHARE } from "./shares";
 
 /** The package's allowance for probabilities that were rounded. */

@@ -7,8 +7,8 @@ import {
   lookUpColumn,
   type Table,
 } from "../table/table";
+import type { Conventions } from "./conventions";
 import { rowOrderColumn } from "./row-order";
-import type { Conventions } from "./rows";
 import { isByClass, type Mapping, type Role, TASKS } from "./tasks";
 
 export interface Reading {

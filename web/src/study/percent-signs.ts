@@ -2,13 +2,8 @@
 import { median } from "d3-array";
 import { sampleOf } from "../table/numbers";
 import { quote, TableError } from "../table/table";
+import type { Magnitude } from "./conventions";
 import type { Part } from "./parts";
-
-export interface Magnitude {
-  hasSign: boolean;
-  /** The usual size of its numbers as they were read, apart from zeros. */
-  size: number;
-}
 
 /** Halfway between the same scale and one that is a hundred times off. */
 const TOO_LARGE = 10;

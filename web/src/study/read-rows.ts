@@ -7,9 +7,10 @@ import { isMissing, readNumbers } from "../table/numbers";
 import { type Column, quote, type Table } from "../table/table";
 import { readResponses } from "./answers";
 import { checkAcross, checkNumbers, checkUnits, setTotalsAside } from "./checks";
+import type { Conventions } from "./conventions";
 import { listParts, type Part, type Reading } from "./parts";
 import { checkPercentSigns } from "./percent-signs";
-import { type Conventions, type Rows, setAside, type Values } from "./rows";
+import { type Rows, setAside, type Values } from "./rows";
 import { toShares } from "./shares";
 import type { Role } from "./tasks";
 

@@ -1,26 +1,9 @@
 // The values in a table's chosen columns, and the rows that cannot be used.
 import type { Candidate } from "coverset";
-import type { DateOrder } from "../table/dates";
 import type { DecimalMark, Table } from "../table/table";
-import type { Magnitude } from "./percent-signs";
-import type { Scale } from "./shares";
+import type { Conventions } from "./conventions";
 
 export type Values = Float64Array | string[] | Candidate[][];
-
-/** How the first file was read. New rows follow it, since a few of them could not show it. */
-export interface Conventions {
-  /** By column. */
-  kinds: Map<string, "number" | "date" | "text">;
-  units: Map<string, string>;
-  magnitudes: Map<string, Magnitude>;
-  /** By role. */
-  scales: Map<string, Scale>;
-  dateOrder?: DateOrder;
-  /** What a true label is called in the sets, where class columns name it otherwise. */
-  classOf?(label: string): string | undefined;
-  /** The only answers that raw responses can give, if they are few. */
-  choices?: string[];
-}
 
 export interface Rows {
   table: Table;

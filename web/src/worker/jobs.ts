@@ -1,8 +1,8 @@
 /** What the worker can do. Each job loads on first use. */
 export const jobs = {
-  drawCoverages: async () => (await import("../scenes/split/draws")).drawCoverages,
-  scoreParts: async () => (await import("../scenes/anomalies/detect")).scoreParts,
-  askModel: async () => (await import("../scenes/answers/live-model")).askModel,
+  drawCoverages: async () => (await import("../demos/split/draws")).drawCoverages,
+  scoreParts: async () => (await import("../demos/anomalies/detect")).scoreParts,
+  askModel: async () => (await import("../demos/answers/live-model")).askModel,
   describeFile: async () => (await import("../study/files")).describeFile,
   compareMethods: async () => (await import("../study/compare")).compareMethods,
   coverageByColumn: async () => (await import("../study/breakdown")).coverageByColumn,

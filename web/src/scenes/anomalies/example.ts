@@ -1,5 +1,5 @@
+import { type Setup, simulate } from "../../demos/anomalies/data";
 import { type Example, PERCENT } from "../../ui/code";
-import { type Setup, simulate } from "./data";
 
 export const example = (setup: Setup): Example => ({
   data: () => ({ ...simulate(setup), faults: setup.faults }),

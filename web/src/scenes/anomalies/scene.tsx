@@ -6,6 +6,8 @@ import { useEffect, useMemo } from "preact/hooks";
 import { amount, level as asLevel, percent, plural, whole } from "../../base/format";
 import { Chart } from "../../charts/chart";
 import { Bars, Outline, Target } from "../../charts/marks";
+import { type Setup, settings, TESTED, X, Y } from "../../demos/anomalies/data";
+import { COLUMNS, ROWS, type Scored } from "../../demos/anomalies/detect";
 import { times } from "../../samples/random";
 import { useSettings } from "../../state/address";
 import { Closing } from "../../ui/code";
@@ -14,8 +16,6 @@ import { JobStatus } from "../../ui/job-status";
 import { Card, Intro, Legend, Stat, Stats } from "../../ui/layout";
 import { Notice } from "../../ui/notice";
 import { useJob } from "../../worker/use-job";
-import { type Setup, settings, TESTED, X, Y } from "./data";
-import { COLUMNS, ROWS, type Scored } from "./detect";
 import { example } from "./example";
 
 const BINS = 20;

@@ -1,5 +1,5 @@
+import { asExamples, type divide, type Setup } from "../../demos/answers/data";
 import { type Example, PERCENT } from "../../ui/code";
-import { asExamples, type divide, type Setup } from "./data";
 
 export const example = (
   { rule, maxError, alpha }: Setup,

@@ -2,14 +2,9 @@ import { AnswerGate } from "coverset";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { level, percent, whole } from "../../base/format";
-import { Chart, type Frame } from "../../charts/chart";
+import { Chart } from "../../charts/chart";
+import type { Frame } from "../../charts/frame";
 import { Curve, Label, Target } from "../../charts/marks";
-import { useSettings } from "../../state/address";
-import { SetChips, Verdict } from "../../ui/chips";
-import { Closing } from "../../ui/code";
-import { Button, Control, Controls } from "../../ui/controls";
-import { Card, Credit, Intro, Legend, Scroller, Stat, Stats, Warnings } from "../../ui/layout";
-import { Ask } from "./ask";
 import {
   asExamples,
   credit,
@@ -19,7 +14,13 @@ import {
   settings,
   type Trial,
   tryRule,
-} from "./data";
+} from "../../demos/answers/data";
+import { useSettings } from "../../state/address";
+import { SetChips, Verdict } from "../../ui/chips";
+import { Closing } from "../../ui/code";
+import { Button, Control, Controls } from "../../ui/controls";
+import { Card, Credit, Intro, Legend, Scroller, Stat, Stats, Warnings } from "../../ui/layout";
+import { Ask } from "./ask";
 import { example } from "./example";
 
 const FIRST_ROWS = 8;

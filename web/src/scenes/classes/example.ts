@@ -1,5 +1,5 @@
+import type { Photos, Setup } from "../../demos/classes/data";
 import { type Example, PERCENT } from "../../ui/code";
-import type { Photos, Setup } from "./data";
 
 export const example = (
   { alpha, score, promise }: Setup,

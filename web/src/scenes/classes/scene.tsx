@@ -3,11 +3,11 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { amount, level, percent, whole } from "../../base/format";
 import { CoverageRows } from "../../charts/coverage-rows";
+import { CLASSES, type Setup, settings, simulate } from "../../demos/classes/data";
 import { useSettings } from "../../state/address";
 import { Closing } from "../../ui/code";
 import { Controls } from "../../ui/controls";
 import { Card, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
-import { CLASSES, type Setup, settings, simulate } from "./data";
 import { example } from "./example";
 import { Simplex } from "./simplex";
 

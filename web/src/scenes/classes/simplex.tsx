@@ -2,10 +2,11 @@
 import type { ConformalClassifier } from "coverset";
 import { group, least, mean } from "d3-array";
 import type { JSX } from "preact";
-import { Chart, type Frame } from "../../charts/chart";
+import { Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
+import type { Frame } from "../../charts/frame";
 import { Label } from "../../charts/marks";
-import { CLASSES, type Photos } from "./data";
+import { CLASSES, type Photos } from "../../demos/classes/data";
 
 const CELLS_A_SIDE = 84;
 const POINTS_SHOWN = 500;

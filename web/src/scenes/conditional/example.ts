@@ -1,5 +1,5 @@
+import type { Outputs } from "../../demos/conditional/data";
 import { type Example, PERCENT } from "../../ui/code";
-import type { Outputs } from "./data";
 
 export const example = (alpha: number, known: Outputs, fresh: Outputs): Example => ({
   data: () => ({ known, fresh }),

@@ -6,11 +6,6 @@ import { Chart } from "../../charts/chart";
 import { CoverageGauge, fallsShort } from "../../charts/coverage-rows";
 import { outcomes } from "../../charts/dots";
 import { Band, Bars, Target } from "../../charts/marks";
-import { grid } from "../../samples/random";
-import { useSettings } from "../../state/address";
-import { Closing } from "../../ui/code";
-import { Controls } from "../../ui/controls";
-import { Card, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import {
   calibrate,
   type Method,
@@ -20,7 +15,12 @@ import {
   outputs,
   settings,
   simulate,
-} from "./data";
+} from "../../demos/conditional/data";
+import { grid } from "../../samples/random";
+import { useSettings } from "../../state/address";
+import { Closing } from "../../ui/code";
+import { Controls } from "../../ui/controls";
+import { Card, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import { example } from "./example";
 
 const X = { domain: [0, 10], ticks: [0, 5, 10] };

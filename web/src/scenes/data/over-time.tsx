@@ -1,7 +1,8 @@
 import { min } from "d3-array";
 import type { JSX } from "preact";
 import { level, percent } from "../../base/format";
-import { type Axis, Chart, type Frame } from "../../charts/chart";
+import { type Axis, Chart } from "../../charts/chart";
+import type { Frame } from "../../charts/frame";
 import { Curve, Target } from "../../charts/marks";
 import type { Comparison, Verdict } from "../../study/compare";
 import { showDate } from "../../table/dates";

@@ -3,14 +3,23 @@ import { cumsum, min } from "d3-array";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { amount, level, percent, whole } from "../../base/format";
-import { type Axis, Chart, type Frame } from "../../charts/chart";
+import { type Axis, Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
+import type { Frame } from "../../charts/frame";
 import { Band, Curve, Label, Target } from "../../charts/marks";
+import {
+  DELTA,
+  makeStream,
+  type Run,
+  run,
+  type Stream,
+  settings,
+  WARM_UP,
+} from "../../demos/drift/data";
 import { useSettings } from "../../state/address";
 import { InCode } from "../../ui/code";
 import { Button, Controls } from "../../ui/controls";
 import { Card, Credit, Intro, Legend, Stat, Stats } from "../../ui/layout";
-import { DELTA, makeStream, type Run, run, type Stream, settings, WARM_UP } from "./data";
 import { example } from "./example";
 
 const WINDOW = 50;

@@ -1,5 +1,5 @@
+import type { Sample } from "../../demos/shapes/data";
 import { type Example, PERCENT } from "../../ui/code";
-import type { Sample } from "./data";
 
 export const example = (alpha: number, { distribution, y }: Sample, heldOut: Sample): Example => ({
   data: () => ({ distribution, y, newDistribution: heldOut.distribution, newY: heldOut.y }),

@@ -2,12 +2,21 @@ import { evaluate, logDensity } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { amount, percent, precise, span } from "../../base/format";
-import { Chart, type Frame } from "../../charts/chart";
+import { Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
+import type { Frame } from "../../charts/frame";
 import { Bars, Curve, Label, pixelY, Target } from "../../charts/marks";
+import {
+  EDGES,
+  type Forecasts,
+  forecast,
+  type Method,
+  type Sample,
+  type Setup,
+  Y,
+} from "../../demos/shapes/data";
 import { grid } from "../../samples/random";
 import { Card, Stat, Stats, Warnings } from "../../ui/layout";
-import { EDGES, type Forecasts, forecast, type Method, type Sample, type Setup, Y } from "./data";
 
 export const ALONG = grid([0, 10], 240);
 const HEIGHTS = grid(Y, 240);

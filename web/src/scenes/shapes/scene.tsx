@@ -4,15 +4,15 @@ import { amount, percent } from "../../base/format";
 import { Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import { Outline } from "../../charts/marks";
+import { calibrate, forecast, settings, simulate } from "../../demos/shapes/data";
+import { calibratePlane, type PlaneSet, REACH } from "../../demos/shapes/plane-data";
 import { useSettings } from "../../state/address";
 import { snap } from "../../state/settings";
 import { Closing } from "../../ui/code";
 import { Control, Controls } from "../../ui/controls";
 import { Card, Intro, Legend, Stat, Stats } from "../../ui/layout";
-import { calibrate, forecast, settings, simulate } from "./data";
 import { example } from "./example";
 import { ALONG, LineCard } from "./line-card";
-import { calibratePlane, type PlaneSet, REACH } from "./plane-data";
 
 const SQUARE = { domain: [-REACH, REACH], ticks: [-3, 0, 3] };
 

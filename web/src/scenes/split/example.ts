@@ -1,5 +1,5 @@
+import type { Rows } from "../../demos/split/data";
 import { type Example, PERCENT } from "../../ui/code";
-import type { Rows } from "./data";
 
 export const example = (alpha: number, { predictions, y }: Rows, heldOut: Rows): Example => ({
   data: () => ({ predictions, y, newPredictions: heldOut.predictions, newY: heldOut.y }),

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { amount } from "../../base/format";
-import { Chart, type Frame } from "../../charts/chart";
+import { Chart } from "../../charts/chart";
+import type { Frame } from "../../charts/frame";
 import { Bars, Label } from "../../charts/marks";
+import { settings } from "../../demos/split/data";
 import { snap } from "../../state/settings";
-import { settings } from "./data";
 
 const KEY_STEPS: Record<string, number> = {
   ArrowRight: -1,
