@@ -1,4 +1,5 @@
 // What one cell of a user's table means.
+import { refuse } from "../base/error.js";
 import type { Matrix } from "../base/inputs/types.js";
 
 /** Text is a category, unless it spells a number. `null`, `undefined`, NaN and "" are missing. */
@@ -24,6 +25,16 @@ export function readCell(cell: unknown): number | string | undefined {
   if (text === "true" || text === "false") return Number(text === "true");
   if (DECIMAL.test(text)) return Number(text);
   return MISSING.has(text) ? NaN : text;
+}
+
+/**
+ * Whether a cell is a gap among numbers: `null`, `undefined`, NaN, an invalid date, or text such as
+ * "", "N/A" or "?". Among categories, text is a gap only if it is blank.
+ */
+export function isMissing(cell: Cell): boolean {
+  return Number.isNaN(
+    readCell(cell) ?? refuse("cell", "must be a number, text, a boolean, a date or null", cell),
+  );
 }
 
 /** @internal The name of a cell's category, or undefined if it is missing. */

@@ -1,4 +1,4 @@
-export type { Cell, Features } from "./cells.js";
+export { type Cell, type Features, isMissing } from "./cells.js";
 export { type DateOrder, parseDate } from "./dates.js";
 export type { ColumnOptions, FitOptions, ForestOptions, TableData } from "./fit-options.js";
 export { holdOut, inspectTable, type TableFindings } from "./inspect.js";

@@ -234,6 +234,7 @@ export const specimens = [
     use: (api, _, ...args) => api.parseDate(...args) || null,
     useArgs: ["03/04/2021", "day-first"],
   },
+  plain("isMissing", "N/A"),
   plain("holdOut", { rows: 6, clusters: flags(6) }, { share: 0.5, seed: 2 }),
   plain("effectiveSampleSize", shares(5)),
   plain("calibrationSize", { alpha: 0.2, tolerance: 0.1, confidence: 0.8 }),

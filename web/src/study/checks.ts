@@ -1,4 +1,5 @@
-import { isMissing, looksLikeAmount, looksNumeric, unitOf } from "../table/numbers";
+import { lacksValue } from "../table/gaps";
+import { looksLikeAmount, looksNumeric, unitOf } from "../table/numbers";
 import { quote, TableError } from "../table/table";
 import { findTotals } from "../table/totals";
 import { sameUnit, splitUnit } from "../table/units";
@@ -18,7 +19,7 @@ const inUnit = (unit: string): string => (unit ? `in ${quote(unit)}` : "without 
 export function checkUnits(amounts: Part[], { units }: Conventions): void {
   const lead = amounts.find(({ role, column }) => role.type === "number" && unitOf(column));
   for (const { role, column, name } of amounts) {
-    if (role.type === "probability" || column.cells.every(isMissing)) continue;
+    if (role.type === "probability" || column.cells.every(lacksValue)) continue;
     const unit = unitOf(column);
     const match = (other: string | undefined, where: string): void => {
       if (other === undefined || sameUnit(unit, other)) return;
@@ -54,7 +55,7 @@ export function checkNumbers(rows: Rows, part: Part, numbers: Float64Array): voi
   for (let row = 0; row < numbers.length; row++) {
     const problem = objection(part, numbers[row], cells[row]);
     if (problem === undefined) continue;
-    if (!isMissing(cells[row]))
+    if (!lacksValue(cells[row]))
       setAside(rows, row, `${quote(name)} ${problem}: ${quote(cells[row])}`);
     else if (!part.role.blank) setAside(rows, row, `${quote(name)} has no value`);
   }

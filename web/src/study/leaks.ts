@@ -6,7 +6,7 @@ import { sampleOf } from "../table/numbers";
 import { quote } from "../table/table";
 import type { Inputs } from "./inputs";
 
-type Cell = number | string;
+type Value = number | string;
 
 const FEWEST_ROWS = 30;
 /** Of the differences between unrelated rows' targets, the share that may be left. */
@@ -15,7 +15,7 @@ const LEFT_BY_A_SUM = 1e-4;
 const MOST_SUMMED = 50;
 
 /** How much the target differs between rows that are neighbours in a feature, against any two rows. */
-function leftUnexplained(feature: Cell[], y: Cell[]): number {
+function leftUnexplained(feature: Value[], y: Value[]): number {
   const numeric = typeof y[0] === "number";
   const ranks = numeric ? rank(y as number[]) : y;
   const gap = (a: number, b: number): number =>
@@ -36,7 +36,7 @@ function leftUnexplained(feature: Cell[], y: Cell[]): number {
 }
 
 /** The features that the target is a weighted sum of, as a total is of its parts. */
-function findSummands(columns: Cell[][], names: string[], y: number[]): string[] {
+function findSummands(columns: Value[][], names: string[], y: number[]): string[] {
   const summable = [...columns.keys()].filter((k) => columns[k].every(Number.isFinite));
   if (summable.length < 2 || summable.length > Math.min(MOST_SUMMED, y.length / 3)) return [];
   const scaled = summable.map((k) => {
@@ -64,8 +64,9 @@ export function findLeaks(all: Inputs): string[] {
   } = all.mapping.columns;
   // In a sorted file, rows that tie in a feature would have like targets.
   const sample = shuffler(randomLcg(1))(sampleOf(all.chosen));
-  const cellsOf = (values: ArrayLike<unknown>): Cell[] => sample.map((row) => values[row] as Cell);
-  const [y, columns] = [cellsOf(all.rows.values.y[0]), all.rows.values.features.map(cellsOf)];
+  const sampled = (values: ArrayLike<unknown>): Value[] =>
+    sample.map((row) => values[row] as Value);
+  const [y, columns] = [sampled(all.rows.values.y[0]), all.rows.values.features.map(sampled)];
   let leaks = names.filter(
     (name, k) => !time?.includes(name) && leftUnexplained(columns[k], y) < LEFT_BY_ONE,
   );

@@ -2,9 +2,10 @@
 import { inspectTable } from "coverset";
 import { pairs, quantile, sum } from "d3-array";
 import { hasYearLast, isDated } from "../table/dates";
+import { lacksValue } from "../table/gaps";
 import { labelKey, readLabels } from "../table/labels";
 import { likelyMark } from "../table/marks";
-import { amountsOf, isMissing, isNumeric, parseNumber, sampleOf } from "../table/numbers";
+import { amountsOf, isNumeric, parseNumber, sampleOf } from "../table/numbers";
 import type { Column, Table } from "../table/table";
 
 export interface Profile {
@@ -41,7 +42,7 @@ function profileOf(table: Table, column: Column): Omit<Profile, "counter" | "row
   const numeric = !dated && isNumeric(column);
   const sound = (cells: string[]): string[] =>
     table.broken.size > 0 ? cells.filter((_, row) => !table.broken.has(row)) : cells;
-  const cells = sampleOf(sound(column.cells)).filter((cell) => !isMissing(cell));
+  const cells = sampleOf(sound(column.cells)).filter((cell) => !lacksValue(cell));
   const mark = numeric ? likelyMark(column) : ".";
   const numbers = (numeric ? sampleOf(sound(amountsOf(column))) : [])
     .map((cell) => parseNumber(cell, mark))

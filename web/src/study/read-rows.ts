@@ -1,9 +1,10 @@
 // Turns the chosen columns into values.
 import { group } from "d3-array";
 import { findOrder, readDates } from "../table/dates";
-import { labelKey, parseYesNo, readLabels } from "../table/labels";
+import { lacksLabel } from "../table/gaps";
+import { parseYesNo, readLabels } from "../table/labels";
 import { findMark, likelyMark, shownMark } from "../table/marks";
-import { isMissing, readNumbers } from "../table/numbers";
+import { readNumbers } from "../table/numbers";
 import { type Column, quote, type Table } from "../table/table";
 import { readResponses } from "./answers";
 import { checkAcross, checkNumbers, checkUnits, setTotalsAside } from "./checks";
@@ -24,14 +25,12 @@ function readText(rows: Rows, { role, column, spare }: Part): Values {
   if (note) rows.notes.push(note);
   if (role.type !== "label" || spare) return labels;
   labels.forEach((label, row) => {
-    // "None" may well be a class.
-    if (isMissing(label) && labelKey(label) !== "none")
-      setAside(rows, row, `${quote(name)} has no value`);
+    if (lacksLabel(label)) setAside(rows, row, `${quote(name)} has no value`);
   });
   return labels;
 }
 
-function readTimes(
+function readDateColumn(
   { table, conventions }: Rows,
   column: Column,
   { dateOrder }: Reading,
@@ -60,7 +59,7 @@ const peersOf = (type: Role["type"], amounts: Part[]): Column[] =>
 function readPart(rows: Rows, part: Part, amounts: Part[], reading: Reading): Values {
   const { kind, column, role } = part;
   if (kind === "text") return readText(rows, part);
-  if (kind === "date") return readTimes(rows, column, reading);
+  if (kind === "date") return readDateColumn(rows, column, reading);
   // No probability is in the thousands.
   if (role.type === "probability") return readNumbers(column, reading.mark ?? likelyMark(column));
   return readNumbers(

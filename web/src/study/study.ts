@@ -33,7 +33,7 @@ export interface Study extends Split, ClassMatch {
 const FEWEST_ROWS = 2;
 const MOST_CLASSES = 200;
 
-function readClasses(rows: Rows, mapping: Mapping): ClassMatch {
+function findClasses(rows: Rows, mapping: Mapping): ClassMatch {
   const { task, columns } = mapping;
   if (classColumns(mapping)) {
     const match = matchClasses(rows, mapping);
@@ -72,7 +72,7 @@ async function prepare(plan: Plan, report: Report): Promise<Study> {
   if (objection) throw new TableError(objection);
   const rows = readRows(await openTable(source, report), plan);
   checkEnough(rows, source);
-  const match = readClasses(rows, mapping);
+  const match = findClasses(rows, mapping);
   checkEnough(rows, source);
   const all = new Inputs(mapping, rows, usableRows(rows));
   if (all.has("features")) rows.notes.unshift(...findLeaks(all));

@@ -1,7 +1,8 @@
 // Which columns hold dates, and whether their day or their month comes first.
 import { type DateOrder, parseDate } from "coverset";
 import { max, pairs } from "d3-array";
-import { isMissing, sampleOf } from "./numbers";
+import { lacksValue } from "./gaps";
+import { sampleOf } from "./numbers";
 import { type Column, quote, type Table, TableError } from "./table";
 
 export type { DateOrder };
@@ -15,7 +16,7 @@ const countDates = (cells: string[], order: DateOrder): number =>
   cells.filter((cell) => !Number.isNaN(parseDate(cell, order))).length;
 
 export function isDated({ cells }: Column): boolean {
-  const present = sampleOf(cells).filter((cell) => !isMissing(cell));
+  const present = sampleOf(cells).filter((cell) => !lacksValue(cell));
   const dates = Math.max(countDates(present, "day-first"), countDates(present, "month-first"));
   return dates > 0.7 * present.length;
 }

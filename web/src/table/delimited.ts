@@ -3,7 +3,8 @@ import { greatest, maxIndex, mode } from "d3-array";
 import Papa from "papaparse";
 import { plural } from "../base/format";
 import type { Report } from "../base/report";
-import { isMissing, looksLikeAmount, looksNumeric } from "./numbers";
+import { lacksValue } from "./gaps";
+import { looksLikeAmount, looksNumeric } from "./numbers";
 import {
   addEmptyRow,
   checkLimit,
@@ -91,7 +92,7 @@ function findHeader({ rows }: Layout, expected: string[]): { above: number; name
   const numeric = [...(body[body.length - 1] ?? []).keys()].filter(
     (column) => 2 * body.filter((row) => looksLikeAmount(row[column] ?? "")).length >= body.length,
   );
-  const isName = (cell = ""): boolean => !looksNumeric(cell) && !isMissing(cell);
+  const isName = (cell = ""): boolean => !looksNumeric(cell) && !lacksValue(cell);
   const allNames = (row: string[]): boolean =>
     numeric.length > 0 &&
     numeric.every((column) => isName(row[column])) &&

@@ -1,9 +1,9 @@
 // Numbers as people write them: 1,234.5 or 1.234,5 or 1 234,5, with a sign, % or a currency.
 import { greatest, group, min } from "d3-array";
+import { lacksValue } from "./gaps";
 import type { Column, DecimalMark } from "./table";
 import { sameUnit, splitUnit } from "./units";
 
-const MISSING = /^(|na|n\/a|#n\/a|nan|null|none|-|–|\?)$/i;
 const PLAIN = /^-?\d+(\.\d+)?$/;
 const LONGEST = 400;
 const SAMPLE_ROWS = 2000;
@@ -20,8 +20,6 @@ const SPELLINGS = {
 };
 
 export const isPlain = (cell: string): boolean => PLAIN.test(cell);
-
-export const isMissing = (cell: string): boolean => MISSING.test(cell.trim());
 
 /** The finite number that a cell spells with this decimal mark, or NaN. */
 export function parseNumber(cell: string, mark: DecimalMark): number {
@@ -55,9 +53,9 @@ export const looksNumeric = (cell: string): boolean =>
   !Number.isNaN(parseNumber(cell, ".")) || !Number.isNaN(parseNumber(cell, ","));
 
 /** Rows spread evenly over a column. */
-export function sampleOf<Cell>(cells: ArrayLike<Cell>): Cell[] {
-  const stride = Math.ceil(cells.length / SAMPLE_ROWS);
-  return Array.from({ length: Math.ceil(cells.length / stride) }, (_, k) => cells[k * stride]);
+export function sampleOf<Item>(items: ArrayLike<Item>): Item[] {
+  const stride = Math.ceil(items.length / SAMPLE_ROWS);
+  return Array.from({ length: Math.ceil(items.length / stride) }, (_, k) => items[k * stride]);
 }
 
 /** A number, with or without a unit. */
@@ -89,7 +87,7 @@ export const unitOf = (column: Column): string => withoutUnit(column).unit;
 export const amountsOf = (column: Column): string[] => withoutUnit(column).cells;
 
 export function isNumeric(column: Column): boolean {
-  const present = sampleOf(column.cells).filter((cell) => !isMissing(cell));
+  const present = sampleOf(column.cells).filter((cell) => !lacksValue(cell));
   return sampleOf(amountsOf(column)).filter(looksNumeric).length > 0.7 * present.length;
 }
 
