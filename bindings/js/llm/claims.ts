@@ -1,17 +1,17 @@
 import { place, refuse, type Warning } from "../base/error.js";
 import { call } from "../base/frame.js";
+import { readVector } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions } from "../base/inputs/fields.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import type { Label } from "../base/inputs/types.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
+import { Query } from "../calibration/query.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
-import { Calibrated } from "../legacy/calibrated.js";
-import { Calibration } from "../legacy/calibration.js";
-import { Query } from "../legacy/query.js";
-import { Strata } from "../legacy/strata.js";
+import core from "../generated/llm/claim_filter.js";
 import { readArray } from "./candidates.js";
-import { llmCore } from "./core.js";
 import { isRecord } from "./records.js";
 
 /** One statement of a response. Other fields, such as its text, are left as they are. */
@@ -48,9 +48,9 @@ function readConfidence(claim: unknown, field: string, row: number, column?: num
 
 function scoreResponses(value: unknown): Float64Array {
   const responses = readArray(value, "responses", "responses, each an array of claims");
-  const scores = new Float64Array(responses.length);
-  const starts = new Int32Array(scores.length + 1);
-  for (let row = 0; row < scores.length; row++) {
+  const rows = responses.length;
+  const starts = new Int32Array(rows + 1);
+  for (let row = 0; row < rows; row++) {
     const claims = responses[row];
     const { length } = Array.isArray(claims)
       ? claims
@@ -58,9 +58,9 @@ function scoreResponses(value: unknown): Float64Array {
     checkLimit("responses", "rows", starts[row] + length);
     starts[row + 1] = starts[row] + length;
   }
-  const confidences = new Float64Array(starts[scores.length]);
+  const confidences = new Float64Array(starts[rows]);
   const correct = new Uint8Array(confidences.length);
-  for (let row = 0, at = 0; row < scores.length; row++) {
+  for (let row = 0, at = 0; row < rows; row++) {
     const claims = responses[row] as readonly Fields[];
     for (let column = 0; at < starts[row + 1]; column++, at++) {
       confidences[at] = readConfidence(claims[column], "responses", row, column);
@@ -70,15 +70,9 @@ function scoreResponses(value: unknown): Float64Array {
       correct[at] = Number(flag);
     }
   }
-  call((frame) =>
-    llmCore().claimScores(
-      frame.all(confidences),
-      frame.all(correct),
-      frame.all(starts),
-      frame.out(scores),
-    ),
+  return call((frame) =>
+    core().ClaimFilter.score(frame.all(confidences), frame.all(correct), frame.all(starts)),
   );
-  return scores;
 }
 
 interface Cut {
@@ -105,14 +99,14 @@ export class ClaimFilter extends Calibrated {
   static calibrate(data: ClaimData, options?: LevelOptions): ClaimFilter {
     const fields = readFields(data, "data", FIELDS);
     const level = readLevel(readOptions(options, LEVEL_OPTIONS));
-    const scores = scoreResponses(fields.responses);
-    const strata = Strata.read(fields, { field: "responses", length: scores.length });
-    return new ClaimFilter(new Calibration([scores], strata, level));
+    const scores = readVector(scoreResponses(fields.responses), "responses");
+    const kind = core().ClaimFilter;
+    return new ClaimFilter(Calibration.ofScores(kind, kind.blank(), fields, level, scores));
   }
 
   /** @internal */
-  static fromState(state: Fields): ClaimFilter {
-    return new ClaimFilter(Calibration.fromState(state.calibration));
+  static fromState(state: Fields, version: number): ClaimFilter {
+    return new ClaimFilter(Calibration.restore(core().ClaimFilter, state, version));
   }
 
   /** Parts one response's claims, in their order. Those strictly above the threshold are kept. */
@@ -146,9 +140,7 @@ export class ClaimFilter extends Calibrated {
       weights: weight === undefined ? weight : [weight],
     };
     const query = new Query(this.calibration, conditions, ONE_RESPONSE, { alpha });
-    const threshold = query.weights
-      ? query.rowThresholds(1)[0]
-      : this.calibration.thresholds(query.alpha, 0)[query.groups?.[0] ?? 0];
+    const [threshold] = query.rowThresholds(1);
     return { threshold, warnings: query.warnings() };
   }
 }

@@ -1,14 +1,24 @@
 // What a gate says: its promise, its warnings and the reason for each decision.
 import { show, type Warning } from "../base/error.js";
-import type { Fit } from "./gate-fit.js";
-import type { Cell, Rule } from "./gate-rule.js";
+import type { Label } from "../base/inputs/types.js";
+import type { GateGroup } from "../generated/types.js";
+import type { Rule } from "./gate-rule.js";
 import type { Reason } from "./gate-types.js";
+
+/** What calibration found. */
+export interface Findings {
+  labels: readonly Label[] | undefined;
+  /** Without labels, there is one. */
+  groups: readonly GateGroup[];
+  /** The confidence that right and wrong answers all share, if they do. */
+  onlyConfidence: number | undefined;
+}
 
 const percent = (share: number) => `${Number((share * 100).toPrecision(12))}%`;
 const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 /** Why a group never answers, and whether more examples would help. */
-function whyNever(rule: Rule, { size, needed, missed }: Cell): string {
+function whyNever(rule: Rule, { size, needed, missed }: GateGroup): string {
   const examples = count(size, "example");
   const loosen = `raise ${rule.alpha === undefined ? "maxError" : "alpha"}`;
   if (needed < Infinity) {
@@ -25,16 +35,16 @@ function whyNever(rule: Rule, { size, needed, missed }: Cell): string {
   return `${cause}. More examples are unlikely to help: improve the model or its candidates, or ${loosen}.`;
 }
 
-export function promiseOf(rule: Rule, { groups, cells }: Fit): string {
-  const size = cells.reduce((total, cell) => total + cell.size, 0);
-  if (cells.every((cell) => cell.needed > 0)) {
-    const why = groups
+export function promiseOf(rule: Rule, { labels, groups }: Findings): string {
+  const size = groups.reduce((total, group) => total + group.size, 0);
+  if (groups.every((group) => group.needed > 0)) {
+    const why = labels
       ? "no group has the evidence to answer. The warnings say why."
-      : whyNever(rule, cells[0]);
+      : whyNever(rule, groups[0]);
     return `This gate always defers: ${why}`;
   }
   const scope = `On questions drawn like its ${count(size, "calibration example")}`;
-  const each = groups ? ` in each of its ${count(cells.length, "group")}` : "";
+  const each = labels ? ` in each of its ${count(groups.length, "group")}` : "";
   const sure = rule.delta === undefined ? "" : `, with ${percent(1 - rule.delta)} confidence`;
   if (rule.alpha === undefined) {
     return `${scope}, at most ${percent(rule.maxError)} of the answers that this gate gives${each} are wrong${sure}.`;
@@ -42,19 +52,19 @@ export function promiseOf(rule: Rule, { groups, cells }: Fit): string {
   return `${scope}, this gate's set holds the right answer at least ${percent(1 - rule.alpha)} of the time${each}${sure}. That does not limit the share of its answers that are wrong.`;
 }
 
-export function warningsOf(rule: Rule, { groups, cells, curve }: Fit): Warning[] {
+export function warningsOf(rule: Rule, { labels, groups, onlyConfidence }: Findings): Warning[] {
   const warnings: Warning[] = [];
   let size = 0;
   let missed = 0;
-  for (const [i, cell] of cells.entries()) {
-    size += cell.size;
-    missed += cell.missed;
-    if (cell.needed === 0) continue;
+  for (const [i, group] of groups.entries()) {
+    size += group.size;
+    missed += group.missed;
+    if (group.needed === 0) continue;
     const hopeless = rule.alpha === undefined ? "not-certified" : "infinite-threshold";
-    const who = groups ? `Group ${show(groups.labels[i])}` : "The gate";
+    const who = labels ? `Group ${show(labels[i])}` : "The gate";
     warnings.push({
-      code: cell.needed < Infinity ? "too-few-points" : hopeless,
-      message: `${who} always defers: ${whyNever(rule, cell)}`,
+      code: group.needed < Infinity ? "too-few-points" : hopeless,
+      message: `${who} always defers: ${whyNever(rule, group)}`,
     });
   }
   if (missed > size / 2) {
@@ -63,39 +73,40 @@ export function warningsOf(rule: Rule, { groups, cells, curve }: Fit): Warning[]
       message: `The truth was not a candidate in ${missed} of ${count(size, "example")}. Check that truths are spelled, and normalized, as the answers are.`,
     });
   }
-  // One point that holds wrong answers: the confidence cannot tell them from the right ones.
-  if (curve.length === 3 && curve[1] > 1 && curve[2] > 0) {
+  if (onlyConfidence !== undefined) {
     warnings.push({
       code: "constant-confidence",
-      message: `Nearly every confidence is ${curve[0]}, so the gate can only answer all or nothing. Take samples, and WebLLM's log-probabilities, at a temperature above 0.`,
+      message: `Nearly every confidence is ${onlyConfidence}, so the gate can only answer all or nothing. Take samples, and WebLLM's log-probabilities, at a temperature above 0.`,
     });
   }
   return warnings;
 }
 
-export function explain(
-  reason: Reason,
-  rule: Rule,
-  cell: Cell | undefined,
-  members: number,
-): string {
-  if (!cell) return "Calibration had no examples of this group.";
+/** Nothing for the reasons that `explainSize` tells. */
+export function explain(reason: Reason, rule: Rule, group: GateGroup): string | undefined {
   switch (reason) {
+    case "unseen-group":
+      return "Calibration had no examples of this group.";
     case "confident":
       return "The model is confident enough for the gate's promise.";
     case "low-confidence":
       return "The model is not confident enough for the gate's promise.";
     case "small-set":
-      return `The set holds only ${count(members, "answer")}.`;
     case "large-set":
-      return `The set holds ${members} answers, and the gate allows ${rule.maxSetSize}.`;
+      return undefined;
     case "empty-set":
       return "No candidate is likely enough to be in the set.";
     case "no-answer":
       return "The model gave no usable answer.";
     case "too-few-samples":
-      return `The gate was calibrated on ${count(cell.minSamples, "sample")} a question. Pass at least as many to fromSamples, and keep the samples field of its candidates.`;
+      return `The gate was calibrated on ${count(group.minSamples, "sample")} a question. Pass at least as many to fromSamples, and keep the samples field of its candidates.`;
     default:
-      return `The gate always defers here: ${whyNever(rule, cell)}`;
+      return `The gate always defers here: ${whyNever(rule, group)}`;
   }
+}
+
+export function explainSize(reason: Reason, rule: Rule, members: number): string {
+  return reason === "small-set"
+    ? `The set holds only ${count(members, "answer")}.`
+    : `The set holds ${members} answers, and the gate allows ${rule.maxSetSize}.`;
 }

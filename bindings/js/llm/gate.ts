@@ -1,27 +1,25 @@
-import { CoversetError, refuse, show, type Warning } from "../base/error.js";
-import {
-  checkSameUse,
-  type Fields,
-  readOptions,
-  readWhole,
-  refuseOption,
-} from "../base/inputs/fields.js";
+import { refuse, type Warning } from "../base/error.js";
+import { call } from "../base/frame.js";
+import { Held } from "../base/held.js";
+import { checkSameUse, type Fields, namesOf, readOptions } from "../base/inputs/fields.js";
 import { LabelIndex, readLabel } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
-import { open, type Saved, save, savedArray } from "../base/saving.js";
+import { open, type Saved, save } from "../base/saving.js";
+import { deletingOnError } from "../base/state.js";
+import core from "../generated/llm/answer_gate.js";
+import type { GateOutcome, GateReason, AnswerGate as Native } from "../generated/types.js";
 import { type Candidate, isUsable, type Ranked, readCandidates } from "./candidates.js";
-import { type Fit, fitGate, readExamples } from "./gate-fit.js";
+import { readExamples, readLabels } from "./gate-examples.js";
+import { checkNote, NOTE, type Note, readNote } from "./gate-note.js";
 import {
-  answers,
-  type Cell,
-  judge,
+  confidenceOf,
   RULE_OPTIONS,
   type Rule,
   readRule,
-  setSize,
-  standing,
+  rivalOf,
+  samplesOf,
 } from "./gate-rule.js";
-import { explain, promiseOf, warningsOf } from "./gate-text.js";
+import { explain, explainSize, type Findings, promiseOf, warningsOf } from "./gate-text.js";
 import type {
   CurvePoint,
   DecideOptions,
@@ -30,39 +28,17 @@ import type {
   GateNote,
   GateOptions,
   GateSummary,
+  Reason,
 } from "./gate-types.js";
 
-const NOTE = ["model", "prompt"];
 const DECIDE_OPTIONS = ["group", ...NOTE];
-const CELL_FIELDS = [
-  "minConfidence",
-  "minProbability",
-  "size",
-  "answered",
-  "wrong",
-  "missed",
-  "needed",
-  "minSamples",
-] as const;
 const SHORTLIST = 3;
 
-/** A gate travels to browsers, and a prompt may be long or private, so only its hash goes along. */
-interface Note {
-  model: string | undefined;
-  promptHash: number | undefined;
-}
-
-function readNote(fields: Fields): Note {
-  const [model, prompt] = NOTE.map((name) => {
-    const text = fields[name];
-    return text === undefined || typeof text === "string"
-      ? text
-      : refuseOption(name, "must be a string", text);
-  });
-  return {
-    model,
-    promptHash: prompt === undefined ? undefined : save("prompt", [prompt]).checksum,
-  };
+/** What one reason leads to in one group. */
+interface Outcome extends GateOutcome {
+  reason: Reason;
+  /** Missing if it depends on the size of the set. */
+  message: string | undefined;
 }
 
 /** The usable members of the set, and the next ones until there are enough. */
@@ -76,35 +52,30 @@ function shortlistOf(ranked: readonly Ranked[], size: number): Candidate[] {
   return count < shortlist.length ? shortlist.slice(0, count) : shortlist;
 }
 
-function summarize(cells: readonly Cell[]): GateSummary {
-  const total = (field: keyof Cell) => cells.reduce((sum, cell) => sum + cell[field], 0);
-  const [size, answered] = [total("size"), total("answered")];
-  const silent = cells.every((cell) => cell.needed > 0);
-  // With groups, the first to answer is the one that needs the least growth.
-  const needed = cells.reduce(
-    (least, cell) => Math.min(least, cell.needed * (size ? size / cell.size : 1)),
-    Infinity,
-  );
-  return {
-    size,
-    answerRate: answered / Math.max(size, 1),
-    errorRate: total("wrong") / Math.max(answered, 1),
-    examplesNeeded: silent ? Math.ceil(needed) : undefined,
-  };
+function create(rule: Rule, { model, promptHash }: Note): Native {
+  const note = [model !== undefined, promptHash !== undefined, promptHash ?? 0] as const;
+  return rule.alpha === undefined
+    ? core().AnswerGate.ofErrorRule(rule, ...note)
+    : core().AnswerGate.ofSetRule({ ...rule, delta: rule.delta ?? 0 }, ...note);
 }
 
 /** Decides whether a model's answer is given or the question is handed over, under a promise. */
 export class AnswerGate {
   /** @internal */
   static readonly kind = "AnswerGate";
+  readonly #held: Held<Native>;
   readonly #rule: Rule;
-  readonly #fit: Fit;
   readonly #note: Note;
+  readonly #groups: LabelIndex | undefined;
+  /** By group and reason. Asking C++ for one costs more than a whole decision. */
+  readonly #outcomes: Outcome[][] = [];
 
-  private constructor(rule: Rule, fit: Fit, note: Note) {
-    this.#rule = rule;
-    this.#fit = fit;
-    this.#note = note;
+  private constructor(held: Held<Native>) {
+    const { state } = held;
+    this.#held = held;
+    this.#rule = readRule(state);
+    this.#note = state;
+    this.#groups = state.groups === undefined ? undefined : LabelIndex.of(state.groups, "groups");
   }
 
   /**
@@ -115,44 +86,45 @@ export class AnswerGate {
   static calibrate(examples: readonly GateExample[], options?: GateOptions): AnswerGate {
     const settings = readOptions(options, [...RULE_OPTIONS, ...NOTE]);
     const [rule, note] = [readRule(settings), readNote(settings)];
-    return new AnswerGate(rule, fitGate(readExamples(examples, rule, true), rule), note);
+    const rows = readExamples(examples, rule, true);
+    const [groups, clusters] = [
+      readLabels(rows.groups, "group"),
+      readLabels(rows.clusters, "cluster"),
+    ];
+    const index = new LabelIndex();
+    const groupCodes = groups && index.encode(groups, "groups");
+    const clusterCodes = clusters && new LabelIndex("clusters").encode(clusters, "clusters");
+    return call((frame) => {
+      const native = create(rule, note);
+      const firstRows = deletingOnError(native, () =>
+        native.calibrateOn(
+          frame.all(rows.confidences),
+          frame.all(rows.rivals),
+          frame.all(rows.samples),
+          frame.all(rows.truthProbabilities),
+          frame.all(rows.wrong),
+          frame.all(groupCodes),
+          index.labels.length,
+          frame.all(clusterCodes),
+        ),
+      );
+      const labels = groups && Array.from(firstRows, (row) => groups[row]);
+      return new AnswerGate(
+        new Held(core().AnswerGate, native, { model: note.model, groups: labels }),
+      );
+    });
   }
 
   /** As `restore`, but refuses anything other than a gate for this model and prompt. */
   static restore(saved: string | Saved | object, note?: GateNote): AnswerGate {
     const gate = open(saved, [AnswerGate]);
-    gate.#checkNote(readOptions(note, NOTE));
+    checkNote(gate.#note, readOptions(note, NOTE));
     return gate;
   }
 
   /** @internal */
   static fromState(state: Fields, version: number): AnswerGate {
-    const groups = state.groups === undefined ? undefined : LabelIndex.of(state.groups, "groups");
-    // Version 1 has no last column, and takes any number of samples.
-    const width = CELL_FIELDS.length - Number(version === 1);
-    const length = groups?.labels.length ?? 1;
-    const table = savedArray(state.cells, "cells", Float64Array, length * width);
-    const curve = savedArray(state.curve, "curve", Float64Array);
-    for (const value of [...table, ...curve])
-      if (!(value >= 0)) refuse("cells and curve", "must be 0 or more", value);
-    if (length === 0 || curve.length % 3 !== 0)
-      refuse("cells and curve", "must be whole", curve.length);
-    const cells = Array.from({ length }, (_, row) => {
-      const entries = CELL_FIELDS.map((field, column) => [
-        field,
-        column < width ? table[row * width + column] : 0,
-      ]);
-      return Object.fromEntries(entries) as Cell;
-    });
-    const promptHash =
-      state.promptHash === undefined
-        ? undefined
-        : readWhole(state.promptHash, "promptHash", 0, 2 ** 32);
-    return new AnswerGate(
-      readRule(state),
-      { groups, cells, curve },
-      { ...readNote(state), promptHash },
-    );
+    return new AnswerGate(call(() => Held.restore(core().AnswerGate, state, version)));
   }
 
   get rule(): "error" | "set" {
@@ -177,12 +149,12 @@ export class AnswerGate {
 
   /** The groups that calibration saw, if it had groups. */
   get groups(): Label[] | undefined {
-    return this.#fit.groups?.labels.slice();
+    return this.#groups?.labels.slice();
   }
 
   /** What the gate guarantees, in a sentence to quote. */
   get promise(): string {
-    return promiseOf(this.#rule, this.#fit);
+    return promiseOf(this.#rule, this.#findings());
   }
 
   /** The share of questions that it can be expected to answer. */
@@ -192,27 +164,24 @@ export class AnswerGate {
 
   /** The share answered against the error, on the calibration examples of all groups together. */
   get curve(): CurvePoint[] {
-    const { curve } = this.#fit;
-    const { size } = this.summary();
-    return Array.from({ length: curve.length / 3 }, (_, i) => {
-      const [confidence, answered, wrong] = curve.subarray(3 * i);
-      return { confidence, answerRate: answered / size, errorRate: wrong / answered };
-    });
+    const { native } = this.#held;
+    return Array.from({ length: native.curveSize() }, (_, index) => native.curvePoint(index));
   }
 
   /** Which groups never answer, why, and whether more examples would help. */
   get warnings(): Warning[] {
-    return warningsOf(this.#rule, this.#fit);
+    return warningsOf(this.#rule, this.#findings());
   }
 
   /** How it does on the calibration examples: all of them, or one group's. */
   summary(options?: { group?: Label }): GateSummary {
     const { group } = readOptions(options, ["group"]);
-    if (group === undefined) return summarize(this.#fit.cells);
-    return summarize([
-      this.#cell(group) ??
-        refuse("group", "must be one that calibration saw", group, "unknown-label"),
-    ]);
+    const code = group === undefined ? undefined : this.#codeOf(group);
+    if (code !== undefined && code === this.#groups?.labels.length)
+      refuse("group", "must be one that calibration saw", group, "unknown-label");
+    const { native } = this.#held;
+    const found = code === undefined ? native.summary() : native.summaryOf(code);
+    return { ...found, examplesNeeded: found.examplesNeeded || undefined };
   }
 
   /**
@@ -220,8 +189,8 @@ export class AnswerGate {
    * in the set rule's sets (0 if they could be anything).
    */
   threshold(options?: { group?: Label }): number {
-    const cell = this.#cell(readOptions(options, ["group"]).group);
-    return this.rule === "error" ? (cell?.minConfidence ?? Infinity) : (cell?.minProbability ?? 0);
+    const group = this.#codeOf(readOptions(options, ["group"]).group);
+    return this.#held.native.threshold(group);
   }
 
   /** Answers or defers one question. Its candidates must be made as the examples' were. */
@@ -231,23 +200,24 @@ export class AnswerGate {
   ): Decision<Answer>;
   decide(candidates: readonly Candidate[], options?: DecideOptions): Decision {
     const settings = readOptions(options, DECIDE_OPTIONS);
-    this.#checkNote(settings);
-    const cell = this.#cell(settings.group);
+    if (settings.model !== undefined || settings.prompt !== undefined)
+      checkNote(this.#note, settings);
+    const group = this.#codeOf(settings.group);
     const ranked = readCandidates(candidates);
-    const own = standing(this.#rule, ranked);
-    const reason = judge(this.#rule, cell, own);
-    const least = reason === "low-confidence" || reason === "not-certified" ? 1 : 0;
-    // The calibration says nothing about shares of fewer samples.
-    const fitting = reason === "too-few-samples" ? undefined : cell;
-    const size = reason === "confident" ? 1 : Math.max(setSize(ranked, fitting), least);
+    const confidence = confidenceOf(ranked);
+    const rival = rivalOf(ranked, this.#rule);
+    const judged = this.#held.native.judge(confidence, rival, samplesOf(ranked), group);
+    const outcome = this.#outcomes[group]?.[judged.value] ?? this.#findOutcome(judged, group);
+    const { reason, unbounded, minProbability } = outcome;
+    const most = Math.min(outcome.most, ranked.length);
+    let size = outcome.fewest;
+    while (size < most && ranked[size].probability >= minProbability) size++;
     // Arrays of their final length cost a fraction of ones that grow.
     const set = new Array<string>(size);
     for (let i = 0; i < size; i++) set[i] = ranked[i].answer;
     const shortlist = shortlistOf(ranked, size);
-    const unbounded = reason !== "confident" && !fitting?.minProbability;
-    const { confidence } = own;
-    const message = explain(reason, this.#rule, cell, size);
-    return answers(reason)
+    const message = outcome.message ?? explainSize(reason, this.#rule, size);
+    return outcome.answers
       ? { action: "answer", answer: set[0], set, unbounded, reason, message, confidence, shortlist }
       : { action: "defer", set, unbounded, reason, message, confidence, shortlist };
   }
@@ -257,49 +227,44 @@ export class AnswerGate {
    * of the truth, or 1 - the confidence if no example has a `truth`.
    */
   score(examples: readonly (Omit<GateExample, "truth"> & Partial<GateExample>)[]): Float64Array {
-    return Float64Array.from(
-      readExamples(examples, this.#rule, false),
-      ({ truthProbability, confidence }) =>
-        1 - (Number.isNaN(truthProbability) ? confidence : truthProbability),
-    );
+    const rows = readExamples(examples, this.#rule, false);
+    const scores = rows.labelled ? rows.truthProbabilities : rows.confidences;
+    call((frame) => core().AnswerGate.toScores(frame.copyBack(frame.all(scores), scores)));
+    return scores;
   }
 
   /** What `JSON.stringify` saves and `restore` brings back. It holds no example. */
   toJSON(): Saved {
-    const { groups, cells, curve } = this.#fit;
-    const table = Float64Array.from(
-      cells.flatMap((cell) => CELL_FIELDS.map((field) => cell[field])),
-    );
-    return save(AnswerGate.kind, {
-      ...this.#rule,
-      ...this.#note,
-      groups: groups?.labels,
-      cells: table,
-      curve,
-    });
+    return save(AnswerGate.kind, this.#held.state);
   }
 
-  #cell(group: unknown): Cell | undefined {
-    const { groups, cells } = this.#fit;
+  /** A group that calibration did not see is past the last. */
+  #codeOf(group: unknown): number {
+    const groups = this.#groups;
     checkSameUse("group", group, groups !== undefined);
-    return cells[groups ? groups.find(readLabel(group, "group")) : 0];
+    if (!groups) return 0;
+    const code = groups.find(readLabel(group, "group"));
+    return code < 0 ? groups.labels.length : code;
   }
 
-  #checkNote(fields: Fields): void {
-    if (fields.model === undefined && fields.prompt === undefined) return;
-    const given = readNote(fields);
-    const { model, promptHash } = this.#note;
-    const mismatch = (name: string, own: string | false) => {
-      const has = own ? `was calibrated for ${own}` : `has no note of its ${name}`;
-      return new CoversetError(
-        "gate-mismatch",
-        `${name}: this gate ${has}, got ${show(fields[name])}. Calibrate it again with this ${name}.`,
-      );
+  #findOutcome(judged: GateReason, group: number): Outcome {
+    const { native } = this.#held;
+    const reason = namesOf(core().GateReason)[judged.value];
+    const message = explain(reason, this.#rule, native.group(group));
+    const { answers, unbounded, minProbability, fewest, most } = native.outcome(judged, group);
+    const outcome = { answers, unbounded, minProbability, fewest, most, reason, message };
+    this.#outcomes[group] ??= [];
+    this.#outcomes[group][judged.value] = outcome;
+    return outcome;
+  }
+
+  #findings(): Findings {
+    const { native } = this.#held;
+    const labels = this.#groups?.labels;
+    return {
+      labels,
+      groups: Array.from({ length: labels?.length ?? 1 }, (_, code) => native.group(code)),
+      onlyConfidence: native.hasConstantConfidence() ? native.curvePoint(0).confidence : undefined,
     };
-    if (given.model !== undefined && given.model !== model)
-      throw mismatch("model", model !== undefined && show(model));
-    if (given.promptHash !== undefined && given.promptHash !== promptHash) {
-      throw mismatch("prompt", promptHash !== undefined && "another prompt");
-    }
   }
 }

@@ -1,6 +1,6 @@
 import { callBack, refuse } from "../base/error.js";
-import { forEachChunk } from "../base/frame.js";
-import { checkColumns, checkLength, type Numbers } from "../base/inputs/arrays.js";
+import { call, forEachChunk } from "../base/frame.js";
+import { checkColumns, checkLength, type Numbers, readVector } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
   type Fields,
@@ -11,16 +11,16 @@ import {
   readWhole,
 } from "../base/inputs/fields.js";
 import { Classes, readLabel } from "../base/inputs/labels.js";
-import { checkLimit, limits } from "../base/inputs/limits.js";
+import { checkLimit } from "../base/inputs/limits.js";
 import type { Label, Tensor } from "../base/inputs/types.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
+import { Query } from "../calibration/query.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
-import { Calibrated } from "../legacy/calibrated.js";
-import { Calibration } from "../legacy/calibration.js";
-import { ClassScore } from "../legacy/class-score.js";
-import { Query } from "../legacy/query.js";
-import { Strata } from "../legacy/strata.js";
+import core from "../generated/llm/token_sets.js";
+import type { TokenSets as Native } from "../generated/types.js";
 import { LabelSets } from "../sets/label-sets.js";
 import { Members } from "../sets/members.js";
 import { checkOneRow, type Logits, readNextLogits } from "./logits.js";
@@ -72,8 +72,6 @@ function scaled(logits: Float32Array | Float64Array, factor: number): Float32Arr
   return copy;
 }
 
-const lac = () => new ClassScore({});
-
 /** Always in single precision, so that a row scores alike however it is passed. */
 function readLogits(value: unknown, vocabulary: number | undefined): Numbers {
   const logits = Object.assign(readNextLogits(value), { kind: Float32Array });
@@ -88,13 +86,12 @@ export class TokenSets extends Calibrated {
   static readonly kind = "TokenSets";
   /** The number of logits in a row. */
   readonly vocabularySize: number;
-  readonly #nonEmpty: boolean;
-  readonly #score = lac();
+  /** @internal */
+  declare protected readonly calibration: Calibration<Native>;
 
-  private constructor(calibration: Calibration, vocabularySize: number, nonEmpty: boolean) {
+  private constructor(calibration: Calibration<Native>) {
     super(calibration);
-    this.vocabularySize = vocabularySize;
-    this.#nonEmpty = nonEmpty;
+    this.vocabularySize = Number(calibration.state.vocabularySize);
   }
 
   /** Starts a calibration that is fed one step at a time, as an async model loop needs. */
@@ -102,7 +99,6 @@ export class TokenSets extends Calibrated {
     const settings = readOptions(options, [...LEVEL_OPTIONS, "nonEmpty"]);
     const level = readLevel(settings);
     const nonEmpty = readBoolean(settings.nonEmpty, "nonEmpty", false);
-    const score = lac();
     const scores: number[] = [];
     const labels = { group: [] as Label[], cluster: [] as Label[] };
     let vocabulary: number | undefined;
@@ -128,7 +124,7 @@ export class TokenSets extends Calibrated {
           0,
           row.columns - 1,
         );
-        scores.push(score.ofLabels(row, Int32Array.of(id))[0]);
+        scores.push(call((frame) => core().TokenSets.score(frame.input(row), id)));
         labels.group.push(...group);
         labels.cluster.push(...cluster);
         vocabulary = row.columns;
@@ -138,11 +134,11 @@ export class TokenSets extends Calibrated {
         const [groups, clusters] = [labels.group, labels.cluster].map((list) =>
           list.length > 0 ? list : undefined,
         );
-        const strata = Strata.read({ groups, clusters }, { field: "steps", length: scores.length });
+        const steps = readVector(Float64Array.from(scores), "steps");
+        const kind = core().TokenSets;
+        const native = kind.create(vocabulary, nonEmpty);
         return new TokenSets(
-          new Calibration([Float64Array.from(scores)], strata, level),
-          vocabulary,
-          nonEmpty,
+          Calibration.ofScores(kind, native, { groups, clusters }, level, steps),
         );
       },
     };
@@ -168,13 +164,8 @@ export class TokenSets extends Calibrated {
   }
 
   /** @internal */
-  static fromState(state: Fields): TokenSets {
-    const vocabulary = readWhole(state.vocabularySize, "vocabularySize", 1, limits.columns);
-    return new TokenSets(
-      Calibration.fromState(state.calibration),
-      vocabulary,
-      readBoolean(state.nonEmpty, "nonEmpty", false),
-    );
+  static fromState(state: Fields, version: number): TokenSets {
+    return new TokenSets(Calibration.restore(core().TokenSets, state, version));
   }
 
   /** For each sequence, the ids of the tokens that may come next, most likely first. */
@@ -183,12 +174,7 @@ export class TokenSets extends Calibrated {
     options?: PredictOptions,
   ): LabelSets<number> {
     const fields = readFields(data, "data", ["logits", ...CONDITIONS]);
-    return this.#sets(
-      readLogits(fields.logits, this.vocabularySize),
-      fields,
-      options,
-      this.#nonEmpty,
-    );
+    return this.#sets(readLogits(fields.logits, this.vocabularySize), fields, options, false);
   }
 
   /**
@@ -234,23 +220,23 @@ export class TokenSets extends Calibrated {
     logits: Numbers,
     conditions: Fields,
     options: unknown,
-    nonEmpty: boolean,
+    forSampling: boolean,
   ): LabelSets<number> {
     const query = new Query(this.calibration, conditions, logits, options);
-    const members = new Members(logits.length * logits.columns);
+    const { columns } = logits;
+    const members = new Members(logits.length * columns);
     forEachChunk(logits.length, logits.bytesPerRow, (chunk) => {
-      this.#score.writeSets(chunk, logits, query.thresholds(chunk), nonEmpty, false, members);
+      members.write(
+        chunk,
+        chunk.start * columns,
+        chunk.count * columns,
+        Float32Array,
+        (bits, keys) => {
+          const rows = chunk.input(logits);
+          return query.method.predict(rows, query.load(chunk), forSampling, bits, keys);
+        },
+      );
     });
     return new LabelSets(logits.length, members, new Classes(this.vocabularySize), query);
-  }
-
-  /** @internal */
-  protected override publish(scores: Float64Array): Float64Array {
-    return this.#score.publish(scores);
-  }
-
-  /** @internal */
-  protected override settings(): object {
-    return { vocabularySize: this.vocabularySize, nonEmpty: this.#nonEmpty };
   }
 }

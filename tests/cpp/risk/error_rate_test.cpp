@@ -9,7 +9,6 @@
 
 #include "coverset/base/error.h"
 #include "coverset/base/random.h"
-#include "coverset/llm/claims.h"
 
 namespace coverset {
 namespace {
@@ -192,14 +191,6 @@ TEST(ErrorCurve, HasAtMostItsPointsAndEndsWithEveryAnswer) {
   EXPECT_EQ(curve.front().answered, 101);
   EXPECT_EQ(curve.back().answered, 1001);
   EXPECT_EQ(curve.back().wrong, 7);
-}
-
-TEST(Claims, ScoresTheMostConfidentFalseClaim) {
-  const std::vector<double> confidences{5, 3, 4, 9};
-  std::vector<double> scores(3);
-  claimScores(confidences, std::vector<std::uint8_t>{1, 0, 0, 1},
-              std::vector<std::int32_t>{0, 3, 3, 4}, scores);
-  EXPECT_EQ(scores, (std::vector<double>{4, -kInfinity, -kInfinity}));
 }
 
 }  // namespace
