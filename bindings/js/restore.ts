@@ -9,7 +9,6 @@ import {
   PredictiveSystem,
   R2CConformal,
 } from "./distributions/index.js";
-import { ModelBands } from "./fit/band-engine.js";
 import {
   ClassificationForest,
   ClassificationModel,
@@ -23,6 +22,7 @@ import { CQR, CrossConformal, SplitConformal } from "./regression/index.js";
 import { FalseNegativeControl, RiskControl } from "./risk/index.js";
 import { ScoreConformal } from "./sets/index.js";
 import { AdaptiveConformal, DriftAlarm } from "./streams/index.js";
+import { ModelBands } from "./tables/model-bands.js";
 
 const KINDS: readonly SavedKind[] = [
   SplitConformal,

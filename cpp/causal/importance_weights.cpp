@@ -1,7 +1,6 @@
 #include "coverset/causal/importance_weights.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "coverset/base/error.h"
 #include "coverset/calibration/threshold.h"
@@ -28,38 +27,42 @@ double overlappingSampleSize(Values weights) {
   return effectiveSampleSize(weights) * overlap * overlap;
 }
 
-void trimProbabilities(Output probabilities, double margin) {
-  for (double& probability : probabilities)
-    probability = std::clamp(probability, margin, 1 - margin);
-}
-
 void shiftWeights(Values probabilities, double sourceRows, double targetRows, Output weights) {
+  requireLength("the weights", weights.size(), probabilities.size());
+  if (!(sourceRows >= 1)) refuse("sourceRows", "must be at least 1", sourceRows);
+  if (!(targetRows >= 1)) refuse("targetRows", "must be at least 1", targetRows);
+  requireNumbers("probabilities", probabilities);
   for (std::size_t i = 0; i < weights.size(); ++i) {
     const double p = std::clamp(probabilities[i], 0.1 / sourceRows, 1 - 0.1 / targetRows);
     weights[i] = p / (1 - p) * sourceRows / targetRows;
   }
 }
 
-void armWeights(Values propensities, bool treatedArm, Population population, Output weights) {
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    const double treated = propensities[i];
-    if (!(treated >= 1e-300 && treated < 1))
-      refuse("propensities", "must be above 0 and below 1", treated, i);
-    const double here = treatedArm ? treated : 1 - treated;
-    const double elsewhere = treatedArm ? 1 - treated : treated;
-    weights[i] = (population == Population::kEveryone ? 1 : elsewhere) / here;
+Names namesOf(Population) {
+  static constexpr std::array kNames{"everyone", "other-arm"};
+  return kNames;
+}
+
+void requirePropensities(Values propensities) {
+  for (std::size_t i = 0; i < propensities.size(); ++i) {
+    if (!(propensities[i] >= 1e-300 && propensities[i] < 1))
+      refuse("propensities", "must be above 0 and below 1", propensities[i], i);
   }
 }
 
-void effectIntervals(const IntervalsOut& treated, const IntervalsOut& control,
-                     const IntervalsOut& out) {
-  for (std::size_t i = 0; i < out.lower.size(); ++i) {
-    out.lower[i] = treated.lower[i] - control.upper[i];
-    out.upper[i] = treated.upper[i] - control.lower[i];
-    out.empty[i] = treated.empty[i] | control.empty[i];
-    if (out.empty[i] == 0) continue;
-    const double middle = out.lower[i] / 2 + out.upper[i] / 2;
-    out.lower[i] = out.upper[i] = std::isfinite(middle) ? middle : 0;
+void trimPropensities(Output propensities) {
+  constexpr double kMargin = 0.01;
+  for (double& propensity : propensities) propensity = std::clamp(propensity, kMargin, 1 - kMargin);
+}
+
+void armWeights(Values propensities, bool treatedArm, Population population, Output weights) {
+  requireLength("the weights", weights.size(), propensities.size());
+  requirePropensities(propensities);
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    const double treated = propensities[i];
+    const double here = treatedArm ? treated : 1 - treated;
+    const double elsewhere = treatedArm ? 1 - treated : treated;
+    weights[i] = (population == Population::kEveryone ? 1 : elsewhere) / here;
   }
 }
 

@@ -2,7 +2,7 @@
 // their use for treatment effects (Lei and Candès 2021).
 #pragma once
 
-#include "coverset/sets/band.h"
+#include "coverset/base/archive.h"
 
 namespace coverset {
 
@@ -13,20 +13,20 @@ double effectiveSampleSize(Values weights);
 // has rows like all of the target's, and the rest of the target is left with none.
 double overlappingSampleSize(Values weights);
 
-// Keeps fitted probabilities within [margin, 1 - margin], where a forest may say 0 or 1.
-void trimProbabilities(Output probabilities, double margin);
-
 // The density ratio, target over source, from the probability that a row is from the target.
 void shiftWeights(Values probabilities, double sourceRows, double targetRows, Output weights);
 
 // Whom an arm's outcome is predicted for.
 enum class Population { kEveryone, kOtherArm };
+Names namesOf(Population);
+
+void requirePropensities(Values propensities);
+
+// Keeps fitted propensities within [0.01, 0.99]. One nearer to 0 or 1 is mostly noise, and would
+// give a vast weight.
+void trimPropensities(Output propensities);
 
 // With p the chance of being in the arm: 1 / p for everyone, and (1 - p) / p for the other arm.
 void armWeights(Values propensities, bool treatedArm, Population population, Output weights);
-
-// The interval of treated - control. It is empty where either is.
-void effectIntervals(const IntervalsOut& treated, const IntervalsOut& control,
-                     const IntervalsOut& out);
 
 }  // namespace coverset

@@ -63,9 +63,7 @@ ColumnProfile::ColumnProfile(Values column)
     }
   }
   // Codes in order of value would make one seed hold out the same quantiles of every table.
-  RowIndices all(column.size());
-  std::iota(all.begin(), all.end(), 0);
-  clusters = clustersOfRows(clusters, all);
+  clusters = inOrderOfAppearance(clusters);
   if (order.empty()) return;
   min = column[order.front()];
   max = column[order.back()];
@@ -94,6 +92,12 @@ bool ColumnProfile::isFollowedBy(Values other) const {
     unrelated += std::abs(means[k] / 2 - means[mixBits(k) % means.size()] / 2);
   }
   return adjacent < std::min(0.9, 1 - 2 / std::sqrt(double(means.size()))) * unrelated;
+}
+
+RowIndices inOrderOfAppearance(Indices clusters) {
+  RowIndices all(clusters.size());
+  std::iota(all.begin(), all.end(), 0);
+  return clustersOfRows(clusters, all);
 }
 
 bool liesWithin(Indices inner, Indices outer) {

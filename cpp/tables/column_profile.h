@@ -45,6 +45,9 @@ struct ColumnProfile {
   Agreement agreement(Values other, bool asLabels) const;
 };
 
+// The same clusters, numbered from 0 in the order that they first appear.
+RowIndices inOrderOfAppearance(Indices clusters);
+
 // Whether rows that share a code of `inner` always share one of `outer`.
 bool liesWithin(Indices inner, Indices outer);
 

@@ -68,6 +68,7 @@ bool isCounter(const Examples& examples, Values values, const ColumnProfile& row
 }  // namespace
 
 RowIndices findCounters(const Examples& examples) {
+  examples.check();
   const Table& raw = examples.raw;
   RowIndices counters;
   std::optional<ColumnProfile> rows;

@@ -17,6 +17,9 @@ struct Examples {
   Indices clusters = {};
   Values time = {};
 
+  // Refuses arrays whose lengths differ from the table's, and values out of range.
+  void check() const;
+
   bool isDate(std::size_t column) const {
     return std::ranges::count(dates, std::int32_t(column)) > 0;
   }

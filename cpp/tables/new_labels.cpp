@@ -3,8 +3,15 @@
 #include "coverset/base/error.h"
 
 namespace coverset {
+namespace {
 
+constexpr std::int32_t kNoCluster = -1;
+constexpr std::int32_t kSeveralClusters = -2;
+
+// For each class, the one cluster that has it, or one of the two constants.
 RowIndices ownersOfLabels(Values labels, Indices clusters, std::size_t classes) {
+  requireWithin("y", labels, {0, double(classes) - 1});
+  if (!clusters.empty()) requireLength("clusters", clusters.size(), labels.size());
   RowIndices owners(classes, kNoCluster);
   for (std::size_t row = 0; row < labels.size(); ++row) {
     const std::int32_t cluster = clusters.empty() ? std::int32_t(row) : clusters[row];
@@ -12,6 +19,17 @@ RowIndices ownersOfLabels(Values labels, Indices clusters, std::size_t classes) 
     owner = owner == kNoCluster || owner == cluster ? cluster : kSeveralClusters;
   }
   return owners;
+}
+
+}  // namespace
+
+RowIndices absentLabels(Values labels, std::size_t classes) {
+  const RowIndices owners = ownersOfLabels(labels, {}, classes);
+  RowIndices absent;
+  for (std::size_t label = 0; label < classes; ++label) {
+    if (owners[label] == kNoCluster) absent.push_back(std::int32_t(label));
+  }
+  return absent;
 }
 
 NewLabels NewLabels::fit(Values labels, Indices clusters, std::size_t classes) {

@@ -6,10 +6,8 @@
 
 namespace coverset {
 
-// For each class, the one cluster that has it, or one of these.
-inline constexpr std::int32_t kNoCluster = -1;
-inline constexpr std::int32_t kSeveralClusters = -2;
-RowIndices ownersOfLabels(Values labels, Indices clusters, std::size_t classes);
+// The classes that no row has. A backtest counts these as new, as they were at its origin.
+RowIndices absentLabels(Values labels, std::size_t classes);
 
 struct NewLabels {
   // The classes that one training cluster has alone, and their share of the training rows.

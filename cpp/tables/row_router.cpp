@@ -2,21 +2,30 @@
 
 #include <cmath>
 
+#include "coverset/base/error.h"
 #include "coverset/base/order.h"
+#include "coverset/base/packed.h"
 #include "coverset/tables/table_structure.h"
 
 namespace coverset {
 
-bool RowRouter::Key::isMissing(Values row) const { return column >= 0 && std::isnan(row[column]); }
+Names namesOf(Horizon) {
+  static constexpr std::array kNames{"inside", "near", "soon", "far", "beyond"};
+  return kNames;
+}
 
-bool RowRouter::Key::isNew(Values row) const {
+bool RowRouter::KnownValues::isMissing(Values row) const {
+  return column >= 0 && std::isnan(row[column]);
+}
+
+bool RowRouter::KnownValues::isNew(Values row) const {
   const double value = keyValue(row, column);
   const std::size_t at = countBelow(seen, value);
   return at == seen.size() || seen[at] != value;
 }
 
 std::int32_t RowRouter::laneOf(Values row) const {
-  for (const Key& key : keys) {
+  for (const KnownValues& key : keys) {
     if (key.isNew(row)) return key.isMissing(row) ? key.missingLane : key.lane;
   }
   return familiarLane;
@@ -24,7 +33,11 @@ std::int32_t RowRouter::laneOf(Values row) const {
 
 void RowRouter::route(Matrix<const double> raw, Values times, std::span<std::int32_t> lanes,
                       Flags horizons) const {
-  ModelArchive::check(raw.columns == columns);
+  if (raw.columns != columns)
+    refuseAs("corrupt-save", "router", "must have the columns of the features", columns);
+  if (!times.empty()) requireLength("time", times.size(), raw.rows);
+  requireLength("the lanes", lanes.size(), raw.rows);
+  requireLength("the horizons", horizons.size(), raw.rows);
   for (std::size_t i = 0; i < raw.rows; ++i) {
     lanes[i] = laneOf(raw.row(i));
     Horizon horizon = time == kGivenTime ? Horizon::kSoon : Horizon::kInside;
@@ -36,11 +49,14 @@ void RowRouter::route(Matrix<const double> raw, Values times, std::span<std::int
   }
 }
 
-void RowRouter::archive(ModelArchive& archive) {
-  archive(columns, keys, familiarLane, time, ends[0], ends[1], ends[2], ends[3]);
-  ModelArchive::check(time >= kGivenTime && time < std::int64_t(columns));
-  for (const Key& key : keys)
-    ModelArchive::check(key.column >= RowKey::kWholeRow && key.column < std::int64_t(columns));
+void RowRouter::state(Archive& archive) {
+  packed<std::uint8_t>(archive, "router", [&](Archive& part) {
+    part(columns, keys, familiarLane, time, ends[0], ends[1], ends[2], ends[3]);
+  });
+  archive.require(time >= kGivenTime && time < std::int64_t(columns), "router");
+  for (const KnownValues& key : keys)
+    archive.require(key.column >= RowKey::kWholeRow && key.column < std::int64_t(columns),
+                    "router");
 }
 
 }  // namespace coverset

@@ -1,7 +1,8 @@
 // Tells what kind of row a new one is, and so which calibration it answers to.
 #pragma once
 
-#include "coverset/learners/model_archive.h"
+#include "coverset/base/archive.h"
+#include "coverset/learners/table.h"
 
 namespace coverset {
 
@@ -14,9 +15,11 @@ enum class Horizon : std::uint8_t {
   // Further than any backtest looked.
   kBeyond,
 };
+Names namesOf(Horizon);
 
-struct RowRouter {
-  struct Key {
+struct RowRouter : Saveable {
+  // The values of one RowKey that the main model trained on.
+  struct KnownValues {
     // As RowKey::column.
     std::int32_t column = 0;
     // The lane of a row whose value is not among the sorted `seen`.
@@ -27,7 +30,7 @@ struct RowRouter {
     bool isMissing(Values row) const;
     // Also true if it is missing.
     bool isNew(Values row) const;
-    void archive(ModelArchive& archive) { archive(column, lane, seen, missingLane); }
+    void state(Archive& archive) { archive(column, lane, seen, missingLane); }
   };
 
   static constexpr std::int32_t kNoTime = -1;
@@ -35,7 +38,7 @@ struct RowRouter {
 
   std::uint32_t columns = 0;
   // The first key that is new to a row decides.
-  std::vector<Key> keys;
+  std::vector<KnownValues> keys;
   std::int32_t familiarLane = 0;
   // A column, or one of the two constants.
   std::int32_t time = kNoTime;
@@ -46,7 +49,7 @@ struct RowRouter {
   // Without `times`, a row of a table whose time was given counts as coming soon after it.
   void route(Matrix<const double> raw, Values times, std::span<std::int32_t> lanes,
              Flags horizons) const;
-  void archive(ModelArchive& archive);
+  void state(Archive& archive) override;
 };
 
 }  // namespace coverset

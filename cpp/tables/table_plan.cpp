@@ -20,6 +20,11 @@ constexpr double kSteadyThreshold = 3;
 constexpr double kNearShare = 1.0 / 3;
 constexpr double kRowsForNear = 8;
 
+Level levelOfOneThreshold(const PlanOptions& options) {
+  const auto thresholds = double(BandShape{options.sides}.scored().size());
+  return {options.level.alpha / thresholds, options.level.delta / thresholds};
+}
+
 Part partOf(RowIndices rows, Indices clusters) {
   RowIndices own = clustersOfRows(clusters, rows);
   return {std::move(rows), std::move(own)};
@@ -37,7 +42,7 @@ class Planner {
       : examples_(examples),
         options_(options),
         rows_(examples.raw.rows),
-        needed_(pointsNeeded(options.level)),
+        needed_(pointsNeeded(levelOfOneThreshold(options))),
         structure_(findStructure(examples)) {
     plan_.router.columns = examples.raw.columns;
     times_ = structure_.timeColumn ? examples.raw.column(*structure_.timeColumn)
@@ -83,8 +88,9 @@ class Planner {
   }
 
   std::size_t heldOutCount(std::size_t units) const {
-    const auto wanted = options_.share > 0 ? std::size_t(std::round(double(units) * options_.share))
-                                           : calibrationRowCount(units, options_.level);
+    const auto wanted = options_.share > 0
+                            ? std::size_t(std::round(double(units) * options_.share))
+                            : calibrationRowCount(units, levelOfOneThreshold(options_));
     return std::clamp<std::size_t>(wanted, 1, units - 1);
   }
 
@@ -163,7 +169,7 @@ class Planner {
     RowRouter& router = plan_.router;
     RowIndices familiar = parts.heldOut;
     for (std::size_t k = 0; k < keys.size(); ++k) {
-      RowRouter::Key key{keys[k].column, 0, seenValues(keys[k].column, parts.kept)};
+      RowRouter::KnownValues key{keys[k].column, 0, seenValues(keys[k].column, parts.kept)};
       const auto isNew = [&](std::int32_t row) { return key.isNew(examples_.raw.row(row)); };
       const auto isMissing = [&](std::int32_t row) {
         return key.isMissing(examples_.raw.row(row));
@@ -280,6 +286,9 @@ void renumber(TablePlan& plan, Indices rows) {
 
 TablePlan planTable(const Examples& examples, const PlanOptions& options) {
   requireLevel(options.level);
+  if (!(options.share >= 0 && options.share < 1))
+    refuseOption("calibrationShare", "must be 0 or more and below 1", options.share);
+  examples.check();
   requireFinite("time", examples.time);
   if (examples.raw.rows < 2) {
     refuse("features", "must have at least 2 rows, one to train and one to calibrate",

@@ -7,7 +7,7 @@
 // later than the table also answer to errors that were measured forward in time.
 #pragma once
 
-#include "coverset/calibration/rank.h"
+#include "coverset/sets/sides.h"
 #include "coverset/tables/row_router.h"
 #include "coverset/tables/table_structure.h"
 
@@ -49,13 +49,14 @@ struct Lane {
 };
 
 struct PlanOptions {
-  // Of one threshold.
   Level level;
   // The share of rows or clusters that is held out, or 0 for calibrationRowCount.
   double share = 0;
   // False for CV+ and jackknife+.
   bool holdsOut = true;
   std::uint64_t seed = 0;
+  // Equal tails have two thresholds, each of which needs the rows for half of the level.
+  Sides sides = Sides::kSymmetric;
 };
 
 // A table of independent rows gets one branch and one lane, from a plain random split.
@@ -67,6 +68,9 @@ struct TablePlan {
   std::int32_t freshLane = 0;
   // A time column that no model may extrapolate along, or -1.
   std::int32_t frozenColumn = -1;
+
+  // Whether every row is of one kind, so that the router is not needed.
+  [[nodiscard]] bool plain() const { return lanes.size() == 1 && branches[0].backtests.empty(); }
 };
 
 // Counters must have been blanked.

@@ -70,12 +70,8 @@ RowIndices joined(Indices first, Indices second) {
     if (owner < 0) owner = first[row];
     parents[rootOf(first[row])] = rootOf(owner);
   }
-  RowIndices rows(first.size());
-  for (std::size_t row = 0; row < first.size(); ++row) {
-    owners[row] = rootOf(first[row]);
-    rows[row] = std::int32_t(row);
-  }
-  return clustersOfRows(owners, rows);
+  for (std::size_t row = 0; row < first.size(); ++row) owners[row] = rootOf(first[row]);
+  return inOrderOfAppearance(owners);
 }
 
 }  // namespace

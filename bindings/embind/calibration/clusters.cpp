@@ -12,6 +12,7 @@ COVERSET_UNIT(calibration_clusters) {
   expose<&clusterShares>("clusterShares(cells, clusters)");
   expose<&oneRowOfEach>("oneRowOfEach(cells, clusters)");
   expose<&clustersOfRows>("clustersOfRows(clusters, rows)");
+  expose<&shuffledRows>("shuffledRows(count, seed)");
   expose<&holdOutClusters>("holdOutClusters(rows, clusters, count, seed)");
   expose<&dealFolds>("dealFolds(rows, clusters, folds, seed)");
 }

@@ -9,7 +9,6 @@
 #include "coverset/learners/softmax_regression.h"
 #include "coverset/learners/table_classifier.h"
 #include "coverset/learners/table_regressor.h"
-#include "coverset/tables/row_router.h"
 #include "expose.h"
 
 // clang-format off
@@ -76,7 +75,7 @@ TableClassifier fitClassifier(Rows raw, Indices categories, Values labels,
 }
 
 void predictClassifier(const TableClassifier& model, Rows raw, Matrix<double> out) {
-  ModelArchive::check(model.classes() == out.columns);
+  if (model.classes() != out.columns) refuseAs("corrupt-save", "model", "must have the classes");
   write(model.probabilities(Table(raw)), out.flat());
 }
 
@@ -114,22 +113,6 @@ Model unpack(std::span<const std::uint8_t> bytes) {
   Model model;
   model.state(archive);
   archive.finish();
-  return model;
-}
-
-template <class Model>
-void save(Model& model, std::vector<std::uint8_t>& bytes) {
-  ModelArchive archive;
-  archive(model);
-  bytes = std::move(archive.saved());
-}
-
-template <class Model>
-Model load(std::span<const std::uint8_t> bytes) {
-  ModelArchive archive(bytes);
-  Model model;
-  archive(model);
-  ModelArchive::check(archive.finished());
   return model;
 }
 
@@ -177,8 +160,6 @@ EMSCRIPTEN_BINDINGS(legacy_models) {
   expose<&jackknifeIntervals>("jackknifeIntervals");
   expose<&pack<JackknifeRidge>>("saveJackknife");
   expose<&unpack<JackknifeRidge>>("loadJackknife");
-  expose<&save<RowRouter>>("saveRouter");
-  expose<&load<RowRouter>>("loadRouter");
   expose<&fitLinear>("fitLinear");
   expose<&predictLinear>("predictLinear");
 }

@@ -1,4 +1,3 @@
-#include "coverset/causal/importance_weights.h"
 #include "coverset/regression/cross_conformal.h"
 #include "coverset/risk/risk_control.h"
 #include "expose.h"
@@ -13,12 +12,6 @@ void crossIntervals(Values sorted, Indices starts, Values tailWeights, double un
                           {lower, upper, empty});
 }
 
-void effects(Output treatedLower, Output treatedUpper, Flags treatedEmpty, Output controlLower,
-             Output controlUpper, Flags controlEmpty, Output lower, Output upper, Flags empty) {
-  effectIntervals({treatedLower, treatedUpper, treatedEmpty},
-                  {controlLower, controlUpper, controlEmpty}, {lower, upper, empty});
-}
-
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(legacy_tables) {
@@ -29,12 +22,6 @@ EMSCRIPTEN_BINDINGS(legacy_tables) {
   expose<&shareAmongClusters>("shareAmongClusters");
   expose<&multiLabelSets>("multiLabelSets");
   expose<&falseNegativeRates>("falseNegativeRates");
-  expose<&effectiveSampleSize>("effectiveSampleSize");
-  expose<&overlappingSampleSize>("overlappingSampleSize");
-  expose<&trimProbabilities>("trimProbabilities");
-  expose<&shiftWeights>("shiftWeights");
-  expose<&armWeights>("armWeights");
-  expose<&effects>("effectIntervals");
 }
 
 }  // namespace coverset::embind::legacy

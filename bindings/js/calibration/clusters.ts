@@ -24,6 +24,11 @@ export function oneRowOfEach(cells: Int32Array | undefined, clusters: Int32Array
   return call((frame) => core().oneRowOfEach(frame.all(cells), frame.all(clusters)));
 }
 
+/** The numbers from 0 to count - 1, in an order that depends only on the seed. */
+export function shuffledRows(count: number, seed: number): Int32Array {
+  return core().shuffledRows(count, seed);
+}
+
 /** Each row's fold. */
 export function dealFolds(
   rows: number,

@@ -1,4 +1,4 @@
-import { type Fields, readShare } from "../base/inputs/fields.js";
+import { type Fields, readOptions, readShare } from "../base/inputs/fields.js";
 
 export const LEVEL_OPTIONS = ["alpha", "delta"];
 
@@ -10,4 +10,11 @@ export interface Level {
 export function readLevel(options: Fields): Level {
   const delta = options.delta === undefined ? undefined : readShare(options.delta, "delta");
   return { alpha: readShare(options.alpha, "alpha", 0.1), delta };
+}
+
+const PREDICT_OPTIONS = ["alpha"];
+
+/** The alpha of one `predict` call. */
+export function readAlpha(options: unknown, calibrated: number): number {
+  return readShare(readOptions(options, PREDICT_OPTIONS).alpha, "alpha", calibrated);
 }

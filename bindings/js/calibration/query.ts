@@ -1,14 +1,14 @@
 import type { Warning } from "../base/error.js";
 import { type Block, type Frame, forEachChunk } from "../base/frame.js";
 import { type Numbers, readOptionalVector, type Sized } from "../base/inputs/arrays.js";
-import { checkSameUse, type Fields, readOptions, readShare } from "../base/inputs/fields.js";
+import { checkSameUse, type Fields } from "../base/inputs/fields.js";
 import { readLabelList } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
 import type { Calibrated as NativeCalibrated, QueryBlock } from "../generated/types.js";
 import type { Calibration } from "./calibration.js";
+import { readAlpha } from "./level.js";
 import { tooHeavy, unboundedCells, unseenGroups } from "./warnings.js";
 
-const PREDICT_OPTIONS = ["alpha"];
 /** The QueryFields of bindings/embind/calibration/query.h. */
 const wire = /* @__PURE__ */ new Float64Array(4);
 
@@ -27,7 +27,7 @@ export class Query<Native extends NativeCalibrated = NativeCalibrated> {
   constructor(calibration: Calibration<Native>, data: Fields, like: Sized, options?: unknown) {
     const { groups, shared } = calibration;
     this.#calibration = calibration;
-    this.alpha = readShare(readOptions(options, PREDICT_OPTIONS).alpha, "alpha", shared.alpha);
+    this.alpha = readAlpha(options, shared.alpha);
     checkSameUse("groups", data.groups, groups !== undefined);
     checkSameUse("weights", data.weights, shared.weights !== undefined);
     this.weights = readOptionalVector(data.weights, "weights", like);

@@ -1,68 +1,133 @@
 // One arm of a study: a band for its outcome, calibrated for everyone and for the other arm.
-import { forEachChunk } from "../base/frame.js";
+import { call, forEachChunk } from "../base/frame.js";
+import { Held, type NativeKind } from "../base/held.js";
 import type { Fields } from "../base/inputs/fields.js";
-import { ModelBands } from "../fit/band-engine.js";
-import { Regressor } from "../learners/learners.js";
+import type { Range } from "../base/inputs/types.js";
+import { deletingOnError } from "../base/state.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration } from "../calibration/calibration.js";
+import { tooHeavy } from "../calibration/warnings.js";
+import core from "../generated/causal/treatment_effects.js";
+import type { ArmCalibration as Native, Registered } from "../generated/types.js";
+import { type Bands, Regressor } from "../learners/learners.js";
 import type { Sample } from "../learners/raw-table.js";
-import { tablesCore } from "../tables/core.js";
+import { Intervals, newBounds } from "../sets/intervals.js";
 import { openInner } from "../tables/fitted.js";
-import type { Gauge, Routed, Trained } from "../tables/routed.js";
+import type { Gauge } from "../tables/lanes.js";
+import { ModelBands } from "../tables/model-bands.js";
+import type { Routed, Trained } from "../tables/routed.js";
 
-export function armWeights(
-  propensities: Float64Array,
-  arm: number,
-  forOtherArm: boolean,
-): Float64Array {
-  const weights = new Float64Array(propensities.length);
-  forEachChunk(weights.length, 16, (chunk) =>
-    tablesCore().armWeights(chunk.rows(propensities), arm === 1, forOtherArm, chunk.out(weights)),
-  );
-  return weights;
+export type Population = keyof Registered["Population"];
+
+function kindOf(
+  treatedArm: boolean,
+  population: Population,
+  range: Range = [-Infinity, Infinity],
+): NativeKind<Native> {
+  const { ArmCalibration, Population } = core();
+  return { blank: () => ArmCalibration.ofArm(treatedArm, Population[population], [...range]) };
 }
 
-export class ArmCalibration implements Gauge {
-  constructor(
-    readonly forEveryone: ModelBands,
-    readonly forOtherArm: ModelBands,
-  ) {}
+/** Its save is that of ModelBands, and names neither the arm nor the population. */
+export class ArmCalibration extends Calibrated {
+  static readonly kind = ModelBands.kind;
+  declare protected readonly calibration: Calibration<Native>;
+
+  static calibrate(
+    kind: NativeKind<Native>,
+    { lower, upper, scales }: Bands,
+    { y, clusters }: Sample,
+    propensities: Float64Array,
+    alpha: number,
+  ): ArmCalibration {
+    const native = kind.blank();
+    deletingOnError(native, () =>
+      call((frame) =>
+        native.calibrateArm(
+          frame.all(lower),
+          frame.all(upper),
+          frame.all(scales),
+          frame.all(y),
+          frame.all(propensities),
+          alpha,
+          frame.all(clusters),
+        ),
+      ),
+    );
+    return new ArmCalibration(new Calibration(new Held(kind, native)));
+  }
+
+  static open(kind: NativeKind<Native>, saved: unknown): ArmCalibration {
+    return openInner(saved, {
+      kind: ArmCalibration.kind,
+      fromState: (state, version) => new ArmCalibration(Calibration.restore(kind, state, version)),
+    });
+  }
+
+  predict({ lower, upper, scales }: Bands, propensities: Float64Array, alpha: number): Intervals {
+    const bounds = newBounds(lower.length);
+    let outweighed = false;
+    forEachChunk(lower.length, 64, (chunk) => {
+      const some = this.calibration.native.predictArm(
+        chunk.rows(lower),
+        chunk.rows(upper),
+        chunk.rows(scales),
+        chunk.rows(propensities),
+        alpha,
+        chunk.out(bounds.lower),
+        chunk.out(bounds.upper),
+        chunk.out(bounds.empty),
+      );
+      outweighed ||= some;
+    });
+    return new Intervals(bounds, { alpha, warnings: () => (outweighed ? [tooHeavy(alpha)] : []) });
+  }
+}
+
+export class ArmCalibrations implements Gauge {
+  readonly of: Record<Population, ArmCalibration>;
+
+  /** `index` is the population's place in the save. */
+  constructor(make: (population: Population, index: number) => ArmCalibration) {
+    this.of = { everyone: make("everyone", 0), "other-arm": make("other-arm", 1) };
+  }
 
   lacksRows(alpha: number): boolean {
-    return this.forEveryone.lacksRows(alpha, undefined);
+    return this.of.everyone.lacksRows(alpha, undefined);
   }
 
-  toJSON(): ModelBands[] {
-    return [this.forEveryone, this.forOtherArm];
+  toJSON(): ArmCalibration[] {
+    return Object.values(this.of);
   }
 }
 
-export class ArmEngine implements Trained<ArmCalibration> {
-  constructor(readonly learner: Regressor) {}
+export class ArmEngine implements Trained<ArmCalibrations> {
+  constructor(
+    readonly treatedArm: boolean,
+    readonly learner: Regressor,
+  ) {}
 
-  static fromState(state: Fields): ArmEngine {
-    return new ArmEngine(Regressor.fromState(state.learner));
+  static fromState(treatedArm: boolean, state: Fields): ArmEngine {
+    return new ArmEngine(treatedArm, Regressor.fromState(state.learner));
   }
 
   calibrate(
-    { table, y, clusters }: Sample,
+    sample: Sample,
     propensities: Float64Array,
-    arm: number,
-    options: Fields,
-  ): ArmCalibration {
-    const bands = this.learner.bands(table);
-    const calibrate = (other: boolean) =>
-      ModelBands.calibrate(
-        bands,
-        { y, clusters, weights: armWeights(propensities, arm, other) },
-        options,
-      );
-    return new ArmCalibration(calibrate(false), calibrate(true));
+    alpha: number,
+    range: Range,
+  ): ArmCalibrations {
+    const bands = this.learner.bands(sample.table);
+    return new ArmCalibrations((population) => {
+      const kind = kindOf(this.treatedArm, population, range);
+      return ArmCalibration.calibrate(kind, bands, sample, propensities, alpha);
+    });
   }
 
-  openCalibration(text: unknown): ArmCalibration {
-    const [forEveryone, forOtherArm] = JSON.parse(text as string) as unknown[];
-    return new ArmCalibration(
-      openInner(forEveryone, ModelBands),
-      openInner(forOtherArm, ModelBands),
+  openCalibration(text: unknown): ArmCalibrations {
+    const saves = JSON.parse(text as string) as unknown[];
+    return new ArmCalibrations((population, index) =>
+      ArmCalibration.open(kindOf(this.treatedArm, population), saves[index]),
     );
   }
 
@@ -75,4 +140,4 @@ export class ArmEngine implements Trained<ArmCalibration> {
   }
 }
 
-export type Arm = Routed<ArmEngine, ArmCalibration>;
+export type Arm = Routed<ArmEngine, ArmCalibrations>;

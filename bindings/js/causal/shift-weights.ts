@@ -1,6 +1,7 @@
 import type { Warning } from "../base/error.js";
 import { refuse } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
+import { owning } from "../base/handle.js";
 import { readVector } from "../base/inputs/arrays.js";
 import {
   type Fields,
@@ -12,12 +13,12 @@ import {
 } from "../base/inputs/fields.js";
 import { limits } from "../base/inputs/limits.js";
 import type { Vector } from "../base/inputs/types.js";
-import { shuffledRows } from "../base/shuffle.js";
+import { pickRows } from "../base/pick.js";
+import { shuffledRows } from "../calibration/clusters.js";
+import core from "../generated/causal/shift_weights.js";
 import { CLASSIFIERS, Classifier, FOREST_OPTIONS, readTuning } from "../learners/learners.js";
-import { pick, type RawTable } from "../learners/raw-table.js";
-import { owning } from "../legacy/handle.js";
+import type { RawTable } from "../learners/raw-table.js";
 import type { Features } from "../tables/cells.js";
-import { tablesCore } from "../tables/core.js";
 import { Examples } from "../tables/examples.js";
 import type { ForestOptions } from "../tables/fit-options.js";
 import { Fitted } from "../tables/fitted.js";
@@ -37,7 +38,7 @@ const LOW_SHARE = 0.1;
 /** How many unweighted rows are as informative: (sum of weights)^2 / (sum of squared weights). */
 export function effectiveSampleSize(weights: Vector): number {
   const values = readVector(weights, "weights");
-  return call((frame) => tablesCore().effectiveSampleSize(frame.input(values)));
+  return call((frame) => core().effectiveSampleSize(frame.input(values)));
 }
 
 function weigh(
@@ -49,7 +50,7 @@ function weigh(
   const chances = learner.chances(table);
   const weights = new Float64Array(table.length);
   forEachChunk(table.length, 16, (chunk) =>
-    tablesCore().shiftWeights(chunk.rows(chances), sourceRows, targetRows, chunk.out(weights)),
+    core().shiftWeights(chunk.rows(chances), sourceRows, targetRows, chunk.out(weights)),
   );
   return weights;
 }
@@ -96,7 +97,12 @@ export class ShiftWeights extends Fitted {
     return owning((own) => {
       const learner = own(
         Classifier.fit(
-          { table: both.select(order), y: pick(isTarget, order), clusters: undefined, rows: order },
+          {
+            table: both.select(order),
+            y: pickRows(isTarget, order),
+            clusters: undefined,
+            rows: order,
+          },
           2,
           model,
           {
@@ -107,7 +113,7 @@ export class ShiftWeights extends Fitted {
       );
       tuning.report(1);
       const weights = weigh(learner, source, ...rows);
-      const size = call((frame) => tablesCore().overlappingSampleSize(frame.all(weights)));
+      const size = call((frame) => core().overlappingSampleSize(frame.all(weights)));
       return new ShiftWeights(schema, rows, size, learner);
     });
   }

@@ -1,7 +1,8 @@
-// Counterfactuals and individual effects by weighted calibration in each arm (Lei and Candès 2021).
+// Counterfactuals and individual effects from a table: see cpp/causal/treatment_effects.h.
 
 import { place, refuse, type Warning } from "../base/error.js";
-import { call, type Frame, forEachChunk } from "../base/frame.js";
+import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
+import { owning } from "../base/handle.js";
 import { checkLength, readList, readVector, type Sized } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
@@ -13,10 +14,11 @@ import {
   readShare,
 } from "../base/inputs/fields.js";
 import type { Range, Vector } from "../base/inputs/types.js";
-import { shuffledRows } from "../base/shuffle.js";
+import { pickRows } from "../base/pick.js";
 import { clustersOfRows } from "../calibration/clusters.js";
-import { readLevel } from "../calibration/level.js";
+import { readAlpha, readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
+import core from "../generated/causal/treatment_effects.js";
 import {
   Classifier,
   FOREST_OPTIONS,
@@ -25,21 +27,24 @@ import {
   type Tuning,
 } from "../learners/learners.js";
 import { part } from "../learners/progress.js";
-import { pick, type RawTable } from "../learners/raw-table.js";
-import { owning } from "../legacy/handle.js";
-import { readAlpha } from "../regression/cross-conformal.js";
-import { type Bounds, Intervals, newBounds } from "../sets/intervals.js";
-import { tablesCore } from "../tables/core.js";
+import type { RawTable } from "../learners/raw-table.js";
+import { Intervals, newBounds } from "../sets/intervals.js";
+import type { Origin } from "../sets/sets.js";
 import { Examples, readTargets, readTimes } from "../tables/examples.js";
 import type { FitOptions, TableData } from "../tables/fit-options.js";
 import { Fitted } from "../tables/fitted.js";
-import { distinct, gather } from "../tables/gather.js";
+import { distinct, uniteIntervals } from "../tables/gather.js";
 import { findStructure } from "../tables/inspect.js";
-import { planTable } from "../tables/plan.js";
+import { type Plan, planTable } from "../tables/plan.js";
 import { type Recipe, Routed, routedFromVersion1 } from "../tables/routed.js";
-import { RowConditions } from "../tables/row-conditions.js";
 import { Schema } from "../tables/schema.js";
-import { type Arm, type ArmCalibration, ArmEngine, armWeights } from "./arms.js";
+import {
+  type Arm,
+  type ArmCalibration,
+  type ArmCalibrations,
+  ArmEngine,
+  type Population,
+} from "./arms.js";
 
 export interface Units extends Omit<TableData, "groups" | "weights"> {
   /** Each row's chance of being treated. Give it in every call, or in none to have it fitted. */
@@ -82,13 +87,13 @@ interface ReadUnits {
 const FIELDS = ["features", "treated", "y", "propensities", "clusters", "time"];
 const OPTIONS = ["alpha", "model", "range", "calibrationShare", "degree", ...FOREST_OPTIONS];
 const MODELS = ["auto", "forest", "ridge", "linear-quantile"] as const;
-/** A fitted propensity nearer to 0 or 1 than this is mostly noise, and would give a vast weight. */
-const TRIM = 0.01;
+/** Whether each arm is the treated one. */
+const ARMS = [false, true];
 
-function readTreated(value: unknown, like: Sized): Float64Array {
+function readTreated(value: unknown, like: Sized): Uint8Array {
   const list = readList(value, "treated", "an array of booleans, or of 0 and 1");
   checkLength("treated", list.length, like);
-  return new Float64Array(list.length).map((_, row) => {
+  return new Uint8Array(list.length).map((_, row) => {
     const flag = list[row];
     return typeof flag === "boolean" || flag === 0 || flag === 1
       ? Number(flag)
@@ -96,57 +101,85 @@ function readTreated(value: unknown, like: Sized): Float64Array {
   });
 }
 
-function rowsWhere(length: number, chosen: (row: number) => boolean): Int32Array {
-  return new Int32Array(length).map((_, row) => row).filter(chosen);
+function unitsInArm(treated: Uint8Array, treatedArm: boolean): Int32Array {
+  return call((frame) => core().TreatmentEffects.unitsInArm(frame.all(treated), treatedArm));
 }
 
 function readPropensities(value: unknown, like: Sized): Float64Array {
   const propensities = readVector(value, "propensities", like).toFloat64();
   // Checks every row now, so that an error names the user's own row.
-  armWeights(propensities, 1, false);
+  forEachChunk(like.length, 8, (chunk) => core().checkPropensities(chunk.rows(propensities)));
   return propensities;
 }
 
 function fittedPropensities(learner: Classifier, table: RawTable): Float64Array {
   const chances = learner.chances(table);
-  call((frame) =>
-    tablesCore().trimProbabilities(frame.copyBack(frame.all(chances), chances), TRIM),
-  );
+  call((frame) => core().trimPropensities(frame.copyBack(frame.all(chances), chances)));
   return chances;
 }
 
-function subtract(treated: Bounds, control: Bounds): Bounds {
-  const effect = newBounds(treated.lower.length);
-  const blocks = (chunk: Frame, { lower, upper, empty }: Bounds) =>
-    [chunk.rows(lower), chunk.rows(upper), chunk.rows(empty)] as const;
-  forEachChunk(effect.lower.length, 52, (chunk) => {
-    tablesCore().effectIntervals(
-      ...blocks(chunk, treated),
-      ...blocks(chunk, control),
-      chunk.out(effect.lower),
-      chunk.out(effect.upper),
-      chunk.out(effect.empty),
-    );
-  });
-  return effect;
+type BoundBlocks = [Block<Float64Array>, Block<Float64Array>, Block<Uint8Array>];
+
+function loadBounds(chunk: Frame, { lower, upper, empty }: Intervals): BoundBlocks {
+  return [chunk.rows(lower), chunk.rows(upper), chunk.rows(empty)];
 }
 
-/**
- * `sharesRows` is set when some rows both train this model and calibrate an arm. Large leaves then
- * keep the forest from recalling them.
- */
+function writeEffects(
+  length: number,
+  origin: Origin,
+  write: (chunk: Frame, out: BoundBlocks) => void,
+): Intervals {
+  const { lower, upper, empty } = newBounds(length);
+  forEachChunk(length, 52, (chunk) =>
+    write(chunk, [chunk.out(lower), chunk.out(upper), chunk.out(empty)]),
+  );
+  return new Intervals({ lower, upper, empty }, origin);
+}
+
+function intervalsOf(
+  arm: Arm,
+  population: Population,
+  { table, propensities, times }: ReadUnits,
+  alpha: number,
+): Intervals {
+  return arm.sets(
+    table,
+    { alpha, times },
+    ({ engine, calibrations, rows }, ofBatch) => {
+      const bands = engine.learner.bands(ofBatch);
+      const own = pickRows(propensities, rows);
+      return (calibrations as ArmCalibrations[]).map(({ of }) =>
+        of[population].predict(bands, own, alpha),
+      );
+    },
+    uniteIntervals,
+  );
+}
+
+/** `plans` are those of the arms. */
 function fitPropensity(
   examples: Examples,
-  treated: Float64Array,
-  rows: Set<number>,
-  sharesRows: boolean,
+  treated: Uint8Array,
+  plans: readonly Plan[],
   tuning: Tuning,
 ): Classifier {
-  const order = shuffledRows(treated.length, tuning.seed + 1).filter((row) => rows.has(row));
+  const [ofControl, ofTreated] = plans.map(({ branches }) => branches[0].training.rows);
+  const order = call((frame) =>
+    core().propensityRows(
+      frame.all(treated),
+      frame.all(ofControl),
+      frame.all(ofTreated),
+      tuning.seed,
+    ),
+  );
   const { units, names } = findStructure(examples);
   const sample = examples.sample(order, clustersOfRows(units, order), names);
+  // With a router, some rows both train this model and calibrate an arm. Large leaves then keep the
+  // forest from recalling them.
+  const sharesRows = plans.some(({ router }) => router);
   const leafSize = tuning.leafSize || (sharesRows ? Math.ceil(Math.sqrt(order.length)) : 0);
-  return Classifier.fit({ ...sample, y: pick(treated, order) }, 2, "auto", { ...tuning, leafSize });
+  const y = pickRows(Float64Array.from(treated), order);
+  return Classifier.fit({ ...sample, y }, 2, "auto", { ...tuning, leafSize });
 }
 
 /** Intervals for what a treatment does to each unit. The features must hold every confounder. */
@@ -175,36 +208,41 @@ export class TreatmentEffects extends Fitted {
     const treated = readTreated(fields.treated, table);
     const given =
       fields.propensities === undefined ? undefined : readPropensities(fields.propensities, table);
-    // Weights thin out the calibration, and an effect needs each arm at alpha / 2.
-    const share = readShare(settings.calibrationShare, "calibrationShare", 0.4);
+    const share = readShare(
+      settings.calibrationShare,
+      "calibrationShare",
+      core().armCalibrationShare(),
+    );
     const step = (index: number) => part(tuning.report, index / 3, (index + 1) / 3);
 
     return owning((own) => {
       const plans = ["control", "treated"].map((name, arm) => {
-        const members = rowsWhere(table.length, (row) => treated[row] === arm);
+        const members = unitsInArm(treated, ARMS[arm]);
         if (members.length < 2)
           refuse("treated", `must mark at least 2 rows as ${name}`, members.length);
         const ofArm = examples.subset(members);
-        const plan = planTable(ofArm, { level, share, holdsOut: true, seed: tuning.seed });
+        const plan = planTable(ofArm, level, { share, seed: tuning.seed });
         if (plan.router) own(plan.router);
         return { members, ofArm, plan };
       });
-      const training = plans.flatMap(({ members, plan }) =>
-        Array.from(plan.branches[0].training.rows, (at) => members[at]),
-      );
-      const sharesRows = plans.some(({ plan }) => plan.router);
       const propensity = given
         ? undefined
         : own(
-            fitPropensity(examples, treated, new Set(training), sharesRows, {
-              ...tuning,
-              report: step(0),
-            }),
+            fitPropensity(
+              examples,
+              treated,
+              plans.map(({ plan }) => plan),
+              {
+                ...tuning,
+                report: step(0),
+              },
+            ),
           );
       const arms = plans.map(({ members, ofArm, plan }, arm) => {
-        const recipe: Recipe<ArmEngine, ArmCalibration> = {
+        const recipe: Recipe<ArmEngine, ArmCalibrations> = {
           train: (sample, report, like) =>
             new ArmEngine(
+              ARMS[arm],
               Regressor.fit(
                 sample,
                 model,
@@ -217,11 +255,11 @@ export class TreatmentEffects extends Fitted {
           calibrate(engine, sample) {
             const propensities = propensity
               ? fittedPropensities(propensity, sample.table)
-              : pick(
+              : pickRows(
                   given as Float64Array,
                   sample.rows.map((at) => members[at]),
                 );
-            return engine.calibrate(sample, propensities, arm, settings);
+            return engine.calibrate(sample, propensities, level.alpha, range);
           },
         };
         return own(Routed.fit(ofArm, plan, recipe, step(arm + 1)));
@@ -234,13 +272,17 @@ export class TreatmentEffects extends Fitted {
   /** @internal */
   static fromState(state: Fields, version: number): TreatmentEffects {
     return owning((own) => {
-      const arms = [0, 1].map((arm): Arm => {
+      const arms = ARMS.map((treatedArm, arm): Arm => {
         const saved = (state.arms as Fields[])[arm];
         const routed =
           version === 1
             ? routedFromVersion1(saved, `[${saved.forEveryone},${saved.forOtherArm}]`)
             : saved;
-        return own(Routed.fromState<ArmEngine, ArmCalibration>(routed, ArmEngine.fromState));
+        return own(
+          Routed.fromState<ArmEngine, ArmCalibrations>(routed, (engine) =>
+            ArmEngine.fromState(treatedArm, engine),
+          ),
+        );
       });
       const propensity =
         state.propensity === undefined ? undefined : own(Classifier.fromState(state.propensity));
@@ -263,16 +305,16 @@ export class TreatmentEffects extends Fitted {
   predict(data: Units, options?: PredictOptions): PotentialOutcomes {
     const units = this.#read(data);
     const alpha = readAlpha(options, this.alpha);
-    const [control, treated] = [0, 1].map((arm) => this.#intervals(arm, false, units, alpha));
-    const [ifControl, ifTreated] = [0, 1].map((arm) =>
-      this.#intervals(arm, false, units, alpha / 2),
-    );
+    const outcomes = (level: number) =>
+      this.#arms.map((arm) => intervalsOf(arm, "everyone", units, level));
+    const [control, treated] = outcomes(alpha);
+    const method = core().TreatmentEffects;
+    const [ifControl, ifTreated] = outcomes(method.alphaOfEachArm(alpha));
     const warnings = () => distinct([...ifTreated.warnings, ...ifControl.warnings]);
-    return {
-      treated,
-      control,
-      effect: new Intervals(subtract(ifTreated, ifControl), { alpha, warnings }),
-    };
+    const effect = writeEffects(treated.length, { alpha, warnings }, (chunk, out) =>
+      method.effects(...loadBounds(chunk, ifTreated), ...loadBounds(chunk, ifControl), ...out),
+    );
+    return { treated, control, effect };
   }
 
   /** The other outcome, and the effect, for units that were observed but are not in the fit. */
@@ -281,34 +323,31 @@ export class TreatmentEffects extends Fitted {
     const alpha = readAlpha(options, this.alpha);
     const treated = readTreated(fields.treated, table);
     const { y } = readTargets(fields.y, table);
-    const counterfactual = newBounds(table.length);
-    const found = [...table.warnings];
-    const [ifControl, ifTreated] = [0, 1].map((arm) => {
-      const rows = rowsWhere(table.length, (row) => treated[row] !== arm);
+    const pieces = this.#arms.map((arm, index) => {
+      const rows = unitsInArm(treated, !ARMS[index]);
       const others = {
         table: table.select(rows),
-        propensities: pick(propensities, rows),
-        times: times && pick(times, rows),
+        propensities: pickRows(propensities, rows),
+        times: times && pickRows(times, rows),
       };
-      const intervals = this.#intervals(arm, true, others, alpha);
-      found.push(...intervals.warnings);
-      const outcomes = { lower: y.slice(), upper: y.slice(), empty: new Uint8Array(y.length) };
-      for (const side of ["lower", "upper", "empty"] as const) {
-        rows.forEach((row, at) => {
-          outcomes[side][row] = counterfactual[side][row] = intervals[side][at];
-        });
-      }
-      return outcomes;
+      return { rows, results: [intervalsOf(arm, "other-arm", others, alpha)] };
     });
+    const found = [...table.warnings, ...pieces.flatMap(({ results }) => results[0].warnings)];
     const origin = { alpha, warnings: () => distinct(found) };
-    return {
-      counterfactual: new Intervals(counterfactual, origin),
-      effect: new Intervals(subtract(ifTreated, ifControl), origin),
-    };
+    const counterfactual = uniteIntervals(table.length, pieces, origin);
+    const effect = writeEffects(table.length, origin, (chunk, out) =>
+      core().TreatmentEffects.observedEffects(
+        chunk.rows(treated),
+        chunk.rows(y),
+        ...loadBounds(chunk, counterfactual),
+        ...out,
+      ),
+    );
+    return { counterfactual, effect };
   }
 
-  get #forEveryone(): ArmCalibration["forEveryone"][] {
-    return this.#arms.map((arm) => (arm.fresh.calibration as ArmCalibration).forEveryone);
+  get #forEveryone(): ArmCalibration[] {
+    return this.#arms.map((arm) => (arm.fresh.calibration as ArmCalibrations).of.everyone);
   }
 
   #read(data: unknown): ReadUnits & { fields: Fields } {
@@ -319,29 +358,6 @@ export class TreatmentEffects extends Fitted {
       ? fittedPropensities(propensity, table)
       : readPropensities(fields.propensities, table);
     return { table, propensities, times: readTimes(fields.time, table), fields };
-  }
-
-  #intervals(
-    arm: number,
-    forOtherArm: boolean,
-    { table, propensities, times }: ReadUnits,
-    alpha: number,
-  ): Intervals {
-    const conditions = new RowConditions(
-      { weights: armWeights(propensities, arm, forOtherArm) },
-      table,
-    );
-    const [batches, warnings] = this.#arms[arm].batches(table, { alpha, conditions, times });
-    const pieces = batches.map(({ engine, calibrations, rows }) => {
-      const bands = engine.learner.bands(table.select(rows));
-      const results = (calibrations as ArmCalibration[]).map((both) =>
-        (forOtherArm ? both.forOtherArm : both.forEveryone).predict(bands, conditions.of(rows), {
-          alpha,
-        }),
-      );
-      return { rows, results };
-    });
-    return gather(table.length, pieces, [...warnings, ...table.warnings]);
   }
 
   /** @internal */

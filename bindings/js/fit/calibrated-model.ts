@@ -1,18 +1,19 @@
 import type { Warning } from "../base/error.js";
 import type { Calibrated } from "../calibration/calibrated.js";
-import { readAlpha } from "../regression/cross-conformal.js";
+import { readAlpha } from "../calibration/level.js";
+import { TableConditions } from "../tables/conditions.js";
 import { readTimes } from "../tables/examples.js";
 import { Fitted } from "../tables/fitted.js";
-import { type AnySets, gather } from "../tables/gather.js";
+import type { AnySets, Unite } from "../tables/gather.js";
 import type { Routed } from "../tables/routed.js";
-import { RowConditions } from "../tables/row-conditions.js";
 import type { Schema } from "../tables/schema.js";
 import type { Engine, OwnCalibration } from "./engine.js";
 
 /** What the results of `fitRegression` and `fitClassification` share. */
 export abstract class CalibratedModel<
-  Runs extends Engine<Own>,
+  Runs extends Engine<Own, Result>,
   Own extends Calibrated,
+  Result extends AnySets,
 > extends Fitted {
   /** @internal */
   protected readonly routed: Routed<Runs, Own>;
@@ -39,17 +40,18 @@ export abstract class CalibratedModel<
   }
 
   /** @internal */
-  protected predictSets(data: unknown, options: unknown): AnySets {
+  protected predictSets(data: unknown, options: unknown, unite: Unite<Result>): Result {
     const [table, fields] = this.readRows(data);
     const alpha = readAlpha(options, this.alpha);
-    const conditions = new RowConditions(fields, table);
+    const conditions = new TableConditions(fields, table);
     const times = readTimes(fields.time, table);
-    const [batches, warnings] = this.routed.batches(table, { alpha, conditions, times });
-    const pieces = batches.map(({ engine, calibrations, rows }) => {
-      const own = batches.length === 1 ? table : table.select(rows);
-      return { rows, results: engine.predict(own, calibrations, conditions.of(rows), alpha) };
-    });
-    return gather(table.length, pieces, [...warnings, ...table.warnings]);
+    return this.routed.sets(
+      table,
+      { alpha, conditions, times },
+      ({ engine, calibrations, rows }, ofBatch) =>
+        engine.predict(ofBatch, calibrations, conditions.of(rows), alpha),
+      unite,
+    );
   }
 
   /** @internal */

@@ -5,40 +5,27 @@ import { type Fields, readShare } from "../base/inputs/fields.js";
 import { savedArray } from "../base/saving.js";
 import type { Conditions } from "../calibration/types.js";
 import { ConformalClassifier } from "../classification/classifier.js";
+import core from "../generated/tables/new_labels.js";
+import type { NewLabels } from "../generated/types.js";
 import { Classifier, type Rows } from "../learners/learners.js";
 import type { RawTable, Sample } from "../learners/raw-table.js";
 import type { LabelSets } from "../sets/label-sets.js";
-import { planCore } from "../tables/core.js";
 import { openInner } from "../tables/fitted.js";
 import type { Engine } from "./engine.js";
 
-/** NewLabels in C++. */
-interface NewLabels {
-  readonly rare: Int32Array;
-  readonly share: number;
-}
-
-/** For each class, the one cluster that has it: -1 for none, and -2 for several. */
-export function ownersOfLabels(
+export function fitNewLabels(
   { y, clusters }: Pick<Sample, "y" | "clusters">,
   classes: number,
-): Int32Array {
-  return call((f) => {
-    const out = f.list(Int32Array);
-    planCore().ownersOfLabels(f.all(y), f.all(clusters), classes, out);
-    return f.read<Int32Array>(out);
-  });
+): NewLabels {
+  return call((frame) => core().fitNewLabels(frame.all(y), frame.all(clusters), classes));
 }
 
-export function fitNewLabels({ y, clusters }: Sample, classes: number): NewLabels {
-  return call((f) => {
-    const rare = f.list(Int32Array);
-    const share = planCore().fitNewLabels(f.all(y), f.all(clusters), classes, rare);
-    return { rare: f.read<Int32Array>(rare), share };
-  });
+/** The classes that the sample has no row of. */
+export function absentLabels({ y }: Sample, classes: number): Int32Array {
+  return call((frame) => core().absentLabels(frame.all(y), classes));
 }
 
-export class ClassEngine implements Engine<ConformalClassifier> {
+export class ClassEngine implements Engine<ConformalClassifier, LabelSets> {
   constructor(
     readonly learner: Classifier,
     readonly newLabels: NewLabels | undefined,
@@ -67,7 +54,7 @@ export class ClassEngine implements Engine<ConformalClassifier> {
         rows.data,
         chunk.start * classes,
       );
-      planCore().leaveRoomForNewLabels(chunk.all(newLabels.rare), newLabels.share, block);
+      core().leaveRoomForNewLabels(chunk.all(newLabels.rare), newLabels.share, block);
     });
     return rows;
   }

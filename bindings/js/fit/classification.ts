@@ -1,4 +1,5 @@
 import type { Warning } from "../base/error.js";
+import { owning } from "../base/handle.js";
 import {
   type Fields,
   readBoolean,
@@ -12,22 +13,22 @@ import { evenStarts, splitRows } from "../base/inputs/ragged.js";
 import type { Label, Labels } from "../base/inputs/types.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
+import { CLASS_SCORE_OPTIONS } from "../classification/class-score.js";
 import { type ClassifierOptions, ConformalClassifier } from "../classification/classifier.js";
 import { CLASSIFIERS, Classifier, FOREST_OPTIONS, readTuning } from "../learners/learners.js";
-import { CLASS_SCORE_OPTIONS } from "../legacy/class-score.js";
-import { owning } from "../legacy/handle.js";
-import type { LabelSets } from "../sets/label-sets.js";
+import { LabelSets } from "../sets/label-sets.js";
 import type { Features } from "../tables/cells.js";
+import { TableConditions } from "../tables/conditions.js";
 import { Examples } from "../tables/examples.js";
 import type { FitOptions, TableData } from "../tables/fit-options.js";
 import { savedWarnings, TABLE_FIELDS } from "../tables/fitted.js";
+import { sourcesOfRows, type Unite } from "../tables/gather.js";
 import { findStructure } from "../tables/inspect.js";
 import { planTable } from "../tables/plan.js";
 import { type Recipe, Routed, routedFromVersion1 } from "../tables/routed.js";
-import { RowConditions } from "../tables/row-conditions.js";
 import { Schema } from "../tables/schema.js";
 import { CalibratedModel } from "./calibrated-model.js";
-import { ClassEngine, fitNewLabels, ownersOfLabels } from "./class-engine.js";
+import { absentLabels, ClassEngine, fitNewLabels } from "./class-engine.js";
 
 export interface ClassificationOptions extends FitOptions, ClassifierOptions {
   /** Default "auto": the blend of the two that predicts best. */
@@ -50,8 +51,15 @@ const OPTIONS = [
   ...FOREST_OPTIONS,
 ];
 
+const unite: Unite<LabelSets> = (length, pieces, origin) =>
+  LabelSets.union(length, sourcesOfRows(length, pieces), origin);
+
 /** A fitted and calibrated classifier. */
-export class ClassificationModel extends CalibratedModel<ClassEngine, ConformalClassifier> {
+export class ClassificationModel extends CalibratedModel<
+  ClassEngine,
+  ConformalClassifier,
+  LabelSets
+> {
   /** @internal */
   static readonly kind = "ClassificationModel";
   /** The calibration of the model's probabilities, for a new row. */
@@ -89,7 +97,7 @@ export class ClassificationModel extends CalibratedModel<ClassEngine, ConformalC
 
   /** `null` in a set stands for any label that is not among `classes`. */
   predict(data: TableData, options?: PredictOptions): LabelSets<Label | null> {
-    return (this.predictSets(data, options) as LabelSets).missingOtherLabels();
+    return this.predictSets(data, options, unite).missingOtherLabels();
   }
 
   /**
@@ -132,13 +140,13 @@ export function fitClassification(
     readClassLabels(fields.y, settings.classes, like),
   );
   const { classes, y } = examples.targets;
-  const conditions = new RowConditions(fields, examples.table, level);
+  const conditions = new TableConditions(fields, examples.table, level);
   const { units } = findStructure(examples);
-  const owners = ownersOfLabels({ y, clusters: units }, classes.length);
+  const { rare } = fitNewLabels({ y, clusters: units }, classes.length);
   const other = readBoolean(
     settings.other,
     "other",
-    settings.classes === undefined && owners.some((owner) => owner >= 0),
+    settings.classes === undefined && rare.length > 0,
   );
   const passedOn = {
     ...Object.fromEntries(PASSED_ON.map((name) => [name, settings[name]])),
@@ -159,12 +167,11 @@ export function fitClassification(
     },
     calibrate(engine, sample, past) {
       // Had such a row come after the table, its label would have been new.
-      const known = past && ownersOfLabels(past, classes.length);
-      const isNew = (code: number) => other && (known ? known[code] === -1 : owners[code] >= 0);
+      const unknown = new Set(!other ? [] : past ? absentLabels(past, classes.length) : rare);
       return ConformalClassifier.calibrate(
         {
           probabilities: engine.probabilities(sample.table, classes.length),
-          y: Array.from(sample.y, (code) => (isNew(code) ? stranger : classes[code])),
+          y: Array.from(sample.y, (code) => (unknown.has(code) ? stranger : classes[code])),
           ...conditions.of(sample.rows),
           clusters: sample.clusters,
         },
@@ -173,7 +180,7 @@ export function fitClassification(
     },
   };
   const share = readShare(settings.calibrationShare, "calibrationShare", 0);
-  const plan = planTable(examples, { level, share, holdsOut: true, seed: tuning.seed });
+  const plan = planTable(examples, level, { share, seed: tuning.seed });
   return owning((own) => {
     const routed = own(Routed.fit(examples, plan, recipe, tuning.report));
     tuning.report(1);

@@ -7,7 +7,8 @@ import type { Conditions } from "../calibration/types.js";
 import type { Regressor, RegressorName, Tuning } from "../learners/learners.js";
 import type { RawTable, Sample } from "../learners/raw-table.js";
 import type { AnySets } from "../tables/gather.js";
-import type { Gauge, Trained } from "../tables/routed.js";
+import type { Gauge } from "../tables/lanes.js";
+import type { Trained } from "../tables/routed.js";
 
 export const METHODS = [
   "auto",
@@ -29,7 +30,8 @@ export interface OwnCalibration extends Gauge {
   readonly warnings: Warning[];
 }
 
-export interface Engine<Own extends Calibrated = Calibrated> extends Trained<Own> {
+export interface Engine<Own extends Calibrated = Calibrated, Result extends AnySets = AnySets>
+  extends Trained<Own> {
   readonly ownGauge?: OwnCalibration;
   /** What the fit chose, in words. */
   readonly model: string;
@@ -39,7 +41,7 @@ export interface Engine<Own extends Calibrated = Calibrated> extends Trained<Own
     calibrations: readonly (Own | undefined)[],
     conditions: Conditions,
     alpha: number,
-  ): AnySets[];
+  ): Result[];
 }
 
 export interface RegressionEngine extends Engine {

@@ -1,4 +1,5 @@
 import type { Warning } from "../base/error.js";
+import { owning } from "../base/handle.js";
 import {
   type Fields,
   readChoice,
@@ -8,21 +9,28 @@ import {
   refuseOption,
 } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
+import type { Restorable, Saved } from "../base/saving.js";
 import type { Calibrated } from "../calibration/calibrated.js";
 import { readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
 import { FOREST_OPTIONS, readTuning } from "../learners/learners.js";
-import { type BandOptions, readBandShape, SCORED_SIDES } from "../legacy/band.js";
-import { owning } from "../legacy/handle.js";
+import { type BandOptions, readBandShape } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";
-import type { Regions } from "../sets/regions.js";
+import { Regions } from "../sets/regions.js";
 import type { Features } from "../tables/cells.js";
+import { TableConditions } from "../tables/conditions.js";
 import { Examples, readTargets } from "../tables/examples.js";
 import type { FitOptions, TableData } from "../tables/fit-options.js";
 import { savedWarnings, TABLE_FIELDS } from "../tables/fitted.js";
+import {
+  type AnySets,
+  type Piece,
+  sourcesOfRows,
+  type Unite,
+  uniteIntervals,
+} from "../tables/gather.js";
 import { planTable } from "../tables/plan.js";
 import { type Recipe, Routed, routedFromVersion1 } from "../tables/routed.js";
-import { RowConditions } from "../tables/row-conditions.js";
 import { Schema } from "../tables/schema.js";
 import { bandEngine } from "./band-engine.js";
 import { CalibratedModel } from "./calibrated-model.js";
@@ -64,10 +72,16 @@ function engineFor(method: Method): EngineKind {
   return method === "cv+" ? cvEngine : method === "jackknife+" ? jackknifeEngine : bandEngine;
 }
 
+const unite: Unite<AnySets> = (length, pieces, origin) =>
+  pieces[0].results[0] instanceof Regions
+    ? Regions.union(length, sourcesOfRows(length, pieces as Piece<Regions>[]), origin)
+    : uniteIntervals(length, pieces as Piece<Intervals>[], origin);
+
 /** A fitted and calibrated regression model. */
 export class RegressionModel<Result = Intervals> extends CalibratedModel<
   RegressionEngine,
-  Calibrated
+  Calibrated,
+  AnySets
 > {
   /** @internal */
   static readonly kind = "RegressionModel";
@@ -86,6 +100,12 @@ export class RegressionModel<Result = Intervals> extends CalibratedModel<
     this.calibration = calibration;
   }
 
+  /** Brings back a save of this class. Give `Regions` as the type for "cti" and "r2c". */
+  declare static restore: (<Result extends Intervals | Regions = Intervals>(
+    saved: string | Saved | object,
+  ) => RegressionModel<Result>) &
+    typeof Restorable.restore;
+
   /** @internal */
   static fromState(state: Fields, version: number): RegressionModel {
     const schema = Schema.fromState(state.schema);
@@ -98,7 +118,7 @@ export class RegressionModel<Result = Intervals> extends CalibratedModel<
   }
 
   predict(data: TableData, options?: PredictOptions): Result {
-    return this.predictSets(data, options) as Result;
+    return this.predictSets(data, options, unite) as Result;
   }
 
   /** The model's point predictions. A skewed set need not be centered on them. */
@@ -146,10 +166,9 @@ export function fitRegression(
   const examples = Examples.read(fields, settings, (like) => readTargets(fields.y, like, range));
   const job = { options: settings, model, method };
   kind.check(job, fields, examples.table.length);
-  const conditions = new RowConditions(fields, examples.table, level);
-  const tails = SCORED_SIDES[sides].length;
-  const plan = planTable(examples, {
-    level: { alpha: level.alpha / tails, delta: level.delta && level.delta / tails },
+  const conditions = new TableConditions(fields, examples.table, level);
+  const plan = planTable(examples, level, {
+    sides,
     share: readShare(settings.calibrationShare, "calibrationShare", 0),
     holdsOut: kind.holdsOut,
     seed: tuning.seed,

@@ -2,7 +2,7 @@ import type { Block } from "../base/frame.js";
 import { core } from "../base/module.js";
 import type { Ranked } from "../legacy/core.js";
 
-export type LearnerKind = "Regressor" | "Classifier" | "Jackknife" | "Router";
+export type LearnerKind = "Regressor" | "Classifier" | "Jackknife";
 type Tuning = [
   seed: number,
   degree: number,
@@ -72,39 +72,6 @@ export const modelsCore = core<
     Record<`load${LearnerKind}`, (bytes: Block) => number>
 >;
 
-/** @internal */
-export type ColumnBlocks = [
-  raw: Block,
-  categories: Block,
-  y: Block,
-  yIsClass: boolean,
-  dates: Block,
-];
-/** @internal */
-export type ExampleBlocks = [...ColumnBlocks, clusters: Block, time: Block];
-
-/** @internal bindings/embind/table_plan.cpp */
-export const planCore = core<{
-  findCounters(...args: [...ColumnBlocks, out: Block]): void;
-  inspectTable(...args: [...ExampleBlocks, facts: Block, units: Block, names: Block]): void;
-  planTable(
-    ...args: [
-      ...ExampleBlocks,
-      alpha: number,
-      delta: number,
-      share: number,
-      holdsOut: boolean,
-      seed: number,
-    ]
-  ): number;
-  flattenPlan(plan: number, out: Block): void;
-  routerOfPlan(plan: number): number;
-  routeRows(router: number, raw: Block, times: Block, lanes: Block, horizons: Block): void;
-  ownersOfLabels(labels: Block, clusters: Block, classes: number, out: Block): void;
-  fitNewLabels(labels: Block, clusters: Block, classes: number, rare: Block): number;
-  leaveRoomForNewLabels(rare: Block, share: number, probabilities: Block): void;
-}>;
-
 /** @internal bindings/embind/tables.cpp */
 export const tablesCore = core<{
   crossIntervals(
@@ -122,12 +89,4 @@ export const tablesCore = core<{
   shareAmongClusters(rows: Block, cells: Block, clusters: Block, weights: Block): void;
   multiLabelSets(probabilities: Block, thresholds: Block, bits: Block, keys: Block): number;
   falseNegativeRates(bits: Block, truth: Block, rates: Block): void;
-  effectiveSampleSize(weights: Block): number;
-  overlappingSampleSize(weights: Block): number;
-  trimProbabilities(probabilities: Block, margin: number): void;
-  shiftWeights(probabilities: Block, sourceRows: number, targetRows: number, out: Block): void;
-  armWeights(propensities: Block, treatedArm: boolean, forOtherArm: boolean, out: Block): void;
-  effectIntervals(
-    ...bounds: [...treated: BoundsOut, ...control: BoundsOut, ...out: BoundsOut]
-  ): void;
 }>;

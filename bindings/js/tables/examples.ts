@@ -1,14 +1,15 @@
 // A table to fit on: its features without row counters, its targets, and what is known of its rows.
 
 import { place, refuse } from "../base/error.js";
-import { call, type Frame } from "../base/frame.js";
+import { type Block, call, type Frame } from "../base/frame.js";
 import { checkLength, readList, readVector, type Sized } from "../base/inputs/arrays.js";
 import type { Fields } from "../base/inputs/fields.js";
 import type { Range } from "../base/inputs/types.js";
+import { pickRows } from "../base/pick.js";
 import { type Clusters, clustersOfRows, readClusters } from "../calibration/clusters.js";
-import { pick, type RawTable, type Sample } from "../learners/raw-table.js";
+import core from "../generated/tables/examples.js";
+import type { RawTable, Sample } from "../learners/raw-table.js";
 import { readCell } from "./cells.js";
-import { type ColumnBlocks, type ExampleBlocks, modelsCore, planCore } from "./core.js";
 import { findDateStyle, readDate } from "./date-columns.js";
 import { namedKeys, Schema } from "./schema.js";
 import { readSource, type Source } from "./source.js";
@@ -22,6 +23,17 @@ export interface Targets {
   readonly isClass?: boolean;
 }
 
+/** As bindings/embind/tables/examples.h takes them. */
+type ExampleBlocks = [
+  raw: Block<Float64Array>,
+  categories: Block<Int32Array>,
+  y: Block<Float64Array>,
+  yIsClass: boolean,
+  dates: Block<Int32Array>,
+  clusters: Block<Int32Array>,
+  time: Block<Float64Array>,
+];
+
 /** Numbers, which may be written as text, as a CSV reader leaves them. */
 export function readTargets(
   value: unknown,
@@ -34,7 +46,7 @@ export function readTargets(
   };
   if (Array.isArray(value)) checkLength("y", value.length, like);
   const y = readVector(Array.isArray(value) ? value.map(spelled) : value, "y", like).toFloat64();
-  call((frame) => modelsCore().checkTargets(frame.all(y), ...range));
+  call((frame) => core().checkTableTargets(frame.all(y), ...range));
   return { y };
 }
 
@@ -100,35 +112,36 @@ export class Examples<Learnt extends Targets = Targets> {
       table,
       { ...this.targets, y },
       clusters,
-      this.time && pick(this.time, rows),
+      this.time && pickRows(this.time, rows),
     );
   }
 
   /** @internal The arguments that make an Examples in C++. */
   blocks(frame: Frame): ExampleBlocks {
-    return [...this.#columnBlocks(frame), frame.all(this.clusters), frame.all(this.time)];
+    const { values, categories } = this.table;
+    const { y, isClass = false } = this.targets;
+    return [
+      frame.all(values, categories.length),
+      frame.all(categories),
+      frame.all(y),
+      isClass,
+      frame.all(this.schema.dates),
+      frame.all(this.clusters),
+      frame.all(this.time),
+    ];
   }
 
   /** `clusters` has a code for each of `rows`. */
   sample(rows: Int32Array, clusters: Clusters, blanked?: Int32Array): Sample {
     const table = this.table.select(rows);
     if (blanked) table.blank(blanked);
-    return { table, y: pick(this.targets.y, rows), clusters, rows };
-  }
-
-  #columnBlocks(frame: Frame): ColumnBlocks {
-    const { y, isClass = false } = this.targets;
-    return [...this.table.blocks(frame), frame.all(y), isClass, frame.all(this.schema.dates)];
+    return { table, y: pickRows(this.targets.y, rows), clusters, rows };
   }
 
   #findCounters(keep: unknown): Int32Array {
     const { keys } = this.schema;
     const kept = namedKeys(keep, "keep", keys);
-    const counters = call((frame) => {
-      const out = frame.list(Int32Array);
-      planCore().findCounters(...this.#columnBlocks(frame), out);
-      return frame.read<Int32Array>(out);
-    });
+    const counters = call((frame) => core().findCounters(...this.blocks(frame)));
     // With nothing else to learn from, the rows' numbers are what the user means to use.
     if (counters.length === keys.length) return new Int32Array(0);
     return counters.filter((column) => !kept.has(keys[column]));

@@ -1,6 +1,6 @@
 import type { Warning } from "../base/error.js";
 import { type Fields, readFields } from "../base/inputs/fields.js";
-import { open, type Saved, type SavedKind, save } from "../base/saving.js";
+import { open, Restorable, type Saved, type SavedKind, save } from "../base/saving.js";
 import { CONDITIONS } from "../calibration/conditions.js";
 import type { RawTable } from "../learners/raw-table.js";
 import type { Schema } from "./schema.js";
@@ -10,13 +10,14 @@ import { readSource } from "./source.js";
 export const TABLE_FIELDS = ["features", "y", ...CONDITIONS, "time"];
 
 /** A model that was fitted to a table. It holds WebAssembly memory until it is disposed or collected. */
-export abstract class Fitted {
+export abstract class Fitted extends Restorable {
   /** @internal */
   protected readonly schema: Schema;
   readonly #parts: readonly { dispose(): void }[];
 
   /** @internal */
   protected constructor(schema: Schema, parts: readonly { dispose(): void }[]) {
+    super();
     this.schema = schema;
     this.#parts = parts;
   }

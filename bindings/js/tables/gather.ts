@@ -2,8 +2,6 @@
 // results, a row gets their union.
 import type { Warning } from "../base/error.js";
 import { Intervals, newBounds } from "../sets/intervals.js";
-import { LabelSets } from "../sets/label-sets.js";
-import { Regions } from "../sets/regions.js";
 import type { Origin, Sets } from "../sets/sets.js";
 
 export type AnySets = Sets<unknown, never>;
@@ -13,11 +11,18 @@ export interface Piece<Result> {
   readonly results: readonly Result[];
 }
 
+/** How one shape of set is put together. The caller names it, so that an app ships only its own. */
+export type Unite<Result> = (
+  length: number,
+  pieces: readonly Piece<Result>[],
+  origin: Origin,
+) => Result;
+
 export function distinct(warnings: readonly Warning[]): Warning[] {
   return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
 }
 
-function gatherIntervals(
+export function uniteIntervals(
   length: number,
   pieces: readonly Piece<Intervals>[],
   origin: Origin,
@@ -38,23 +43,11 @@ function gatherIntervals(
   return new Intervals({ lower, upper, empty }, origin);
 }
 
-export function gather<Result extends AnySets>(
+/** Finds each row's results, and its place in them. */
+export function sourcesOfRows<Result>(
   length: number,
   pieces: readonly Piece<Result>[],
-  more: readonly Warning[],
-): Result {
-  const all = pieces.flatMap((piece) => piece.results);
-  const [first] = all;
-  if (all.length === 1) {
-    first.warnings.push(...more);
-    return first;
-  }
-  const origin = {
-    alpha: first.alpha,
-    warnings: () => distinct([...all.flatMap((sets) => sets.warnings), ...more]),
-  };
-  const as = <Kind>() => pieces as readonly Piece<unknown>[] as Piece<Kind>[];
-  if (first instanceof Intervals) return gatherIntervals(length, as(), origin) as AnySets as Result;
+): (row: number) => readonly [readonly Result[], number] {
   const [pieceOf, placeOf] = [new Int32Array(length), new Int32Array(length)];
   pieces.forEach(({ rows }, piece) => {
     rows.forEach((row, at) => {
@@ -62,11 +55,23 @@ export function gather<Result extends AnySets>(
       placeOf[row] = at;
     });
   });
-  const sourcesOf = <Kind>(row: number) =>
-    [as<Kind>()[pieceOf[row]].results, placeOf[row]] as const;
-  const gathered =
-    first instanceof Regions
-      ? Regions.union(length, sourcesOf, origin)
-      : LabelSets.union(length, sourcesOf, origin);
-  return gathered as AnySets as Result;
+  return (row) => [pieces[pieceOf[row]].results, placeOf[row]];
+}
+
+export function gather<Result extends AnySets>(
+  length: number,
+  pieces: readonly Piece<Result>[],
+  more: readonly Warning[],
+  unite: Unite<Result>,
+): Result {
+  const all = pieces.flatMap((piece) => piece.results);
+  const [first] = all;
+  if (all.length === 1) {
+    first.warnings.push(...more);
+    return first;
+  }
+  return unite(length, pieces, {
+    alpha: first.alpha,
+    warnings: () => distinct([...all.flatMap((sets) => sets.warnings), ...more]),
+  });
 }

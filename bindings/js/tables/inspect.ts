@@ -6,10 +6,12 @@ import { readFields, readOptions, readSeed, readShare, readWhole } from "../base
 import { readClassLabels } from "../base/inputs/label-order.js";
 import { limits } from "../base/inputs/limits.js";
 import type { Labels, Vector } from "../base/inputs/types.js";
-import { type Clusters, holdOutClusters, readClusters } from "../calibration/clusters.js";
+import { type Clusters, readClusters } from "../calibration/conditions.js";
 import type { Clustered } from "../calibration/types.js";
+import holdOutCore from "../generated/tables/hold_out.js";
+import core from "../generated/tables/inspect.js";
+import type { TableFindings as Structure } from "../generated/types.js";
 import { readCell } from "./cells.js";
-import { planCore } from "./core.js";
 import { Examples, readTargets, type Targets } from "./examples.js";
 import type { ColumnOptions, TableData } from "./fit-options.js";
 import type { Key } from "./source.js";
@@ -27,18 +29,10 @@ export interface TableFindings {
   clusters: Int32Array | undefined;
 }
 
-/** @internal `names` are the columns that say nothing of a new cluster. */
-export function findStructure(examples: Examples): {
-  facts: Int32Array;
-  units: Clusters;
-  names: Int32Array;
-} {
-  return call((frame) => {
-    const lists = [frame.list(Int32Array), frame.list(Int32Array), frame.list(Int32Array)] as const;
-    planCore().inspectTable(...examples.blocks(frame), ...lists);
-    const [facts, units, names] = lists.map((list) => frame.read<Int32Array>(list));
-    return { facts, units: units.length > 0 ? units : undefined, names };
-  });
+/** @internal */
+export function findStructure(examples: Examples): Omit<Structure, "units"> & { units: Clusters } {
+  const found = call((frame) => core().inspectTable(...examples.blocks(frame)));
+  return { ...found, units: found.units.length > 0 ? found.units : undefined };
 }
 
 function readAnyTargets(y: unknown, like: Sized): Targets {
@@ -55,13 +49,12 @@ export function inspectTable(
   const fields = readFields(data, "data", ["features", "y", "clusters", "time"]);
   const settings = readOptions(options, ["categorical", "keep"]);
   const examples = Examples.read(fields, settings, (like) => readAnyTargets(fields.y, like));
-  const { facts, units } = findStructure(examples);
-  const [time, copies, ...identifiers] = facts;
+  const { timeColumn, copies, identifiers, units } = findStructure(examples);
   const { keys, ignored } = examples.schema;
   return {
     counters: ignored,
-    identifiers: identifiers.map((j) => keys[j]),
-    time: keys[time],
+    identifiers: Array.from(identifiers, (j) => keys[j]),
+    time: keys[timeColumn],
     copies,
     clusters: units,
   };
@@ -77,10 +70,6 @@ export function holdOut(
   const length = readWhole(fields.rows, "rows", 0, limits.rows);
   const clusters = readClusters(fields.clusters, { field: "rows", length });
   const share = readShare(settings.share, "share", 0.25);
-  return holdOutClusters(
-    length,
-    clusters,
-    (count) => Math.round(share * count),
-    readSeed(settings.seed),
-  );
+  const seed = readSeed(settings.seed);
+  return call((frame) => holdOutCore().holdOut(length, frame.all(clusters), share, seed));
 }

@@ -1,115 +1,51 @@
 // Which rows train and which calibrate: a TablePlan of C++, as plain data.
 
 import { call } from "../base/frame.js";
-import type { Clusters } from "../calibration/clusters.js";
+import { withObject } from "../base/handle.js";
 import type { Level } from "../calibration/level.js";
-import { Learner } from "../learners/learners.js";
-import type { RawTable } from "../learners/raw-table.js";
-import { withObject } from "../legacy/handle.js";
-import { planCore } from "./core.js";
+import sidesCore from "../generated/sets/sides.js";
+import core from "../generated/tables/plan.js";
+import type { Branch, ForwardTrial, Lane, PlanOptions } from "../generated/types.js";
 import type { Examples } from "./examples.js";
-
-export interface Part {
-  readonly rows: Int32Array;
-  readonly clusters: Clusters;
-}
-
-export interface BranchPlan {
-  readonly training: Part;
-  readonly blanked: Int32Array;
-  readonly backtests: readonly {
-    past: Part;
-    near: Int32Array;
-    soon: Int32Array;
-    far: Int32Array;
-  }[];
-}
+import { Router } from "./router.js";
 
 export interface Plan {
   readonly freshLane: number;
-  readonly frozen: number;
-  readonly branches: readonly BranchPlan[];
-  readonly lanes: readonly { branch: number; heldOut: Part; fallback: number }[];
+  readonly frozenColumn: number;
+  readonly branches: readonly (Branch & { readonly backtests: readonly ForwardTrial[] })[];
+  readonly lanes: readonly Lane[];
   /** Undefined if every row is of one kind. */
   readonly router: Router | undefined;
 }
 
-export interface PlanOptions {
-  /** Of one threshold. */
-  readonly level: Level;
-  /** 0 leaves it to the plan. */
-  readonly share: number;
-  readonly holdsOut: boolean;
-  readonly seed: number;
+function listOf<Item>(length: number, item: (index: number) => Item): Item[] {
+  return Array.from({ length }, (_, index) => item(index));
 }
 
-/** Tells which calibration each new row answers to. */
-export class Router extends Learner {
-  protected readonly kind = "Router";
-
-  static create(address: number): Router {
-    return new Router(address);
-  }
-
-  static fromState(state: unknown): Router {
-    return new Router(Learner.load("Router", state));
-  }
-
-  /** Each row's lane, and its Horizon. */
-  route(table: RawTable, times: Float64Array | undefined): [Int32Array, Uint8Array] {
-    const { address } = this;
-    const [lanes, horizons] = [new Int32Array(table.length), new Uint8Array(table.length)];
-    table.forEachChunk((chunk, raw) =>
-      planCore().routeRows(address, raw, chunk.rows(times), chunk.out(lanes), chunk.out(horizons)),
-    );
-    return [lanes, horizons];
-  }
-}
-
-/** Reads what `flatten` in bindings/embind/table_plan.cpp writes. */
-function unflatten(flat: Int32Array): Omit<Plan, "router"> {
-  let at = 0;
-  const number = () => flat[at++];
-  const list = () => {
-    const length = number();
-    at += length;
-    return flat.subarray(at - length, at);
+/** The caller owns the plan's router. */
+export function planTable(
+  examples: Examples,
+  { alpha, delta = 0 }: Level,
+  options: Pick<PlanOptions, "share" | "seed"> & Partial<Pick<PlanOptions, "holdsOut" | "sides">>,
+): Plan {
+  const settings = {
+    holdsOut: true,
+    sides: sidesCore().Sides.symmetric,
+    ...options,
+    level: { alpha, delta },
   };
-  const part = (rows = list(), codes = list()) => ({
-    rows,
-    clusters: codes.length > 0 ? codes : undefined,
-  });
-  const many = <Item>(read: () => Item) => Array.from({ length: number() }, read);
-  return {
-    freshLane: number(),
-    frozen: number(),
-    branches: many(() => ({
-      training: part(),
-      blanked: list(),
-      backtests: many(() => ({ past: part(), near: list(), soon: list(), far: list() })),
-    })),
-    lanes: many(() => ({ branch: number(), heldOut: part(), fallback: number() })),
-  };
-}
-
-export function planTable(examples: Examples, { level, share, holdsOut, seed }: PlanOptions): Plan {
-  const made = call((frame) =>
-    planCore().planTable(
-      ...examples.blocks(frame),
-      level.alpha,
-      level.delta ?? 0,
-      share,
-      holdsOut,
-      seed,
-    ),
-  );
-  return withObject(made, (address) => {
-    const plan = call((frame) => {
-      const flat = frame.list(Int32Array);
-      planCore().flattenPlan(address, flat);
-      return unflatten(frame.read<Int32Array>(flat));
-    });
-    const plain = plan.lanes.length === 1 && plan.branches[0].backtests.length === 0;
-    return { ...plan, router: plain ? undefined : Router.create(planCore().routerOfPlan(address)) };
+  const made = call((frame) => core().TablePlan.create(...examples.blocks(frame), settings));
+  return withObject(made, (plan) => {
+    const { branches, lanes, freshLane, frozenColumn, plain } = plan.outline();
+    return {
+      freshLane,
+      frozenColumn,
+      branches: listOf(branches, (branch) => ({
+        ...plan.branch(branch),
+        backtests: listOf(plan.backtests(branch), (index) => plan.backtest(branch, index)),
+      })),
+      lanes: listOf(lanes, (lane) => plan.lane(lane)),
+      router: plain ? undefined : Router.of(plan.takeRouter()),
+    };
   });
 }

@@ -1,19 +1,17 @@
 // The models and calibrations that a plan asks for, and the way of each new row to its own.
-import { refuse, type Warning } from "../base/error.js";
+import type { Warning } from "../base/error.js";
+import { owning } from "../base/handle.js";
 import { type Fields, readWhole } from "../base/inputs/fields.js";
-import type { Label } from "../base/inputs/types.js";
+import core from "../generated/tables/router.js";
+import type { Part } from "../generated/types.js";
 import { part, type Report } from "../learners/progress.js";
 import type { RawTable, Sample } from "../learners/raw-table.js";
-import { owning } from "../legacy/handle.js";
+import type { TableConditions } from "./conditions.js";
 import type { Examples } from "./examples.js";
-import { type Part, type Plan, Router } from "./plan.js";
-import type { RowConditions } from "./row-conditions.js";
-
-/** A calibration, as far as choosing one goes. `JSON.stringify` saves it. */
-export interface Gauge {
-  /** @internal */
-  lacksRows(alpha: number, group: Label | undefined): boolean;
-}
+import { type AnySets, gather, type Unite } from "./gather.js";
+import { type Branch, type Choice, type Gauge, type Lane, LaneMap, TRIALS } from "./lanes.js";
+import type { Plan } from "./plan.js";
+import { Router } from "./router.js";
 
 /** A learner, with the way that one method calibrates it. */
 export interface Trained<Own extends Gauge> {
@@ -31,50 +29,24 @@ export interface Recipe<Engine, Own> {
   calibrate(engine: Engine, sample: Sample, past?: Sample): Own;
 }
 
-interface Branch<Engine, Own> {
-  readonly engine: Engine;
-  /** What later rows also answer to. */
-  readonly near: Own[];
-  readonly soon: Own[];
-  readonly far: Own[];
+/** What the choice of a row's calibrations depends on, beside its features. */
+interface Needs {
+  readonly alpha: number;
+  readonly conditions?: TableConditions;
+  readonly times: Float64Array | undefined;
 }
 
-interface Lane<Own> {
-  readonly branch: number;
-  readonly calibration: Own | undefined;
-  readonly fallback: number;
-}
-
-/** Rows that get the union of the sets of the same calibrations. */
-export interface Batch<Engine, Own> {
-  readonly engine: Engine;
-  /** Undefined stands for the engine's own. */
-  readonly calibrations: readonly (Own | undefined)[];
+/** Rows with the same choice. */
+interface Batch<Engine, Own> extends Choice<Engine, Own> {
   readonly rows: Int32Array;
 }
 
-/** Horizon in C++. */
-const [INSIDE, NEAR, SOON, BEYOND] = [0, 1, 2, 4];
 /** Keeps what a model says of a batch small, however many rows there are. */
 const BATCH_ROWS = 1 << 19;
 
-const LATER = {
-  code: "later-dates",
-  message:
-    "Some rows are later than the table. Their sets allow for the drift that the table itself shows, which is an estimate: only a tracker promises coverage under drift.",
-};
-const DISTANT = {
-  code: "distant-dates",
-  message:
-    "Some rows are further ahead than the table could test, which is about half of its own span, so they may be covered less often. Fit again on newer rows, or use a tracker.",
-};
-const FEW_SUBJECTS = {
-  code: "few-subjects",
-  message:
-    "Some rows have a value, such as a subject, that the model never saw, and the table has too few such values for a promise at this alpha. Their sets are estimates. Pass clusters to get only promises.",
-};
-
 export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
+  #laneMap: LaneMap<Engine, Own> | undefined;
+
   private constructor(
     readonly branches: readonly Branch<Engine, Own>[],
     readonly lanes: readonly Lane<Own>[],
@@ -93,12 +65,12 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
     let step = 0;
     const train = (sample: Sample, like?: Engine) =>
       recipe.train(
-        { ...sample, frozen: plan.frozen },
+        { ...sample, frozen: plan.frozenColumn },
         part(report, step / steps, ++step / steps),
         like,
       );
     const sampleOf = ({ rows, clusters }: Part, blanked?: Int32Array) =>
-      examples.sample(rows, clusters, blanked);
+      examples.sample(rows, clusters.length > 0 ? clusters : undefined, blanked);
     return owning((own) => {
       if (plan.router) own(plan.router);
       const branches = plan.branches.map(({ training, blanked, backtests }) => {
@@ -107,8 +79,8 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
         for (const backtest of backtests) {
           const past = sampleOf(backtest.past, blanked);
           const earlier = own(train(past, engine));
-          for (const when of ["near", "soon", "far"] as const) {
-            const later = sampleOf({ rows: backtest[when], clusters: undefined });
+          for (const when of TRIALS) {
+            const later = examples.sample(backtest[when], undefined);
             if (later.rows.length > 0) branch[when].push(recipe.calibrate(earlier, later, past));
           }
           earlier.dispose();
@@ -179,50 +151,19 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
     return { engine: this.branches[branch].engine, calibration };
   }
 
-  /** Without `needs`, rows are only matched with their model. */
-  batches(
+  /** Each row's set: the union of those that `predict` gives for the calibrations of its batch. */
+  sets<Result extends AnySets>(
     table: RawTable,
-    needs?: { alpha: number; conditions: RowConditions; times: Float64Array | undefined },
-  ): [Batch<Engine, Own>[], Warning[]] {
-    if (!this.router && table.length <= BATCH_ROWS) {
-      const rows = new Int32Array(table.length);
-      for (let row = 1; row < rows.length; row++) rows[row] = row;
-      return [
-        [{ engine: this.branches[0].engine, calibrations: [this.lanes[0].calibration], rows }],
-        [],
-      ];
-    }
-    const [lanes, horizons] = this.router?.route(table, needs?.times) ?? [];
-    const codes = needs?.conditions.codes;
-    const warnings = new Set<Warning>();
-    const byChoice = new Map<string, Omit<Batch<Engine, Own>, "rows"> & { rows: number[] }>();
-    const byKind = new Map<number, number[]>();
-    const batches: Batch<Engine, Own>[] = [];
-    const rowsLike = (row: number, lane: number, horizon: number) => {
-      if (!this.lanes[lane]) refuse("router", "must name a lane", lane, "corrupt-save");
-      const lacks = (gauge: Gauge | undefined) =>
-        !!needs && !!gauge?.lacksRows(needs.alpha, needs.conditions.groupOf(row));
-      const [name, choice] = this.#choose(lane, needs ? horizon : INSIDE, lacks, warnings);
-      if (!byChoice.has(name)) byChoice.set(name, { ...choice, rows: [] });
-      return byChoice.get(name)?.rows as number[];
-    };
-    for (let row = 0; row < table.length; row++) {
-      const lane = lanes?.[row] ?? 0;
-      const horizon = horizons?.[row] ?? INSIDE;
-      const kind = (BEYOND + 1) * (this.lanes.length * (codes?.[row] ?? 0) + lane) + horizon;
-      let rows = byKind.get(kind);
-      if (!rows) {
-        rows = rowsLike(row, lane, horizon);
-        byKind.set(kind, rows);
-      }
-      rows.push(row);
-    }
-    if (table.length === 0) rowsLike(0, 0, INSIDE);
-    for (const { rows, ...choice } of byChoice.values()) {
-      for (let at = 0; at === 0 || at < rows.length; at += BATCH_ROWS)
-        batches.push({ ...choice, rows: Int32Array.from(rows.slice(at, at + BATCH_ROWS)) });
-    }
-    return [batches, [...warnings].map((warning) => ({ ...warning }))];
+    needs: Needs,
+    predict: (batch: Batch<Engine, Own>, ofBatch: RawTable) => Result[],
+    unite: Unite<Result>,
+  ): Result {
+    const [batches, warnings] = this.#batches(table, needs);
+    const pieces = batches.map((batch) => ({
+      rows: batch.rows,
+      results: predict(batch, batches.length === 1 ? table : table.select(batch.rows)),
+    }));
+    return gather(table.length, pieces, [...warnings, ...table.warnings], unite);
   }
 
   /** Each row's `width` numbers from its own model. */
@@ -234,7 +175,7 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
     if (this.branches.length === 1 && table.length <= BATCH_ROWS)
       return of(this.branches[0].engine, table);
     const values = new Float64Array(table.length * width);
-    for (const { engine, rows } of this.batches(table)[0]) {
+    for (const { engine, rows } of this.#batches(table)[0]) {
       of(engine, table.select(rows)).forEach((value, at) => {
         values[rows[Math.floor(at / width)] * width + (at % width)] = value;
       });
@@ -242,29 +183,49 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
     return values;
   }
 
-  #choose(
-    wanted: number,
-    horizon: number,
-    lacks: (gauge: Gauge | undefined) => boolean,
-    warnings: Set<Warning>,
-  ): [name: string, Omit<Batch<Engine, Own>, "rows">] {
-    let lane = this.lanes[wanted];
-    while (
-      lane.fallback >= 0 &&
-      lacks(lane.calibration ?? this.branches[lane.branch].engine.ownGauge)
-    ) {
-      if (lane.branch > 0) warnings.add(FEW_SUBJECTS);
-      lane = this.lanes[lane.fallback];
+  /** Without `needs`, rows are only matched with their model. */
+  #batches(table: RawTable, needs?: Needs): [Batch<Engine, Own>[], Warning[]] {
+    if (!this.router && table.length <= BATCH_ROWS) {
+      const rows = new Int32Array(table.length);
+      for (let row = 1; row < rows.length; row++) rows[row] = row;
+      return [
+        [{ engine: this.branches[0].engine, calibrations: [this.lanes[0].calibration], rows }],
+        [],
+      ];
     }
-    const { engine, near, soon, far } = this.branches[lane.branch];
-    const isNear = horizon === NEAR && near.length > 0 && !near.some(lacks);
-    const later =
-      horizon === INSIDE ? [] : isNear ? near : horizon <= SOON ? soon : [...soon, ...far];
-    const usable = later.map((calibration) => !lacks(calibration));
-    if (horizon !== INSIDE)
-      warnings.add(horizon === BEYOND || !usable.includes(true) ? DISTANT : LATER);
-    const calibrations = [lane.calibration, ...later.filter((_, i) => usable[i])];
-    return [`${this.lanes.indexOf(lane)} ${isNear} ${usable}`, { engine, calibrations }];
+    this.#laneMap ??= new LaneMap(this.branches, this.lanes);
+    const laneMap = this.#laneMap;
+    const { inside, beyond } = core().Horizon;
+    const horizonCount = beyond.value + 1;
+    const [lanes, horizons] = this.router?.route(table, needs?.times) ?? [];
+    const codes = needs?.conditions?.codes;
+    const warnings = new Set<Warning>();
+    const byChoice = new Map<string, Choice<Engine, Own> & { rows: number[] }>();
+    const byKind = new Map<number, number[]>();
+    const rowsLike = (row: number, lane: number, horizon: number) => {
+      const group = needs?.conditions?.groupOf(row);
+      const [name, choice] = laneMap.choose(lane, horizon, needs?.alpha, group, warnings);
+      if (!byChoice.has(name)) byChoice.set(name, { ...choice, rows: [] });
+      return byChoice.get(name)?.rows as number[];
+    };
+    for (let row = 0; row < table.length; row++) {
+      const lane = lanes?.[row] ?? 0;
+      const horizon = needs && horizons ? horizons[row] : inside.value;
+      const kind = horizonCount * (this.lanes.length * (codes?.[row] ?? 0) + lane) + horizon;
+      let rows = byKind.get(kind);
+      if (!rows) {
+        rows = rowsLike(row, lane, horizon);
+        byKind.set(kind, rows);
+      }
+      rows.push(row);
+    }
+    if (table.length === 0) rowsLike(0, 0, inside.value);
+    const batches: Batch<Engine, Own>[] = [];
+    for (const { rows, ...choice } of byChoice.values()) {
+      for (let at = 0; at === 0 || at < rows.length; at += BATCH_ROWS)
+        batches.push({ ...choice, rows: Int32Array.from(rows.slice(at, at + BATCH_ROWS)) });
+    }
+    return [batches, [...warnings].map((warning) => ({ ...warning }))];
   }
 }
 

@@ -5,12 +5,12 @@ import { readOptionalVector, type Sized } from "../base/inputs/arrays.js";
 import { type Fields, refuseOption } from "../base/inputs/fields.js";
 import { LabelIndex, readLabelList } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
+import { pickRows } from "../base/pick.js";
 import type { Level } from "../calibration/level.js";
 import type { Conditions } from "../calibration/types.js";
-import { pick } from "../learners/raw-table.js";
-import { calibrationCore } from "../legacy/core.js";
+import core from "../generated/tables/router.js";
 
-export class RowConditions {
+export class TableConditions {
   /** Each row's group, as a code. */
   readonly codes: Int32Array | undefined;
   readonly #groups: LabelIndex | undefined;
@@ -22,7 +22,7 @@ export class RowConditions {
     const weights = readOptionalVector(data.weights, "weights", like)?.toFloat64();
     if (weights && level?.delta !== undefined)
       refuseOption("delta", "cannot be used with weights", level.delta);
-    if (weights) call((frame) => calibrationCore().checkWeights(frame.all(weights)));
+    if (weights) call((frame) => core().checkTableWeights(frame.all(weights)));
     this.#weights = weights;
   }
 
@@ -33,7 +33,7 @@ export class RowConditions {
   of(rows: Int32Array): Conditions {
     return {
       groups: this.codes && Array.from(rows, (row) => this.groupOf(row) as Label),
-      weights: this.#weights && pick(this.#weights, rows),
+      weights: this.#weights && pickRows(this.#weights, rows),
     };
   }
 }
