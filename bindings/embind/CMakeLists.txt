@@ -76,10 +76,10 @@ compile_with("-O2;-fno-unroll-loops"
 compile_with(-Os
   anomalies/nearest_neighbour anomalies/training_split
   calibration/threshold
-  distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/predictive_system distributions/tails
-  joint/boxes joint/joint_shape
+  distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/residual_law distributions/tails
+  joint/boxes joint/joint_shape joint/shape_learning
   learners/binning learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_growth
   regression/cross_conformal
-  sets/candidates sets/contours sets/level_search sets/plane_search sets/plane_survey
+  sets/candidates sets/contours sets/level_search sets/plane_search sets/plane_survey sets/polygon_search sets/row_search
   streams/expert_rule streams/sorted_blocks streams/tracker
 )

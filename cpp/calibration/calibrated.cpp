@@ -30,6 +30,12 @@ void Calibrated::calibrateOn(Calibration scored) {
     refuse("scores", "must have as many sides as the method", scored.sides());
   }
   calibration_ = std::move(scored);
+  dropDerived();
+}
+
+std::size_t Calibrated::dropScores() {
+  dropDerived();
+  return calibration_.dropScores();
 }
 
 void Calibrated::calibrateOn(Array<double> scores, const Conditions& conditions, Level level,
@@ -42,6 +48,7 @@ void Calibrated::calibrateOn(Array<double> scores, const Conditions& conditions,
 
 void Calibrated::calibrationState(Archive& archive, std::size_t sides, std::size_t classes) {
   archive.nested("calibration", [&] { calibration_.state(archive, sides, classes); });
+  if (archive.reads()) dropDerived();
 }
 
 }  // namespace coverset

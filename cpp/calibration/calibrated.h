@@ -29,7 +29,7 @@ class Calibrated : public Saveable {
   void calibrateOn(Calibration scored);
 
   // See Calibration::dropScores.
-  std::size_t dropScores() { return calibration_.dropScores(); }
+  std::size_t dropScores();
 
  protected:
   explicit Calibrated(std::size_t sides = 1) : calibration_(sides) {}
@@ -42,6 +42,9 @@ class Calibrated : public Saveable {
   void calibrationState(Archive& archive, std::size_t sides = 1, std::size_t classes = 0);
 
  private:
+  // Called when the scores change or go, for a method that keeps something worked out from them.
+  virtual void dropDerived() {}
+
   Calibration calibration_;
 };
 

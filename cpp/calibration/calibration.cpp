@@ -74,7 +74,8 @@ void Calibration::start() {
 
 double Calibration::alphaOf(const Query& query) const {
   const double alpha = query.alpha.value_or(level_.alpha);
-  requireLevel({alpha});
+  // Two sides may each miss half of the time, which gives a median.
+  if (sides() == 1 || alpha != 1) requireLevel({alpha});
   return alpha;
 }
 

@@ -79,6 +79,7 @@ class Ranking {
 }  // namespace
 
 void requireEdges(Values edges) {
+  if (edges.size() < 2) refuse("binEdges", "must have at least 2 edges", edges.size());
   requireFinite("binEdges", edges);
   for (std::size_t k = 1; k < edges.size(); ++k) {
     if (edges[k] <= edges[k - 1])
@@ -101,7 +102,7 @@ void binScores(Values edges, Matrix<const double> probabilities, Values y, Range
 }
 
 void binRegions(Values edges, Matrix<const double> probabilities, PerRow thresholds,
-                bool allowForRounding, RegionWriter& out, bool byTail) {
+                bool allowForRounding, Regions& out, bool byTail) {
   Ranking ranking(edges, byTail);
   const std::size_t bins = probabilities.columns;
   std::vector<std::int32_t> turns(bins + 2);
@@ -127,12 +128,20 @@ void binRegions(Values edges, Matrix<const double> probabilities, PerRow thresho
   }
 }
 
-void edgesFromTargets(Values targets, std::size_t bins, bool equalCounts,
-                      std::vector<double>& edges) {
+Names namesOf(BinSpacing) {
+  static constexpr std::array kNames{"equal", "quantile"};
+  return kNames;
+}
+
+std::vector<double> binEdges(Values targets, std::size_t bins, BinSpacing spacing) {
+  if (bins < 1 || bins > kMostColumns) refuseOption("bins", "must be from 1 to 2000000", bins);
+  if (targets.empty()) refuse("y", "must have at least 1 row", 0);
+  const bool equalCounts = spacing == BinSpacing::kQuantile;
   requireFinite("y", targets);
   std::vector<double> sorted(targets.begin(), targets.end());
   if (equalCounts) sortValues(sorted);
   const auto [low, high] = std::ranges::minmax(targets);
+  std::vector<double> edges;
   for (std::size_t k = 0; k <= bins; ++k) {
     const double share = static_cast<double>(k) / bins;
     const double edge =
@@ -140,9 +149,9 @@ void edgesFromTargets(Values targets, std::size_t bins, bool equalCounts,
                     : std::lerp(low, high, share);
     if (k == 0 || edge > edges.back()) edges.push_back(edge);
   }
-  if (edges.size() > 1) return;
+  if (edges.size() > 1) return edges;
   const double half = std::max(0.5, std::abs(low) * 1e-9);
-  edges = {low - half, low + half};
+  return {low - half, low + half};
 }
 
 }  // namespace coverset

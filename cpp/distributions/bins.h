@@ -6,11 +6,12 @@
 // With `byTail` the scores are held as in tail_mass.h. Saves of format 1 hold plain sums.
 #pragma once
 
+#include "coverset/base/archive.h"
 #include "coverset/sets/regions.h"
 
 namespace coverset {
 
-// Refuses edges that are not finite and strictly increasing.
+// Refuses edges that are fewer than 2, or not finite and strictly increasing.
 void requireEdges(Values edges);
 
 void binScores(Values edges, Matrix<const double> probabilities, Values y, Range range,
@@ -18,10 +19,14 @@ void binScores(Values edges, Matrix<const double> probabilities, Values y, Range
 
 // `allowForRounding` is as in SetRule.
 void binRegions(Values edges, Matrix<const double> probabilities, PerRow thresholds,
-                bool allowForRounding, RegionWriter& out, bool byTail = true);
+                bool allowForRounding, Regions& out, bool byTail = true);
 
-// At most `bins` bins that span the targets, of equal width or of about equal count.
-void edgesFromTargets(Values targets, std::size_t bins, bool equalCounts,
-                      std::vector<double>& edges);
+enum class BinSpacing { kEqual, kQuantile };
+Names namesOf(BinSpacing);
+
+// The edges of at most `bins` bins that span the targets, of equal width or of about equal count.
+// Pass training targets, never those of calibration. Targets 0 and 8 in 2 bins give 0, 4, 8.
+std::vector<double> binEdges(Values targets, std::size_t bins = 50,
+                             BinSpacing spacing = BinSpacing::kEqual);
 
 }  // namespace coverset

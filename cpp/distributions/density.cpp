@@ -54,6 +54,17 @@ double hpdLevel(Distribution& distribution, double threshold, std::vector<Range>
 
 }  // namespace
 
+Names namesOf(DensityScore) {
+  static constexpr std::array kNames{"density", "hpd"};
+  return kNames;
+}
+
+void densityScores(Values logDensities, Output scores) {
+  requireLength("the scores", scores.size(), logDensities.size());
+  requireNumbers("logDensities", logDensities);
+  for (std::size_t row = 0; row < scores.size(); ++row) scores[row] = -logDensities[row];
+}
+
 void densityScores(const Forecasts& forecasts, DensityScore score, Values y, Range range,
                    Output scores) {
   const auto distribution = makeDistribution(forecasts, Use::kDensity);
@@ -73,19 +84,27 @@ void densityScores(const Forecasts& forecasts, DensityScore score, Values y, Ran
 
 void logDensities(const Forecasts& forecasts, Values y, Output out) {
   const auto distribution = makeDistribution(forecasts, Use::kDensity);
+  if (forecasts.rows() != 1) requireLength("y", y.size(), forecasts.rows());
+  requireLength("the log densities", out.size(), y.size());
   requireFinite("y", y);
   for (std::size_t row = 0; row < y.size(); ++row) {
-    if (row < forecasts.first.rows) distribution->select(row);
+    if (row < forecasts.rows()) distribution->select(row);
     out[row] = distribution->logDensity(y[row]);
   }
 }
 
+std::vector<double> logDensities(const Forecasts& forecasts, Values y) {
+  std::vector<double> values(y.size());
+  logDensities(forecasts, y, values);
+  return values;
+}
+
 void densityRegions(const Forecasts& forecasts, DensityScore score, PerRow thresholds,
-                    RegionWriter& out) {
+                    Regions& out) {
   const auto distribution = makeDistribution(forecasts, Use::kDensity);
   const bool hpd = score == DensityScore::kHpd;
   std::vector<Range> pieces;
-  for (std::size_t row = 0; row < forecasts.first.rows; ++row) {
+  for (std::size_t row = 0; row < forecasts.rows(); ++row) {
     distribution->select(row);
     const double threshold = thresholds[row];
     if (threshold == kInfinity) {

@@ -14,14 +14,19 @@ enum class DensityScore {
   // round to 1. Its sets are never empty, and cover more evenly.
   kHpd,
 };
+Names namesOf(DensityScore);
 
 void densityScores(const Forecasts& forecasts, DensityScore score, Values y, Range range,
                    Output scores);
 
+// The kDensity scores of the caller's own log density at each outcome.
+void densityScores(Values logDensities, Output scores);
+
 // The forecasts' own log density at each y. A single forecast serves every y.
 void logDensities(const Forecasts& forecasts, Values y, Output out);
+std::vector<double> logDensities(const Forecasts& forecasts, Values y);
 
 void densityRegions(const Forecasts& forecasts, DensityScore score, PerRow thresholds,
-                    RegionWriter& out);
+                    Regions& out);
 
 }  // namespace coverset

@@ -12,6 +12,7 @@ double Distribution::logMassBetween(double low, double high) {
 double Distribution::slack(double threshold) const { return slackOf(threshold); }
 
 std::unique_ptr<Distribution> makeDistribution(const Forecasts& forecasts, Use use) {
+  forecasts.checkShape();
   if (forecasts.family == Family::kMixture) return makeMixture(forecasts);
   if (forecasts.family > Family::kMixture) return makePiecewise(forecasts, use);
   return makeLocationScale(forecasts);

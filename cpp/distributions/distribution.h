@@ -4,29 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include "coverset/base/views.h"
+#include "coverset/distributions/forecasts.h"
 
 namespace coverset {
-
-enum class Family { kNormal, kLogNormal, kStudentT, kLaplace, kMixture, kQuantiles, kSamples };
-
-// The parameters of every row.
-//
-//   family               first      second   third
-//   normal, logNormal    mean       sd                 (of the log, for logNormal)
-//   studentT, laplace    location   scale    df
-//   mixture              means      sds      weights
-//   quantiles, samples   values
-struct Forecasts {
-  Family family = Family::kNormal;
-  Matrix<const double> first;
-  Matrix<const double> second;
-  Matrix<const double> third;
-  // For quantiles: strictly increasing, inside (0, 1).
-  Values levels;
-  // For quantiles and samples: the least scale of the tails past the extreme values.
-  double tailScale = 0;
-};
 
 class Distribution {
  public:

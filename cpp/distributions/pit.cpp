@@ -43,8 +43,8 @@ void pitScores(const Forecasts& forecasts, Values y, Side side, Range range, Pit
   }
 }
 
-void pitScoresOfCdf(Values cdf, Values cdfBelow, bool single, Side side, PitScale scale,
-                    Output scores) {
+void pitScores(const CdfValues& values, Side side, PitScale scale, Output scores) {
+  const auto [cdf, cdfBelow, single] = values;
   const double rounding = single ? 0x1p-23 : 0;
   const auto position = [](double value) { return positionOfProbability(std::min(value, 1.0)); };
   for (std::size_t row = 0; row < cdf.size(); ++row) {
@@ -58,12 +58,11 @@ void pitScoresOfCdf(Values cdf, Values cdfBelow, bool single, Side side, PitScal
   }
 }
 
-void pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, PerRow upperThresholds,
-                  Range range, PitScale scale, const IntervalsOut& out) {
+std::size_t pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, PerRow upperThresholds,
+                         Range range, PitScale scale, const IntervalsOut& out) {
   const auto distribution = makeDistribution(forecasts, Use::kCdf);
   if (isBand(forecasts, scale)) {
-    bandIntervals(asBands(forecasts), lowerThresholds, upperThresholds, range, out);
-    return;
+    return bandIntervals(asBands(forecasts), lowerThresholds, upperThresholds, range, out);
   }
   const auto end = [&](double threshold, double sign) {
     // The model's own support is no bound: the model may be wrong.
@@ -72,26 +71,34 @@ void pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, PerRow upp
     const double y = distribution->outcomeAt(sign * (position + distribution->slack(position)));
     return std::isfinite(y) ? y + sign * std::abs(y) * distribution->rounding() : y;
   };
+  std::size_t empties = 0;
   for (std::size_t row = 0; row < out.lower.size(); ++row) {
     distribution->select(row);
     out.set(row, end(lowerThresholds[row], -1), end(upperThresholds[row], 1), range);
+    empties += out.empty[row];
   }
+  return empties;
 }
 
 void pitLevels(PerRow lowerThresholds, PerRow upperThresholds, PitScale scale, Output lower,
                Output upper) {
   constexpr double kNudge = 1e-9;
+  const auto levelOf = [&](double threshold, double sign) {
+    const double level = probabilityOfPosition(sign * toPosition(threshold, scale)) + sign * kNudge;
+    return level <= 0 || level >= 1 ? sign * kInfinity : level;
+  };
   for (std::size_t row = 0; row < lower.size(); ++row) {
-    lower[row] =
-        std::max(probabilityOfPosition(-toPosition(lowerThresholds[row], scale)) - kNudge, 0.0);
-    upper[row] =
-        std::min(probabilityOfPosition(toPosition(upperThresholds[row], scale)) + kNudge, 1.0);
+    lower[row] = levelOf(lowerThresholds[row], -1);
+    upper[row] = levelOf(upperThresholds[row], 1);
   }
 }
 
-double publishedPit(double score, PitScale scale) {
-  const double position = toPosition(score, scale);
-  return std::isinf(score) ? score : std::copysign(std::expm1(-std::abs(position)), position);
+void publishPit(Output scores, PitScale scale) {
+  for (double& score : scores) {
+    if (std::isinf(score)) continue;
+    const double position = toPosition(score, scale);
+    score = std::copysign(std::expm1(-std::abs(position)), position);
+  }
 }
 
 }  // namespace coverset

@@ -18,23 +18,30 @@ enum class PitScale {
   kDeviate,
 };
 
+// The caller's own F at each outcome.
+struct CdfValues {
+  Values cdf;
+  // F(y-), if F jumps.
+  Values cdfBelow = {};
+  // Values that were floats score as the worst double that rounds to them.
+  bool single = false;
+};
+
 void pitScores(const Forecasts& forecasts, Values y, Side side, Range range, PitScale scale,
                Output scores);
 
-// From the caller's own F(y) and, where F jumps, F(y-). `cdfBelow` may be empty. Values
-// that were `single` floats score as the worst double that rounds to them.
-void pitScoresOfCdf(Values cdf, Values cdfBelow, bool single, Side side, PitScale scale,
-                    Output scores);
+void pitScores(const CdfValues& values, Side side, PitScale scale, Output scores);
 
-void pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, PerRow upperThresholds,
-                  Range range, PitScale scale, const IntervalsOut& out);
+// Returns the number of empty intervals.
+std::size_t pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, PerRow upperThresholds,
+                         Range range, PitScale scale, const IntervalsOut& out);
 
 // The levels at which to call the caller's own quantile function. They are nudged outward, or a
-// step CDF would under-cover. A level of 0 or 1 means that the end is unbounded.
+// step CDF would under-cover. An end that is unbounded is written as its infinity.
 void pitLevels(PerRow lowerThresholds, PerRow upperThresholds, PitScale scale, Output lower,
                Output upper);
 
-// The score on the published scale: 2 F - 1 for the upper side, and 1 - 2 F for the lower.
-double publishedPit(double score, PitScale scale);
+// Puts scores on the published scale: 2 F - 1 for the upper side, and 1 - 2 F for the lower.
+void publishPit(Output scores, PitScale scale);
 
 }  // namespace coverset

@@ -1,109 +1,165 @@
 #include "coverset/distributions/predictive_system.h"
 
 #include <cmath>
+#include <mutex>
 
 #include "coverset/base/error.h"
-#include "coverset/base/order.h"
-#include "coverset/calibration/ranked_cell.h"
+#include "coverset/distributions/residual_law.h"
+#include "coverset/sets/sides.h"
 
 namespace coverset {
 namespace {
 
-// Each row's residual, and how many of its cell's residuals are below it.
-std::vector<double> locate(const RankedScores& ranked, const Bands& rows, Values y, Indices groups,
-                           Output residuals) {
-  bandScores(rows, y, Side::kUpper, {}, residuals);
-  std::vector<double> below(y.size());
-  if (groups.empty()) countBelow(RankedCell(ranked, 0, 1).scores(), residuals, below);
-  for (std::size_t row = 0; row < groups.size(); ++row) {
-    below[row] = countBelow(RankedCell(ranked, groups[row], 1).scores(), residuals[row]);
-  }
-  return below;
-}
+constexpr std::size_t kSides = 2;
+// The side of the calibration that holds y - prediction.
+constexpr std::size_t kResiduals = 1;
 
-double square(double x) { return x * x; }
-
-// 1 - F between the residuals below - 1 and below.
-double shareAbove(const RankedCell& cell, std::size_t below) {
-  return cell.weightFrom(below) / cell.weightFrom(0);
-}
-
-struct Integrals {
-  double left;
-  double right;
-};
-
-Integrals integralsAt(const RankedCell& cell, Matrix<const double> integrals, double s,
-                      std::size_t below) {
-  const Values residuals = cell.scores();
-  const double above = shareAbove(cell, below);
-  Integrals at{0, 0};
-  if (below > 0) {
-    at.left =
-        integrals.row(cell.start() + below - 1)[0] + square(1 - above) * (s - residuals[below - 1]);
-  }
-  if (below < residuals.size()) {
-    at.right = integrals.row(cell.start() + below)[1] + square(above) * (residuals[below] - s);
-  }
-  return at;
+// 1 - level to 15 decimal places, so that 1 - 0.9 is the 0.1 that a caller would have typed.
+double decimalComplement(double level) {
+  constexpr double kScale = 1e15;
+  const double rest = 1 - level;
+  const double scaled = rest * kScale;
+  double digits = std::round(scaled);
+  // The product itself may have rounded up to a half.
+  if (digits - scaled == 0.5 && std::fma(rest, kScale, -scaled) < 0) --digits;
+  return digits > 0 ? digits / kScale : rest;
 }
 
 }  // namespace
 
-void predictiveCdf(const RankedScores& ranked, const Bands& rows, Values y, Indices groups,
-                   Values weights, double tau, Range range, Output out) {
-  requireWeights(weights);
-  const std::vector<double> counts = locate(ranked, rows, y, groups, out);
-  for (std::size_t row = 0; row < y.size(); ++row) {
-    const RankedCell cell(ranked, groups.empty() ? 0 : groups[row],
-                          weights.empty() ? 1 : weights[row]);
-    const Values residuals = cell.scores();
-    const auto below = static_cast<std::size_t>(counts[row]);
-    const bool tied = below < residuals.size() && residuals[below] == out[row];
-    const std::size_t upTo =
-        tied ? countBelow(residuals, std::nextafter(out[row], kInfinity)) : below;
-    const double atOrAbove = cell.pValue(below);
-    const double level = atOrAbove - cell.pValue(upTo) + cell.pValue(residuals.size());
-    out[row] = y[row] < range.min ? 0 : y[row] >= range.max ? 1 : 1 - atOrAbove + tau * level;
-  }
+// Worked out when a CRPS first needs them.
+struct PredictiveSystem::Integrals {
+  std::mutex lock;
+  Array<double> values;
+};
+
+PredictiveSystem::PredictiveSystem(Range range, bool scaled)
+    : Calibrated(kSides),
+      range_(range),
+      scaled_(scaled),
+      integrals_(std::make_shared<Integrals>()) {
+  requireRange(range);
 }
 
-void crpsIntegrals(const RankedScores& ranked, Matrix<double> integrals) {
-  for (std::size_t index = 0; index + 1 < ranked.starts.size(); ++index) {
-    const RankedCell cell(ranked, index, 1);
-    const Values r = cell.scores();
-    double left = 0;
-    double right = 0;
-    for (std::size_t up = 0, down = r.size(); down-- > 0; ++up) {
-      if (up > 0) {
-        left += square(1 - shareAbove(cell, up)) * (r[up] - r[up - 1]);
-        right += square(shareAbove(cell, down + 1)) * (r[down + 1] - r[down]);
-      }
-      integrals.row(cell.start() + up)[0] = left;
-      integrals.row(cell.start() + down)[1] = right;
-    }
-  }
+PredictiveSystem PredictiveSystem::calibrate(const Points& points, Values y, Level level,
+                                             Range range, const Conditions& conditions) {
+  PredictiveSystem method(range, given(points.scales));
+  Calibration::Scores sides(kSides, Array<double>(y.size()));
+  for (std::size_t side = 0; side < kSides; ++side) method.score(points, y, side, sides[side]);
+  method.calibrateOn(Calibration(std::move(sides), Strata(y.size(), conditions, {}), level));
+  return method;
 }
 
-void predictiveCrps(const RankedScores& ranked, Matrix<const double> integrals, const Bands& rows,
-                    Values y, Indices groups, Range range, Output out) {
-  requireWithin("y", y, range);
-  const std::vector<double> counts = locate(ranked, rows, y, groups, out);
-  for (std::size_t row = 0; row < y.size(); ++row) {
-    const RankedCell cell(ranked, groups.empty() ? 0 : groups[row], 1);
-    const double scale = rows.scales.empty() ? 1 : rows.scales[row];
-    const auto atEnd = [&](double end) {
-      const double s = (end - rows.lower[row]) / scale;
-      return integralsAt(cell, integrals, s, countBelow(cell.scores(), s));
-    };
-    auto [left, right] =
-        integralsAt(cell, integrals, out[row], static_cast<std::size_t>(counts[row]));
-    // Mass past an end of the range sits at that end.
-    if (range.min > -kInfinity) left -= atEnd(range.min).left;
-    if (range.max < kInfinity) right -= atEnd(range.max).right;
-    const double score = scale * (left + right);
-    out[row] = cell.weightFrom(0) == 0 || std::isnan(score) ? kInfinity : score;
+Bands PredictiveSystem::checked(const Points& points, std::size_t rows) const {
+  requireLength("predictions", points.predictions.size(), rows);
+  if (rows > 0) requireSameUse("scales", given(points.scales), scaled_);
+  if (given(points.scales)) requireLength("scales", points.scales.size(), rows);
+  return points.bands();
+}
+
+void PredictiveSystem::score(const Points& points, Values y, std::size_t side,
+                             Output scores) const {
+  if (side >= kSides) refuse("side", "must be a side of the calibration", side);
+  requireLength("the scores", scores.size(), y.size());
+  bandScores(checked(points, y.size()), y, side == kResiduals ? Side::kUpper : Side::kLower, range_,
+             scores);
+}
+
+std::size_t PredictiveSystem::predictInto(const Points& points, const Query& query,
+                                          const IntervalsOut& out) const {
+  const std::size_t rows = points.predictions.size();
+  out.requireRows(rows);
+  const EndThresholds ends(calibration(), Sides::kEqualTailed, query, rows);
+  return bandIntervals(checked(points, rows), ends.lower, ends.upper, range_, out);
+}
+
+void PredictiveSystem::cdfInto(const Points& points, Values y, const Query& query, double tau,
+                               Output out) const {
+  if (!(tau >= 0 && tau <= 1)) refuseOption("tau", "must be from 0 to 1", tau);
+  requireLength("the probabilities", out.size(), y.size());
+  const Array<std::int32_t> groups = calibration().groupsOf(query, y.size());
+  predictiveCdf(calibration().ranked(kResiduals), checked(points, y.size()), y, groups,
+                query.weights, tau, range_, out);
+}
+
+void PredictiveSystem::exceedanceInto(const Points& points, Values y, const Query& query,
+                                      double tau, Output out) const {
+  cdfInto(points, y, query, tau, out);
+  for (double& probability : out) probability = 1 - probability;
+}
+
+void PredictiveSystem::percentileInto(const Points& points, double level, const Query& query,
+                                      Output out) const {
+  if (!(level > 0 && level < 1)) refuseOption("levels", "must be above 0 and below 1", level);
+  const bool upper = level >= 0.5;
+  Query tails = query;
+  tails.alpha = kSides * (upper ? decimalComplement(level) : level);
+  const RowThresholds thresholds = calibration().thresholds(tails, out.size(), upper ? 1 : 0);
+  bandEnds(checked(points, out.size()), thresholds, upper ? Side::kUpper : Side::kLower, range_,
+           out);
+}
+
+Matrix<const double> PredictiveSystem::integrals(const RankedScores& residuals) const {
+  const std::scoped_lock locked(integrals_->lock);
+  Array<double>& values = integrals_->values;
+  const std::size_t rows = residuals.scores.size();
+  if (values.empty()) {
+    values = Array<double>(2 * rows);
+    crpsIntegrals(residuals, {values.data(), rows, 2});
   }
+  return {values.data(), rows, 2};
+}
+
+// A copy of this method may share the old integrals.
+void PredictiveSystem::dropDerived() { integrals_ = std::make_shared<Integrals>(); }
+
+void PredictiveSystem::crpsInto(const Points& points, Values y, const Query& query,
+                                Output out) const {
+  requireLength("the scores", out.size(), y.size());
+  const Array<std::int32_t> groups = calibration().groupsOf(query, y.size());
+  const RankedScores residuals = calibration().ranked(kResiduals);
+  predictiveCrps(residuals, integrals(residuals), checked(points, y.size()), y, groups, range_,
+                 out);
+}
+
+Intervals PredictiveSystem::predict(const Points& points, const Query& query) const {
+  Intervals intervals(points.predictions.size());
+  predictInto(points, query, intervals.out());
+  return intervals;
+}
+
+std::vector<double> PredictiveSystem::cdf(const Points& points, Values y, const Query& query,
+                                          double tau) const {
+  std::vector<double> out(y.size());
+  cdfInto(points, y, query, tau, out);
+  return out;
+}
+
+std::vector<double> PredictiveSystem::exceedance(const Points& points, Values y, const Query& query,
+                                                 double tau) const {
+  std::vector<double> out(y.size());
+  exceedanceInto(points, y, query, tau, out);
+  return out;
+}
+
+std::vector<double> PredictiveSystem::percentile(const Points& points, double level,
+                                                 const Query& query) const {
+  std::vector<double> out(points.predictions.size());
+  percentileInto(points, level, query, out);
+  return out;
+}
+
+std::vector<double> PredictiveSystem::crps(const Points& points, Values y,
+                                           const Query& query) const {
+  std::vector<double> out(y.size());
+  crpsInto(points, y, query, out);
+  return out;
+}
+
+void PredictiveSystem::state(Archive& archive) {
+  archive.field("range", range_);
+  archive.field("scaled", scaled_);
+  calibrationState(archive, kSides);
 }
 
 }  // namespace coverset

@@ -8,6 +8,26 @@
 
 namespace coverset {
 
+bool Boxes::contains(std::size_t row, Values y) const {
+  requireLength("y", y.size(), targets);
+  std::uint8_t contained = 0;
+  boxesContain({&lower.at(row * targets), 1, targets}, {&upper.at(row * targets), 1, targets},
+               {y.data(), 1, targets}, {&contained, 1});
+  return contained != 0;
+}
+
+std::vector<double> Boxes::volumes() const {
+  std::vector<double> out(size());
+  boxVolumes({lower.data(), size(), targets}, {upper.data(), size(), targets}, out);
+  return out;
+}
+
+std::vector<double> Boxes::logVolumes() const {
+  std::vector<double> out(size());
+  boxLogVolumes({lower.data(), size(), targets}, {upper.data(), size(), targets}, out);
+  return out;
+}
+
 void takeColumn(Matrix<const double> matrix, std::size_t column, Output values) {
   for (std::size_t row = 0; row < values.size(); ++row) {
     values[row] = matrix.row(matrix.rows == 1 ? 0 : row)[column];

@@ -2,9 +2,25 @@
 // threshold bounds them all at once.
 #pragma once
 
-#include "coverset/sets/band.h"
+#include <vector>
+
+#include "coverset/base/views.h"
 
 namespace coverset {
+
+// A box for each row, ends included.
+struct Boxes {
+  [[nodiscard]] std::size_t size() const { return lower.size() / targets; }
+  [[nodiscard]] bool contains(std::size_t row, Values y) const;
+  [[nodiscard]] std::vector<double> volumes() const;
+  // Many targets cannot take these out of a double's range.
+  [[nodiscard]] std::vector<double> logVolumes() const;
+
+  std::size_t targets = 1;
+  // Rows end to end, with a value for each target.
+  std::vector<double> lower;
+  std::vector<double> upper;
+};
 
 // Copies one column of a matrix out, or in.
 void takeColumn(Matrix<const double> matrix, std::size_t column, Output values);

@@ -10,7 +10,6 @@
 namespace coverset {
 namespace {
 
-constexpr std::size_t kMostSampledValues = 16'000'000;
 // Keeps a tie inside the set, though a new row's score is reached by other arithmetic.
 constexpr double kRoundUp = 1 + 1e-12;
 
@@ -86,13 +85,6 @@ void foldTargets(const JointSample& sample, Output scales, Output scores, Fold f
 }
 
 }  // namespace
-
-JointSplit splitJointRows(std::size_t rows, std::size_t targets, bool correlated) {
-  const std::size_t most = kMostSampledValues / targets;
-  const std::size_t aside = std::min({rows / 4, 250 * targets, most});
-  if (rows > std::min(1000 * targets, most)) return {aside, aside};
-  return {correlated && rows >= 20 * targets ? aside : 0, rows};
-}
 
 void fitBoxes(const JointSample& sample, Output scales, Output scores) {
   foldTargets(sample, scales, scores, [](double a, double b) { return std::max(a, b); });

@@ -18,14 +18,6 @@ struct JointSample {
   double alpha;
 };
 
-// How many of a calibration's rows to set aside, and how many to put in the JointSample: either
-// all, or only those set aside, whereupon the others are scored as new rows are.
-struct JointSplit {
-  std::size_t aside;
-  std::size_t sampled;
-};
-JointSplit splitJointRows(std::size_t rows, std::size_t targets, bool correlated);
-
 // Each target's scale, and each row's largest scaled error.
 void fitBoxes(const JointSample& sample, Output scales, Output scores);
 

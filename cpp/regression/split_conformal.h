@@ -3,16 +3,9 @@
 #pragma once
 
 #include "coverset/regression/band_method.h"
+#include "coverset/sets/points.h"
 
 namespace coverset {
-
-struct Points {
-  Values predictions;
-  // How large an error to expect in each row. Give them in both calls or in neither.
-  Values scales = {};
-
-  [[nodiscard]] Bands bands() const { return Bands::around(predictions, scales); }
-};
 
 class SplitConformal : public BandMethod {
  public:

@@ -16,12 +16,6 @@ constexpr std::size_t kMostProbes = 1 << 16;
 
 }  // namespace
 
-void allowForFloats(Output thresholds) {
-  for (double& threshold : thresholds) {
-    if (std::isfinite(threshold)) threshold += 0x1p-23 * std::abs(threshold);
-  }
-}
-
 LevelSearch::LevelSearch(Range window, std::size_t gridSize, Range range)
     : window_(window),
       range_(range),
@@ -159,7 +153,7 @@ void LevelSearch::probeDoubts(Range fresh) {
   }
 }
 
-void LevelSearch::write(RegionWriter& out) const {
+void LevelSearch::write(Regions& out) const {
   const std::size_t count = samples_.size();
   if (missedMass_ || std::ranges::all_of(samples_, [](Sample at) { return at.score == kInfinity; }))
     out.add({});

@@ -17,10 +17,6 @@
 
 namespace coverset {
 
-// Raises each threshold by the rounding of a float, for a score that the caller may have computed
-// in one precision to calibrate and in another to predict.
-void allowForFloats(Output thresholds);
-
 class LevelSearch {
  public:
   // `window` is where the grid lies. Probes leave `range` only to look for mass that it cuts off.
@@ -32,7 +28,7 @@ class LevelSearch {
   // inside it, or -1.
   std::ptrdiff_t answer(Values scores);
   // If mass is missing, or the score was infinite at every probe, the set is the whole range.
-  void write(RegionWriter& out) const;
+  void write(Regions& out) const;
   [[nodiscard]] bool missedMass() const { return missedMass_; }
   [[nodiscard]] double massFound() const { return mass_; }
 

@@ -6,9 +6,9 @@
 
 namespace coverset {
 
-void RegionWriter::add(Range piece, bool isOpen) {
-  const double low = std::max(piece.min, range_.min);
-  const double high = std::min(piece.max, range_.max);
+void Regions::add(Range piece, bool isOpen) {
+  const double low = std::max(piece.min, range.min);
+  const double high = std::min(piece.max, range.max);
   isOpen = isOpen && high == piece.max;
   if (low > high || (low == high && isOpen)) return;
   if (std::ssize(open) > starts.back() && low <= ends.back()) {
@@ -21,7 +21,39 @@ void RegionWriter::add(Range piece, bool isOpen) {
   open.push_back(isOpen);
 }
 
-void RegionWriter::endRow() { starts.push_back(open.size()); }
+void Regions::endRow() { starts.push_back(open.size()); }
+
+std::vector<Range> Regions::pieces(std::size_t row) const {
+  std::vector<Range> found;
+  for (std::int32_t k = starts.at(row); k < starts.at(row + 1); ++k) {
+    const Values piece = view().ends.row(k);
+    found.push_back({piece[0], piece[1]});
+  }
+  return found;
+}
+
+bool Regions::contains(std::size_t row, double y) const {
+  const std::size_t count = starts.at(row + 1) - starts.at(row);
+  const std::size_t first = starts[row];
+  std::uint8_t contained = 0;
+  regionsContain({{ends.data() + 2 * first, count, 2},
+                  ConstFlags(open).subspan(first, count),
+                  Indices(starts).subspan(row, 2)},
+                 {&y, 1}, {&contained, 1});
+  return contained != 0;
+}
+
+std::vector<double> Regions::sizes() const {
+  std::vector<double> lengths(size());
+  regionSizes(view(), lengths);
+  return lengths;
+}
+
+Intervals Regions::hull() const {
+  Intervals intervals(size());
+  regionHulls(view(), range, intervals.out());
+  return intervals;
+}
 
 void regionSizes(const RegionsView& regions, Output sizes) {
   for (std::size_t row = 0; row < sizes.size(); ++row) {

@@ -5,6 +5,8 @@
 
 #include "coverset/calibration/calibrated.h"
 #include "coverset/sets/label_sets.h"
+#include "coverset/sets/polygon_search.h"
+#include "coverset/sets/region_search.h"
 
 namespace coverset {
 
@@ -31,6 +33,20 @@ class ScoreConformal : public Calibrated {
   // The same as simd::MemberWriter writes it.
   std::size_t predictInto(const ScoredCandidates& rows, const Query& query, Flags bits,
                           Output keys) const;
+
+  // Every outcome in the range whose `score(y, row)` is within the threshold.
+  template <class Score>
+  [[nodiscard]] SearchedRegions predictRegions(std::size_t rows, Score score,
+                                               LineSearchOptions search, Range range = {},
+                                               const Query& query = {}) const {
+    return RegionSearch(*this, query, rows, Searched::kScore, search, range).run(score);
+  }
+  // The same for a `score(x, y, row)` over the plane.
+  template <class Score>
+  [[nodiscard]] Polygons predictPolygons(std::size_t rows, Score score, PlaneSearchOptions search,
+                                         const Query& query = {}) const {
+    return PolygonSearch(*this, query, rows, Searched::kScore, search).run(score);
+  }
 
   // The p-value of each candidate. For one score a row, use the calibration's own.
   void pValues(const ScoredCandidates& rows, const Query& query, Output out) const;

@@ -5,23 +5,7 @@ import { type Fields, readEither } from "../base/inputs/fields.js";
 import { Classes, LabelIndex, listSome, readLabel, readLabelList } from "../base/inputs/labels.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import { readProbabilities } from "../base/inputs/probabilities.js";
-import type { Label, Matrix, Vector } from "../base/inputs/types.js";
-
-/** One entry of what a Transformers.js pipeline returns. */
-export interface ScoredLabel {
-  label: Label;
-  score: number;
-}
-
-/**
- * A row for each example and a column for each class. For two classes, one number a row is that
- * of the second class.
- */
-export type ClassMatrix =
-  | {
-      probabilities: Matrix | Vector | readonly ScoredLabel[] | readonly (readonly ScoredLabel[])[];
-    }
-  | { logits: Matrix | Vector };
+import type { Label, ScoredLabel } from "../base/inputs/types.js";
 
 /** @internal Whether a flat list has an entry for each row. Otherwise it is one row, or an error. */
 export type FlatRows = boolean;

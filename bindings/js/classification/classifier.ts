@@ -3,7 +3,7 @@ import type { Numbers } from "../base/inputs/arrays.js";
 import { type Fields, readBoolean, readFields, readOptions } from "../base/inputs/fields.js";
 import { Classes } from "../base/inputs/labels.js";
 import { evenStarts, splitRows } from "../base/inputs/ragged.js";
-import type { Label, Labels } from "../base/inputs/types.js";
+import type { ClassMatrix, Label, Labels, ScoredLabel } from "../base/inputs/types.js";
 import type { Saved } from "../base/saving.js";
 import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
@@ -15,12 +15,7 @@ import core from "../generated/classification/classifier.js";
 import type { ConformalClassifier as Native } from "../generated/types.js";
 import { LabelSets } from "../sets/label-sets.js";
 import { Members } from "../sets/members.js";
-import {
-  type ClassMatrix,
-  findClasses,
-  readClassMatrix,
-  type ScoredLabel,
-} from "./class-matrix.js";
+import { findClasses, readClassMatrix } from "./class-matrix.js";
 import { CLASS_SCORE_OPTIONS, type ClassScoreOptions, readClassScore } from "./class-score.js";
 
 export type ClassifierData = ClassMatrix & Conditions;

@@ -1,4 +1,3 @@
-export type { ClassMatrix, ScoredLabel } from "./class-matrix.js";
 export type { ClassScoreName, ClassScoreOptions } from "./class-score.js";
 export {
   type ClassifierData,

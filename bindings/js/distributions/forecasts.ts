@@ -1,5 +1,5 @@
 import { refuse } from "../base/error.js";
-import { call, type Frame, forEachChunk } from "../base/frame.js";
+import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
 import {
   checkColumns,
   checkLength,
@@ -9,7 +9,8 @@ import {
 } from "../base/inputs/arrays.js";
 import { type Fields, readChoice, readFields, readPositive } from "../base/inputs/fields.js";
 import type { Matrix, Vector } from "../base/inputs/types.js";
-import { distributionCore, type ForecastBlocks } from "./core.js";
+import core from "../generated/distributions/forecasts.js";
+import type { Family as NativeFamily } from "../generated/types.js";
 
 /** One entry, or one matrix row, for each example. A single number serves every example. */
 export type Distribution =
@@ -26,7 +27,7 @@ interface Tails {
   tailScale?: number;
 }
 
-/** Each family's parameters, in the order of Family and of Forecasts in C++. */
+/** Each family's parameters, in the order that Forecasts in C++ takes them. */
 const PARAMETERS = {
   normal: ["mean", "sd"],
   logNormal: ["mean", "sd"],
@@ -36,19 +37,19 @@ const PARAMETERS = {
   quantiles: ["values", "levels", "tailScale"],
   samples: ["values", "tailScale"],
 };
-/** A level set takes time in proportion to the components times its pieces. */
-const MOST_COMPONENTS = 256;
 type Family = keyof typeof PARAMETERS;
 const FAMILIES = Object.keys(PARAMETERS) as Family[];
+type Doubles = Block<Float64Array>;
 
 /** @internal A checked `distribution`. */
 export class Forecasts {
   readonly field: string;
-  readonly family: Family;
+  readonly family: NativeFamily;
   readonly length: number;
   readonly bytesPerRow: number;
   readonly #parts: Numbers[];
-  readonly #shared: Float64Array;
+  readonly #levels: Float64Array | undefined;
+  readonly #tailScale: number;
 
   constructor(value: unknown, field = "distribution") {
     if (typeof value !== "object" || !value)
@@ -56,11 +57,10 @@ export class Forecasts {
     const family = readChoice((value as Fields).family ?? null, `${field}.family`, FAMILIES);
     const [firstName, ...others] = PARAMETERS[family];
     const given = readFields(value, field, ["family", firstName, ...others]);
-    const code = FAMILIES.indexOf(family);
-    const read = code < 4 ? readVector : readMatrix;
+    const read = family === "mixture" || firstName === "values" ? readMatrix : readVector;
     const first = read(given[firstName], `${field}.${firstName}`);
-    if (family === "mixture" && first.columns > MOST_COMPONENTS) {
-      const rule = `must have at most ${MOST_COMPONENTS} components; for more, use the "samples" family`;
+    if (family === "mixture" && first.columns > core().mostComponents) {
+      const rule = `must have at most ${core().mostComponents} components; for more, use the "samples" family`;
       refuse(first.field, rule, first.columns, "too-large");
     }
     this.#parts = [first];
@@ -73,19 +73,33 @@ export class Forecasts {
     }
     const levels = family === "quantiles" ? readVector(given.levels, `${field}.levels`) : undefined;
     if (levels) checkColumns(first, levels.length, "one for each of the levels");
-    this.#shared = new Float64Array(2 + (levels?.length ?? 0));
-    this.#shared[0] = code;
-    this.#shared[1] = readPositive(given.tailScale, `${field}.tailScale`, 0);
-    levels?.copyRows(0, levels.length, this.#shared, 2);
+    this.#tailScale = readPositive(given.tailScale, `${field}.tailScale`, 0);
+    this.#levels = levels?.toFloat64();
     this.field = first.field;
-    this.family = family;
+    this.family = core().Family[family];
     this.length = first.length;
     this.bytesPerRow = first.bytesPerRow * this.#parts.length + 16;
   }
 
-  load(frame: Frame): ForecastBlocks {
+  load(
+    frame: Frame,
+  ): [
+    family: NativeFamily,
+    first: Doubles,
+    second: Doubles,
+    third: Doubles,
+    levels: Doubles,
+    tailScale: number,
+  ] {
     const [first, second, third] = this.#parts;
-    return [frame.all(this.#shared), frame.input(first), frame.input(second), frame.input(third)];
+    return [
+      this.family,
+      frame.input(first),
+      frame.input(second),
+      frame.input(third),
+      frame.all(this.#levels),
+      this.#tailScale,
+    ];
   }
 }
 
@@ -98,11 +112,7 @@ export function logDensity(distribution: Distribution, y: Vector): Float64Array 
   const outcomes = readVector(y, "y");
   const values = new Float64Array(outcomes.length);
   const work = (frame: Frame) =>
-    distributionCore().logDensities(
-      ...forecasts.load(frame),
-      frame.input(outcomes),
-      frame.out(values),
-    );
+    core().logDensities(...forecasts.load(frame), frame.input(outcomes), frame.out(values));
   if (forecasts.length === 1) {
     call(work);
   } else {

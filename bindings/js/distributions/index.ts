@@ -1,5 +1,6 @@
-export { CTI, type CTIOptions, type DensityForecasts, type DensityOutcomes } from "./cti.js";
+export { CTI, type DensityForecasts } from "./cti.js";
 export { DistributionalConformal, type PitForecasts, type PitOutcomes } from "./distributional.js";
+export type { CTIOptions, DensityOutcomes } from "./forecast-cti.js";
 export { type Distribution, logDensity } from "./forecasts.js";
 export {
   type CdfOptions,

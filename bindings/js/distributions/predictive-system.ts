@@ -1,33 +1,26 @@
-import { call, forEachChunk } from "../base/frame.js";
+import { type Block, forEachChunk } from "../base/frame.js";
 import { readVector } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
   type Fields,
-  readBoolean,
   readFields,
   readNumber,
   readOptions,
+  readRange,
   readShare,
 } from "../base/inputs/fields.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import type { Range, Vector } from "../base/inputs/types.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
-import { LEVEL_OPTIONS } from "../calibration/level.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
+import { Query } from "../calibration/query.js";
 import type { PredictOptions } from "../calibration/types.js";
-import {
-  BandMethod,
-  type BandShape,
-  bandCore,
-  calibrateBand,
-  readBandShape,
-  restoreBand,
-} from "../legacy/band.js";
-import type { Calibration } from "../legacy/calibration.js";
-import { Query } from "../legacy/query.js";
-import type { SplitData } from "../regression/split.js";
-import { readPoints } from "../sets/band.js";
+import core from "../generated/distributions/predictive_system.js";
+import type { PredictiveSystem as Native, QueryBlock } from "../generated/types.js";
+import { readPoints, type SplitData, writeIntervals } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";
-import { distributionCore } from "./core.js";
 
 export interface PredictiveSystemOptions {
   /** The miss rate of `predict`. Default 0.1. */
@@ -43,52 +36,82 @@ export interface CdfOptions {
 }
 
 type Outcomes = SplitData & { y: Vector };
+type Doubles = Block<Float64Array>;
 
 const FIELDS = ["predictions", "y", "scales", ...CONDITIONS];
-/** The side of the calibration that holds y - prediction. */
-const RESIDUALS = 1;
+
+function readTau(options: unknown): number {
+  const { tau } = readOptions(options, ["tau"]);
+  return readNumber(tau, "tau", "must be from 0 to 1", (x) => x >= 0 && x <= 1, 0.5);
+}
 
 /** A calibrated distribution around each point prediction, made from the calibration residuals. */
-export class PredictiveSystem extends BandMethod {
+export class PredictiveSystem extends Calibrated {
   /** @internal */
   static readonly kind = "PredictiveSystem";
-  readonly #scaled: boolean;
-  #integrals: Float64Array | undefined;
+  /** @internal */
+  declare protected readonly calibration: Calibration<Native>;
 
-  private constructor(calibration: Calibration, shape: BandShape, scaled: boolean) {
-    super(calibration, shape);
-    this.#scaled = scaled;
+  private constructor(calibration: Calibration<Native>) {
+    super(calibration);
   }
 
   /** Calibrates on rows that the model was not trained on. */
   static calibrate(data: Outcomes, options?: PredictiveSystemOptions): PredictiveSystem {
     const fields = readFields(data, "data", FIELDS);
     const settings = readOptions(options, [...LEVEL_OPTIONS, "range"]);
-    const shape = readBandShape({ ...settings, sides: "equal-tailed" });
-    const band = readPoints(fields);
-    return new PredictiveSystem(calibrateBand(band, fields, shape, settings), shape, !!band.scales);
+    const range = readRange(settings.range);
+    const { lower: predictions, scales } = readPoints(fields);
+    const level = readLevel(settings);
+    const y = readVector(fields.y, "y", predictions);
+    const kind = core().PredictiveSystem;
+    const native = kind.create(range, scales !== undefined);
+    const calibration = Calibration.scored(kind, native, fields, level, {
+      rows: predictions,
+      bytesPerRow: 32,
+      score(chunk, out) {
+        const rows = [chunk.input(predictions), chunk.input(scales), chunk.input(y)] as const;
+        for (let side = 0; side < out.length; side++) native.score(...rows, side, out[side]);
+      },
+    });
+    return new PredictiveSystem(calibration);
   }
 
   /** @internal */
-  static fromState(state: Fields): PredictiveSystem {
-    const restored = restoreBand({ ...state, sides: "equal-tailed" });
-    return new PredictiveSystem(...restored, readBoolean(state.scaled, "scaled", false));
+  static fromState(state: Fields, version: number): PredictiveSystem {
+    return new PredictiveSystem(Calibration.restore(core().PredictiveSystem, state, version));
   }
 
   /** The central interval. */
   predict(data: SplitData, options?: PredictOptions): Intervals {
-    const fields = this.#read(data);
-    return this.predictBand(readPoints(fields), fields, options);
+    const { fields, predictions, scales } = this.#read(data);
+    const query = new Query(this.calibration, fields, predictions, options);
+    return writeIntervals(predictions.length, 32, query, (chunk, lower, upper, empty) =>
+      query.method.predict(
+        chunk.input(predictions),
+        chunk.input(scales),
+        query.load(chunk),
+        lower,
+        upper,
+        empty,
+      ),
+    );
   }
 
   /** The probability that each row's outcome is at most its `y`. */
   cdf(data: Outcomes, options?: CdfOptions): Float64Array {
-    return this.#probabilities(data, options, false);
+    const tau = readTau(options);
+    return this.#atOutcomes(data, (native, predictions, scales, y, query, out) =>
+      native.cdf(predictions, scales, y, query, tau, out),
+    );
   }
 
   /** The probability that each row's outcome is above its `y`. */
   exceedance(data: Outcomes, options?: CdfOptions): Float64Array {
-    return this.#probabilities(data, options, true);
+    const tau = readTau(options);
+    return this.#atOutcomes(data, (native, predictions, scales, y, query, out) =>
+      native.exceedance(predictions, scales, y, query, tau, out),
+    );
   }
 
   /**
@@ -96,100 +119,84 @@ export class PredictiveSystem extends BandMethod {
    * outcome is beyond it no more often than the level says.
    */
   percentiles(data: SplitData, levels: Vector): Float64Array[] {
-    const fields = this.#read(data);
-    const { lower: predictions, scales } = readPoints(fields);
+    const { fields, predictions, scales } = this.#read(data);
     const wanted = readVector(levels, "levels");
     checkLimit("levels", "values", wanted.length * Math.max(predictions.length, 1000));
     const query = new Query(this.calibration, fields, predictions);
-    return Array.from(wanted.toFloat64(), (level) => {
-      const upper = readShare(level, "levels") >= 0.5;
-      // Each side gets half of alpha. 1 - 0.9 must be read as the decimal 0.1.
-      const alpha = 2 * (upper ? Number((1 - level).toFixed(15)) || 1 - level : level);
+    return Array.from(wanted.toFloat64(), (given) => {
+      const level = readShare(given, "levels");
       const values = new Float64Array(predictions.length);
-      forEachChunk(values.length, 24, (chunk) => {
-        const thresholds = query.thresholds(chunk, Number(upper), alpha);
-        bandCore().bandEnds(
+      forEachChunk(values.length, 24, (chunk) =>
+        this.calibration.native.percentile(
           chunk.input(predictions),
           chunk.input(scales),
-          thresholds,
-          upper,
-          ...this.shape.range,
+          level,
+          query.load(chunk),
           chunk.out(values),
-        );
-      });
+        ),
+      );
       return values;
     });
   }
 
   /** The continuous ranked probability score of each row's distribution at its `y`. Lower is better. */
   crps(data: Outcomes): Float64Array {
-    this.#integrals ??= call((frame) => {
-      const integrals = new Float64Array(2 * this.size);
-      distributionCore().crpsIntegrals(
-        ...this.calibration.ranked(frame, RESIDUALS),
-        frame.out(integrals, 2),
-      );
-      return integrals;
-    });
-    const { predictions, scales, y, query, out } = this.#outcomes(data);
-    forEachChunk(out.length, 48, (chunk) => {
-      distributionCore().predictiveCrps(
-        ...this.calibration.ranked(chunk, RESIDUALS),
-        chunk.pinned(this.#integrals, 2),
-        chunk.input(predictions),
-        chunk.input(scales),
-        chunk.input(y),
-        chunk.rows(query.groups),
-        ...this.shape.range,
-        chunk.out(out),
-      );
-    });
-    return out;
+    return this.#atOutcomes(data, (native, predictions, scales, y, query, out) =>
+      native.crps(predictions, scales, y, query, out),
+    );
   }
 
   /** The signed, scaled residuals of new rows whose outcome is known. */
   score(data: Outcomes): Float64Array {
-    const fields = this.#read(data);
-    return this.scoreBand(readPoints(fields), fields);
-  }
-
-  #probabilities(data: unknown, options: unknown, above: boolean): Float64Array {
-    const given = readOptions(options, ["tau"]).tau;
-    const tau = readNumber(given, "tau", "must be from 0 to 1", (x) => x >= 0 && x <= 1, 0.5);
-    const { predictions, scales, y, query, out } = this.#outcomes(data);
-    forEachChunk(out.length, 48, (chunk) => {
-      distributionCore().predictiveCdf(
-        ...this.calibration.ranked(chunk, RESIDUALS),
+    const { fields, predictions, scales } = this.#read(data);
+    const y = readVector(fields.y, "y", predictions);
+    const scores = new Float64Array(y.length);
+    const side = this.calibration.shared.scores.length - 1;
+    forEachChunk(y.length, 32, (chunk) =>
+      this.calibration.native.score(
         chunk.input(predictions),
         chunk.input(scales),
         chunk.input(y),
-        chunk.rows(query.groups),
-        chunk.input(query.weights),
-        tau,
-        above,
-        ...this.shape.range,
-        chunk.out(out),
-      );
-    });
-    return out;
+        side,
+        chunk.out(scores),
+      ),
+    );
+    return scores;
   }
 
-  #outcomes(data: unknown) {
-    const fields = this.#read(data);
-    const { lower: predictions, scales } = readPoints(fields);
+  /** A number for each row's distribution at its `y`. */
+  #atOutcomes(
+    data: unknown,
+    write: (
+      native: Native,
+      predictions: Doubles,
+      scales: Doubles,
+      y: Doubles,
+      query: QueryBlock,
+      out: Doubles,
+    ) => void,
+  ): Float64Array {
+    const { fields, predictions, scales } = this.#read(data);
     const y = readVector(fields.y, "y", predictions);
     const query = new Query(this.calibration, fields, predictions);
-    return { predictions, scales, y, query, out: new Float64Array(y.length) };
+    const values = new Float64Array(y.length);
+    forEachChunk(y.length, 48, (chunk) =>
+      write(
+        this.calibration.native,
+        chunk.input(predictions),
+        chunk.input(scales),
+        chunk.input(y),
+        query.load(chunk),
+        chunk.out(values),
+      ),
+    );
+    return values;
   }
 
-  #read(data: unknown): Fields {
+  #read(data: unknown) {
     const fields = readFields(data, "data", FIELDS);
-    checkSameUse("scales", fields.scales, this.#scaled);
-    return fields;
-  }
-
-  /** @internal */
-  protected override settings(): object {
-    return { range: this.shape.range, scaled: this.#scaled };
+    checkSameUse("scales", fields.scales, this.calibration.state.scaled === true);
+    const { lower: predictions, scales } = readPoints(fields);
+    return { fields, predictions, scales };
   }
 }

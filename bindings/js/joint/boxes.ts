@@ -1,7 +1,7 @@
 import { forEachChunk } from "../base/frame.js";
 import { checkColumns, readMatrix } from "../base/inputs/arrays.js";
 import type { Matrix } from "../base/inputs/types.js";
-import { jointCore } from "../distributions/core.js";
+import core from "../generated/joint/joint_boxes.js";
 import { type Origin, Sets } from "../sets/sets.js";
 
 /** The bounds of each target, ends included. */
@@ -38,7 +38,7 @@ export class Boxes extends Sets<Box, Matrix> {
     const { lower, upper, targets } = this;
     const sizes = new Float64Array(this.length);
     forEachChunk(this.length, 16 * targets, (chunk) => {
-      jointCore()[kernel](chunk.rows(lower, targets), chunk.rows(upper, targets), chunk.out(sizes));
+      core()[kernel](chunk.rows(lower, targets), chunk.rows(upper, targets), chunk.out(sizes));
     });
     return sizes;
   }
@@ -53,7 +53,7 @@ export class Boxes extends Sets<Box, Matrix> {
     checkColumns(outcomes, targets, "one for each target");
     const contained = new Uint8Array(this.length);
     forEachChunk(this.length, 24 * targets, (chunk) => {
-      jointCore().boxesContain(
+      core().boxesContain(
         chunk.rows(lower, targets),
         chunk.rows(upper, targets),
         chunk.input(outcomes),

@@ -1,9 +1,9 @@
 import { refuse } from "../base/error.js";
-import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
+import { type Block, call, type Frame, forEachChunk, NONE } from "../base/frame.js";
 import { checkColumns, readMatrix } from "../base/inputs/arrays.js";
 import { readWhole } from "../base/inputs/fields.js";
 import type { Matrix } from "../base/inputs/types.js";
-import { jointCore } from "../distributions/core.js";
+import core from "../generated/joint/joint_ellipsoids.js";
 import { type Origin, Sets } from "../sets/sets.js";
 
 /** The points `center + factor · v` with `|v| <= radius`. */
@@ -35,21 +35,21 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
   }
 
   get sizes(): Float64Array {
-    const sizes = this.logSizes;
-    forEachChunk(this.length, 16, (chunk) =>
-      jointCore().volumesFromLogs(chunk.rows(sizes), chunk.out(sizes)),
-    );
-    return sizes;
+    return this.#measure("ellipsoidVolumes");
   }
 
   /** The natural log of each volume, which many targets cannot take out of a number's range. */
   get logSizes(): Float64Array {
+    return this.#measure("ellipsoidLogVolumes");
+  }
+
+  #measure(kernel: "ellipsoidVolumes" | "ellipsoidLogVolumes"): Float64Array {
     const { targets, radii } = this.#parts;
-    const logs = new Float64Array(this.length);
-    this.#forEachChunk((chunk, factors) => {
-      jointCore().ellipsoidLogVolumes(factors, targets, chunk.rows(radii), chunk.out(logs));
-    });
-    return logs;
+    const sizes = new Float64Array(this.length);
+    this.#forEachChunk((chunk, factors) =>
+      core()[kernel](factors, targets, chunk.rows(radii), chunk.out(sizes)),
+    );
+    return sizes;
   }
 
   get empty(): Uint8Array {
@@ -60,13 +60,17 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
     const { targets, centers, radii } = this.#parts;
     const outcomes = readMatrix(y, "y", this.rows);
     checkColumns(outcomes, targets, "one for each target");
-    const distances = new Float64Array(this.length);
-    this.#forEachChunk((chunk, factors) => {
-      const [own, points] = [chunk.rows(centers, targets), chunk.input(outcomes)];
-      jointCore().checkPredictionsAndY(own, points);
-      jointCore().mahalanobisDistances(points, own, factors, chunk.out(distances));
-    });
-    return new Uint8Array(this.length).map((_, row) => Number(distances[row] <= radii[row]));
+    const contained = new Uint8Array(this.length);
+    this.#forEachChunk((chunk, factors) =>
+      core().ellipsoidsContain(
+        chunk.rows(centers, targets),
+        factors,
+        chunk.rows(radii),
+        chunk.input(outcomes),
+        chunk.out(contained),
+      ),
+    );
+    return contained;
   }
 
   /** For two targets: points around one row's ellipse, for drawing. None if it is unbounded. */
@@ -74,9 +78,8 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
     if (this.targets !== 2) refuse("outline", "needs exactly 2 targets", this.targets);
     const { center, factor, radius } = this.at(index);
     const count = readWhole(points, "points", 3, 100_000, 96);
-    const flat = new Float64Array(radius < Infinity ? 2 * count : 0);
     const [own, shape] = [Float64Array.from(center), Float64Array.from(factor.flat())];
-    call((f) => jointCore().ellipseOutline(f.all(own), f.all(shape), radius, f.out(flat, 2)));
+    const flat = call((f) => core().outlineOfEllipse(f.all(own), f.all(shape), radius, count));
     return Array.from({ length: flat.length / 2 }, (_, i) => [flat[2 * i], flat[2 * i + 1]]);
   }
 
@@ -91,12 +94,15 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
     return { center: line(centers, row), factor, radius: radii[row] };
   }
 
-  #forEachChunk(work: (chunk: Frame, factors: Block) => void): void {
+  #forEachChunk(work: (chunk: Frame, factors: Block<Float64Array>) => void): void {
     const { targets, factors } = this.#parts;
     const size = targets ** 2;
     const shared = factors.length === size;
-    forEachChunk(this.length, 16 * targets + (shared ? 0 : 8 * size), (chunk) => {
-      work(chunk, shared ? chunk.pinned(factors, size) : chunk.rows(factors, size));
+    call((frame) => {
+      const one = shared ? frame.all(factors, size) : NONE;
+      forEachChunk(this.length, 16 * targets + (shared ? 0 : 8 * size), (chunk) =>
+        work(chunk, shared ? one : chunk.rows(factors, size)),
+      );
     });
   }
 }

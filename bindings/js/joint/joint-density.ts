@@ -1,16 +1,17 @@
+import { forEachChunk } from "../base/frame.js";
+import { readVector } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
-import { scoreLogDensities } from "../distributions/cti.js";
-import { Calibrated } from "../legacy/calibrated.js";
-import { Calibration } from "../legacy/calibration.js";
-import { Strata } from "../legacy/strata.js";
+import core from "../generated/joint/joint_density.js";
 import { DENSITY_FIELDS } from "../sets/callbacks.js";
 import { type PlaneCallback, type PlaneSearch, searchPlane } from "../sets/plane-search.js";
 import type { Polygons } from "../sets/polygons.js";
-import type { DensityScale } from "../sets/search-query.js";
+import type { DensityScale } from "../sets/row-search.js";
 
 type Outcomes = { logDensities: Vector } & Conditions;
 
@@ -29,14 +30,19 @@ export class JointDensity extends Calibrated {
   static calibrate(data: Outcomes, options?: LevelOptions): JointDensity {
     const fields = readFields(data, "data", FIELDS);
     const level = readLevel(readOptions(options, LEVEL_OPTIONS));
-    const scores = scoreLogDensities(fields);
-    const strata = Strata.read(fields, { field: "logDensities", length: scores.length });
-    return new JointDensity(new Calibration([scores], strata, level));
+    const rows = readVector(fields.logDensities, "logDensities");
+    const kind = core().JointDensity;
+    const calibration = Calibration.scored(kind, kind.blank(), fields, level, {
+      rows,
+      bytesPerRow: 16,
+      score: (chunk, [out]) => kind.score(chunk.input(rows), out),
+    });
+    return new JointDensity(calibration);
   }
 
   /** @internal */
-  static fromState(state: Fields): JointDensity {
-    return new JointDensity(Calibration.fromState(state.calibration));
+  static fromState(state: Fields, version: number): JointDensity {
+    return new JointDensity(Calibration.restore(core().JointDensity, state, version));
   }
 
   predict(
@@ -49,6 +55,11 @@ export class JointDensity extends Calibrated {
 
   /** The scores of new rows whose outcomes are known. */
   score(data: Outcomes): Float64Array {
-    return scoreLogDensities(readFields(data, "data", FIELDS));
+    const rows = readVector(readFields(data, "data", FIELDS).logDensities, "logDensities");
+    const scores = new Float64Array(rows.length);
+    forEachChunk(rows.length, 16, (chunk) =>
+      core().JointDensity.score(chunk.input(rows), chunk.out(scores)),
+    );
+    return scores;
   }
 }

@@ -1,31 +1,30 @@
-import { type Block, type Frame, forEachChunk, NONE } from "../base/frame.js";
+import { type Frame, forEachChunk, NONE } from "../base/frame.js";
 import { checkColumns, type Numbers, readMatrix } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
   type Fields,
   readFields,
   readOptions,
-  readWhole,
   refuseOption,
 } from "../base/inputs/fields.js";
 import type { Matrix } from "../base/inputs/types.js";
-import { savedArray } from "../base/saving.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
+import { Query } from "../calibration/query.js";
 import type { Conditions, PredictOptions } from "../calibration/types.js";
-import { jointCore } from "../distributions/core.js";
-import { Calibrated } from "../legacy/calibrated.js";
-import { Calibration } from "../legacy/calibration.js";
-import { Query } from "../legacy/query.js";
+import core from "../generated/joint/joint_ellipsoids.js";
+import type { JointEllipsoids as Native } from "../generated/types.js";
 import { Ellipsoids } from "./ellipsoids.js";
 import {
   calibrateAll,
-  calibrateWithShape,
-  factorOf,
+  calibrateLearning,
   JOINT_OPTIONS,
   type JointOptions,
-  MOST_TARGETS,
+  type Outcomes,
   readCovariance,
   readTargets,
+  scoreAll,
 } from "./joint-shape.js";
 
 export interface EllipsoidData extends Conditions {
@@ -37,141 +36,115 @@ export interface EllipsoidData extends Conditions {
 
 const FIELDS = ["predictions", "y", "covariances", ...CONDITIONS];
 
-/** Each row's covariance, or the factor that all rows share. */
-type Shapes = Numbers | Float64Array;
-
-function readCovariances(data: Fields, predictions: Numbers, targets: number): Numbers {
-  const covariances = readMatrix(data.covariances, "covariances", predictions);
-  checkColumns(covariances, targets ** 2, "the square of the number of targets");
-  return covariances;
+interface Rows {
+  readonly targets: number;
+  readonly predictions: Numbers;
+  readonly covariances: Numbers | undefined;
+  readonly bytesPerRow: number;
 }
 
-function loadFactors(chunk: Frame, shapes: Shapes, targets: number): Block {
-  const size = targets ** 2;
-  if (shapes instanceof Float64Array) return chunk.pinned(shapes, size);
-  const factors = chunk.scratch(Float64Array, chunk.count * size, size);
-  jointCore().factorCovariances(chunk.input(shapes), targets, false, factors);
-  return factors;
+function readRows(data: Fields, expectedTargets?: number): Rows {
+  const predictions = readTargets(data.predictions, "predictions", expectedTargets);
+  const targets = expectedTargets ?? predictions.columns;
+  const covariances =
+    data.covariances === undefined
+      ? undefined
+      : readMatrix(data.covariances, "covariances", predictions);
+  if (covariances) checkColumns(covariances, targets ** 2, "the square of the number of targets");
+  const bytesPerRow = 2 * (predictions.bytesPerRow + (covariances?.bytesPerRow ?? 0));
+  return { targets, predictions, covariances, bytesPerRow };
 }
 
-function bytesPerRow(predictions: Numbers, shapes: Shapes): number {
-  return 2 * (predictions.bytesPerRow + (shapes instanceof Float64Array ? 0 : shapes.bytesPerRow));
+function readOutcomes(data: Fields, rows: Rows): Outcomes<Native> {
+  const { predictions, covariances, bytesPerRow } = rows;
+  const y = readTargets(data.y, "y", rows.targets, predictions);
+  return {
+    y,
+    bytesPerRow,
+    score: (native, chunk, out) =>
+      native.score(chunk.input(predictions), chunk.input(covariances), chunk.input(y), out),
+  };
 }
 
-function distances(predictions: Numbers, y: Numbers, shapes: Shapes): Float64Array {
-  const scores = new Float64Array(y.length);
-  forEachChunk(y.length, bytesPerRow(predictions, shapes), (chunk) => {
-    const [centres, outcomes] = [chunk.input(predictions), chunk.input(y)];
-    jointCore().checkPredictionsAndY(centres, outcomes);
-    jointCore().mahalanobisDistances(
-      outcomes,
-      centres,
-      loadFactors(chunk, shapes, y.columns),
-      chunk.out(scores),
+function calibrateEllipsoids(data: Fields, options: Fields): Calibration<Native> {
+  const given = options.covariance !== undefined;
+  if (given && data.covariances !== undefined)
+    refuseOption(
+      "covariance",
+      "must be left out when the data has covariances",
+      options.covariance,
     );
-  });
-  return scores;
+  const rows = readRows(data);
+  const { predictions, targets } = rows;
+  const outcomes = readOutcomes(data, rows);
+  const kind = core().JointEllipsoids;
+  if (!given && !rows.covariances)
+    return calibrateLearning(
+      kind,
+      (learnt) => kind.create(targets, learnt),
+      "covariance",
+      predictions,
+      outcomes,
+      data,
+      options,
+    );
+  const covariance = given ? readCovariance(options, targets) : undefined;
+  const create = (frame: Frame) => kind.create(targets, frame.all(covariance));
+  return calibrateAll(kind, create, outcomes, data, options);
 }
 
 /** Ellipsoids that hold all of several targets at once. The score is the Mahalanobis distance. */
 export class JointEllipsoids extends Calibrated {
   /** @internal */
   static readonly kind = "JointEllipsoids";
-  readonly #targets: number;
-  /** Undefined when each row brings its own covariance. */
-  readonly #covariance: Float64Array | undefined;
-  readonly #factor: Float64Array | undefined;
+  /** @internal */
+  declare protected readonly calibration: Calibration<Native>;
+  /** Every result refers to this one copy. */
+  #sharedFactor: Float64Array | undefined;
 
-  private constructor(calibration: Calibration, targets: number, covariance?: Float64Array) {
+  private constructor(calibration: Calibration<Native>) {
     super(calibration);
-    this.#targets = targets;
-    this.#covariance = covariance;
-    this.#factor = covariance && factorOf(covariance, targets);
   }
 
   /** Calibrates on rows that the model was not trained on. */
   static calibrate(data: EllipsoidData & { y: Matrix }, options?: JointOptions): JointEllipsoids {
     const fields = readFields(data, "data", FIELDS);
-    const settings = readOptions(options, JOINT_OPTIONS);
-    const predictions = readTargets(fields.predictions, "predictions");
-    const targets = predictions.columns;
-    const y = readTargets(fields.y, "y", targets, predictions);
-    const perRow = fields.covariances !== undefined;
-    if (perRow && settings.covariance !== undefined) {
-      refuseOption(
-        "covariance",
-        "must be left out when the data has covariances",
-        settings.covariance,
-      );
-    }
-    if (!perRow && settings.covariance === undefined) {
-      const scoreAll = (own: Float64Array) => distances(predictions, y, factorOf(own, targets));
-      const [learnt, calibration] = calibrateWithShape(
-        true,
-        [predictions, y],
-        scoreAll,
-        fields,
-        settings,
-      );
-      return new JointEllipsoids(calibration, targets, learnt);
-    }
-    const covariance = perRow ? undefined : readCovariance(settings, targets);
-    const shapes = covariance
-      ? factorOf(covariance, targets)
-      : readCovariances(fields, predictions, targets);
-    const calibration = calibrateAll(distances(predictions, y, shapes), fields, settings);
-    return new JointEllipsoids(calibration, targets, covariance);
+    return new JointEllipsoids(calibrateEllipsoids(fields, readOptions(options, JOINT_OPTIONS)));
   }
 
   /** @internal */
-  static fromState(state: Fields): JointEllipsoids {
-    const targets = readWhole(state.targets, "targets", 1, MOST_TARGETS);
-    const covariance =
-      state.covariance === undefined
-        ? undefined
-        : savedArray(state.covariance, "covariance", Float64Array, targets ** 2);
-    return new JointEllipsoids(Calibration.fromState(state.calibration), targets, covariance);
+  static fromState(state: Fields, version: number): JointEllipsoids {
+    return new JointEllipsoids(Calibration.restore(core().JointEllipsoids, state, version));
   }
 
   predict(data: EllipsoidData, options?: PredictOptions): Ellipsoids {
-    const [fields, predictions, shapes] = this.#read(data);
-    const targets = this.#targets;
+    const [fields, { targets, predictions, covariances, bytesPerRow }] = this.#read(data);
     const query = new Query(this.calibration, fields, predictions, options);
+    const radii = new Float64Array(predictions.length);
     const centers = new Float64Array(predictions.length * targets);
-    const factors = this.#factor ?? new Float64Array(centers.length * targets);
-    forEachChunk(predictions.length, bytesPerRow(predictions, shapes), (chunk) => {
-      jointCore().checkPredictionsAndY(
+    const own = covariances && new Float64Array(centers.length * targets);
+    forEachChunk(predictions.length, bytesPerRow, (chunk) =>
+      query.method.predict(
         chunk.copyBack(chunk.input(predictions), centers, chunk.start * targets),
-        NONE,
-      );
-      if (!this.#factor)
-        chunk.copyBack(loadFactors(chunk, shapes, targets), factors, chunk.start * targets ** 2);
-    });
-    return new Ellipsoids(
-      { targets, centers, factors, radii: query.rowThresholds(predictions.length) },
-      query,
+        chunk.input(covariances),
+        query.load(chunk),
+        own ? chunk.out(own, targets ** 2) : NONE,
+        chunk.out(radii),
+      ),
     );
+    this.#sharedFactor ??= this.calibration.native.sharedFactor();
+    return new Ellipsoids({ targets, centers, factors: own ?? this.#sharedFactor, radii }, query);
   }
 
   /** The scores of new rows whose outcomes are known. */
   score(data: EllipsoidData & { y: Matrix }): Float64Array {
-    const [fields, predictions, shapes] = this.#read(data);
-    return distances(predictions, readTargets(fields.y, "y", this.#targets, predictions), shapes);
+    return scoreAll(this.calibration, readOutcomes(...this.#read(data)));
   }
 
-  #read(data: unknown): [Fields, Numbers, Shapes] {
+  #read(data: unknown): [Fields, Rows] {
     const fields = readFields(data, "data", FIELDS);
-    checkSameUse("covariances", fields.covariances, !this.#factor);
-    const predictions = readTargets(fields.predictions, "predictions", this.#targets);
-    return [
-      fields,
-      predictions,
-      this.#factor ?? readCovariances(fields, predictions, this.#targets),
-    ];
-  }
-
-  /** @internal */
-  protected override settings(): object {
-    return { targets: this.#targets, covariance: this.#covariance };
+    const { covariance, targets } = this.calibration.state;
+    checkSameUse("covariances", fields.covariances, covariance === undefined);
+    return [fields, readRows(fields, targets as number)];
   }
 }

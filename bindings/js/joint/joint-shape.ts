@@ -1,17 +1,20 @@
 // How the errors of several targets vary together. It must be fixed before the scores are.
 
 import { refuse } from "../base/error.js";
-import { call, forEachChunk } from "../base/frame.js";
+import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
+import { withObject } from "../base/handle.js";
+import { Held, type NativeKind } from "../base/held.js";
 import { checkColumns, type Numbers, readMatrix } from "../base/inputs/arrays.js";
 import { type Fields, readSeed } from "../base/inputs/fields.js";
 import type { Matrix } from "../base/inputs/types.js";
-import { shuffledRows } from "../base/shuffle.js";
-import { holdOutClusters } from "../calibration/clusters.js";
+import { deletingOnError } from "../base/state.js";
+import { Calibration } from "../calibration/calibration.js";
+import { RowConditions } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { LevelOptions } from "../calibration/types.js";
 import { jointCore } from "../distributions/core.js";
-import { Calibration } from "../legacy/calibration.js";
-import { Strata } from "../legacy/strata.js";
+import core from "../generated/joint/shape_learning.js";
+import type { Calibrated as NativeCalibrated } from "../generated/types.js";
 
 export interface JointOptions extends LevelOptions {
   /**
@@ -25,8 +28,6 @@ export interface JointOptions extends LevelOptions {
 
 /** @internal */
 export const JOINT_OPTIONS = [...LEVEL_OPTIONS, "covariance", "seed"];
-/** @internal */
-export const MOST_TARGETS = 1000;
 
 /** @internal A matrix with a column for each target. */
 export function readTargets(
@@ -36,18 +37,15 @@ export function readTargets(
   like?: Numbers,
 ): Numbers {
   const matrix = readMatrix(value, field, like);
+  const most = core().mostTargets;
   if (targets !== undefined) checkColumns(matrix, targets, "one for each target");
-  else if (matrix.columns < 1 || matrix.columns > MOST_TARGETS) {
-    refuse(
-      field,
-      `must have from 1 to ${MOST_TARGETS} columns, one for each target`,
-      matrix.columns,
-    );
+  else if (matrix.columns < 1 || matrix.columns > most) {
+    refuse(field, `must have from 1 to ${most} columns, one for each target`, matrix.columns);
   }
   return matrix;
 }
 
-/** @internal The Cholesky factor of one covariance, which is checked on the way. */
+/** @internal LEGACY: only anomalies/feature-score.ts uses it. */
 export function factorOf(covariance: Float64Array, targets: number): Float64Array {
   const size = targets ** 2;
   const factor = new Float64Array(size);
@@ -57,73 +55,97 @@ export function factorOf(covariance: Float64Array, targets: number): Float64Arra
   return factor;
 }
 
-/** @internal The `covariance` option, checked. */
+/** @internal The `covariance` option, whose values C++ checks. */
 export function readCovariance(options: Fields, targets: number): Float64Array {
   const given = readTargets(options.covariance, "covariance", targets);
   if (given.length !== targets)
     refuse("covariance", `must have ${targets} rows`, given.length, "shape-mismatch");
-  const covariance = given.toFloat64();
-  factorOf(covariance, targets);
-  return covariance;
+  return given.toFloat64();
 }
 
-/** @internal The calibration on all rows. */
-export function calibrateAll(scores: Float64Array, data: Fields, options: Fields): Calibration {
-  readSeed(options.seed);
-  const strata = Strata.read(data, { field: "y", length: scores.length });
-  return new Calibration([scores], strata, readLevel(options));
+/** @internal Rows whose outcomes are known, and how a method scores a chunk of them. */
+export interface Outcomes<Native> {
+  readonly y: Numbers;
+  readonly bytesPerRow: number;
+  score(native: Native, chunk: Frame, out: Block<Float64Array>): void;
 }
 
-/**
- * @internal Learns the covariance, or if not `correlated` the scales, and calibrates on the rows
- * that this leaves. `scoreAll` scores every row against that shape.
- */
-export function calibrateWithShape(
-  correlated: boolean,
-  [predictions, y]: [Numbers, Numbers],
-  scoreAll: (shape: Float64Array) => Float64Array,
+/** @internal The scores, as they are compared, of new rows. */
+export function scoreAll<Native extends NativeCalibrated>(
+  calibration: Calibration<Native>,
+  { y, bytesPerRow, score }: Outcomes<Native>,
+): Float64Array {
+  const scores = new Float64Array(y.length);
+  forEachChunk(y.length, bytesPerRow, (chunk) =>
+    score(calibration.native, chunk, chunk.out(scores)),
+  );
+  return scores;
+}
+
+/** @internal Calibrates on all rows. `create` makes the C++ method, once the options are read. */
+export function calibrateAll<Native extends NativeCalibrated>(
+  kind: NativeKind<Native>,
+  create: (frame: Frame) => Native,
+  { y, bytesPerRow, score }: Outcomes<Native>,
   data: Fields,
   options: Fields,
-): [Float64Array, Calibration] {
-  const { length, columns: targets } = predictions;
+): Calibration<Native> {
+  readSeed(options.seed);
   const level = readLevel(options);
-  const strata = Strata.read(data, y);
-  const native = jointCore();
+  const native = call(create);
+  return Calibration.scored(kind, native, data, level, {
+    rows: y,
+    bytesPerRow,
+    score: (chunk, [out]) => score(native, chunk, out),
+  });
+}
+
+function pickRows(matrix: Numbers, rows: Int32Array): Float64Array {
+  const picked = new Float64Array(rows.length * matrix.columns);
+  for (let i = 0; i < rows.length; i++)
+    matrix.copyRows(rows[i], rows[i] + 1, picked, i * matrix.columns);
+  return picked;
+}
+
+/** @internal Takes the steps of ShapeLearning in C++, whose memory need not hold every row at once. */
+export function calibrateLearning<Native extends NativeCalibrated>(
+  kind: NativeKind<Native>,
+  create: (shape: Block<Float64Array>) => Native,
+  shape: "scales" | "covariance",
+  predictions: Numbers,
+  { y, bytesPerRow, score }: Outcomes<Native>,
+  data: Fields,
+  options: Fields,
+): Calibration<Native> {
+  const { length, columns: targets } = predictions;
+  const { alpha, delta = 0 } = readLevel(options);
+  const conditions = new RowConditions(data, y);
+  const { LearntShape, ShapeLearning, requireJointRows } = core();
   // Checked in the caller's order, so that an error names the caller's row.
   forEachChunk(length, 2 * y.bytesPerRow, (chunk) =>
-    native.checkPredictionsAndY(chunk.input(predictions), chunk.input(y)),
+    requireJointRows(chunk.input(predictions), chunk.input(y)),
   );
-  const split = new Float64Array(2);
-  call((frame) => native.splitJointRows(length, targets, correlated, frame.out(split)));
-  let [aside, sampled] = split;
   const seed = readSeed(options.seed);
-  let rows = aside > 0 ? shuffledRows(length, seed) : new Int32Array(length).map((_, i) => i);
-  let kept = rows.subarray(aside);
-  if (strata.clusters) {
-    // A row's scale must owe nothing to its own cluster, so whole ones are set aside.
-    ({ kept, heldOut: rows } = holdOutClusters(
-      length,
-      strata.clusters,
-      (count) => count >> 2,
-      seed,
-    ));
-    sampled = aside = Math.min(rows.length, sampled);
-  }
-  const [centres, outcomes] = [predictions, y].map((matrix) => {
-    const sample = new Float64Array(sampled * targets);
-    for (let i = 0; i < sampled; i++) matrix.copyRows(rows[i], rows[i] + 1, sample, i * targets);
-    return sample;
+  const made = call((f) =>
+    ShapeLearning.create(LearntShape[shape], length, targets, f.all(conditions.clusters), seed),
+  );
+  const calibrated = withObject(made, (learning) => {
+    const rows = learning.sampledRows();
+    const [centres, outcomes] = [pickRows(predictions, rows), pickRows(y, rows)];
+    const learnt = call((f) =>
+      learning.learn(f.all(centres, targets), f.all(outcomes, targets), alpha),
+    );
+    const native = call((frame) => create(frame.all(learnt)));
+    const scored = learning.needsScores() ? length : 0;
+    deletingOnError(native, () =>
+      call((frame) => {
+        const scores = frame.scratch(Float64Array, scored);
+        forEachChunk(scored, bytesPerRow, (chunk) => score(native, chunk, chunk.part(scores)));
+        learning.calibrate(native, scores, ...conditions.load(frame), alpha, delta);
+      }),
+    );
+    return native;
   });
-  const shape = new Float64Array(correlated ? targets ** 2 : targets);
-  const scores = new Float64Array(kept.length);
-  call((f) => {
-    const sample = [f.all(centres, targets), f.all(outcomes, targets), aside, level.alpha] as const;
-    const sampleScores = f.out(scores.subarray(0, sampled - aside));
-    native.fitJointShape(correlated, ...sample, f.out(shape), sampleScores);
-  });
-  if (sampled < length) {
-    const all = scoreAll(shape);
-    for (let i = 0; i < kept.length; i++) scores[i] = all[kept[i]];
-  }
-  return [shape, new Calibration([scores], strata.subset(kept), level)];
+  const { groups } = conditions;
+  return new Calibration(new Held(kind, calibrated, { groups: groups?.labels }), groups);
 }

@@ -1,3 +1,3 @@
 export { CQR, type CQRData, type CQROptions } from "./cqr.js";
 export { CrossConformal, type CrossData, type CrossOptions } from "./cross-conformal.js";
-export { SplitConformal, type SplitData } from "./split.js";
+export { SplitConformal } from "./split.js";

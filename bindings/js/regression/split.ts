@@ -3,17 +3,11 @@ import type { Vector } from "../base/inputs/types.js";
 import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS } from "../calibration/level.js";
-import type { Conditions, PredictOptions } from "../calibration/types.js";
+import type { PredictOptions } from "../calibration/types.js";
 import core from "../generated/regression/band_method.js";
-import { type BandOptions, readBandShape, readPoints } from "../sets/band.js";
+import { type BandOptions, readBandShape, readPoints, type SplitData } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";
 import { BandMethod, calibrateBand } from "./band-method.js";
-
-export interface SplitData extends Conditions {
-  predictions: Vector;
-  /** How large an error to expect in each row. Intervals widen in proportion. */
-  scales?: Vector;
-}
 
 const FIELDS = ["predictions", "y", "scales", ...CONDITIONS];
 const OPTIONS = [...LEVEL_OPTIONS, "sides", "range"];

@@ -2,8 +2,8 @@
 import { type Block, type Frame, forEachChunk } from "../base/frame.js";
 import { type Numbers, readOptionalVector, readVector } from "../base/inputs/arrays.js";
 import { type Fields, namesOf, readChoice, readRange } from "../base/inputs/fields.js";
-import type { Range } from "../base/inputs/types.js";
-import type { LevelOptions } from "../calibration/types.js";
+import type { Range, Vector } from "../base/inputs/types.js";
+import type { Conditions, LevelOptions } from "../calibration/types.js";
 import core from "../generated/sets/sides.js";
 import type { BandShape } from "../generated/types.js";
 import { Intervals } from "./intervals.js";
@@ -17,6 +17,12 @@ export interface BandOptions extends LevelOptions {
   sides?: Sides;
   /** The values that y can take. Intervals are cut to it. */
   range?: Range;
+}
+
+export interface SplitData extends Conditions {
+  predictions: Vector;
+  /** How large an error to expect in each row. Intervals widen in proportion. */
+  scales?: Vector;
 }
 
 /** @internal The band of each row. For point predictions `lower` and `upper` are one object. */

@@ -1,4 +1,4 @@
-export type { BandOptions, Sides } from "./band.js";
+export type { BandOptions, Sides, SplitData } from "./band.js";
 export {
   type EvaluateOptions,
   type Evaluation,
@@ -11,6 +11,6 @@ export type { LineCallback, LineSearch } from "./line-search.js";
 export type { PlaneCallback, PlaneSearch } from "./plane-search.js";
 export { type PlaneRegion, type Polygon, Polygons } from "./polygons.js";
 export { Regions } from "./regions.js";
+export type { DensityScale } from "./row-search.js";
 export { ScoreConformal, type ScoreData } from "./score.js";
-export type { DensityScale } from "./search-query.js";
 export { Sets } from "./sets.js";

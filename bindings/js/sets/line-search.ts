@@ -1,13 +1,14 @@
 import { call } from "../base/frame.js";
+import { withObject } from "../base/handle.js";
 import { type Fields, readWhole } from "../base/inputs/fields.js";
 import type { Range, Vector } from "../base/inputs/types.js";
+import type { Calibration } from "../calibration/calibration.js";
+import { Query } from "../calibration/query.js";
 import type { Conditions } from "../calibration/types.js";
-import { distributionCore } from "../distributions/core.js";
-import type { Calibration } from "../legacy/calibration.js";
-import { withObject } from "../legacy/handle.js";
+import core from "../generated/sets/region_search.js";
 import { evaluateAt, readCallback, readRowCount, readWindow, refuseNaN } from "./callbacks.js";
 import { collectRegions, type Regions } from "./regions.js";
-import { SearchQuery } from "./search-query.js";
+import { readNormalized, searchOrigin } from "./row-search.js";
 
 /** Gives one number for each point of the grid. It is called several times a row, on other grids. */
 export type LineCallback = (grid: Float64Array, row: number) => Vector;
@@ -33,31 +34,30 @@ export function searchLine(
   const rows = readRowCount(data);
   const window = readWindow(data.search);
   const gridSize = readWhole(data.gridSize, "gridSize", 2, 1_000_000, 256);
-  const query = new SearchQuery(calibration, data, rows, options);
-  const sign = field === "score" ? 1 : -1;
-  const native = distributionCore();
-
-  const searchRow = (search: number, row: number) => {
-    let probes = call((frame) => {
-      const first = frame.list(Float64Array);
-      native.startSearch(search, ...query.target(row), first);
-      return frame.read(first);
-    });
-    while (probes.length > 0) {
-      const values = evaluateAt(callback, field, [probes.slice()], row);
-      probes = call((frame) => {
-        const next = frame.list(Float64Array);
-        const undefinedAt = native.answerSearch(search, frame.all(values), sign, next);
-        return undefinedAt < 0 ? frame.read(next) : refuseNaN(field, row, [probes[undefinedAt]]);
-      });
-    }
-  };
-  return collectRegions(range, query, (writer, drain) =>
-    withObject(native.newLevelSearch(...window, gridSize, ...range), (search) => {
+  const query = new Query(calibration, data, rows, options);
+  const settings = { window, gridSize, normalized: readNormalized(data) };
+  const { RegionSearch, Searched } = core();
+  const made = call((f) =>
+    RegionSearch.create(
+      calibration.native,
+      query.load(f),
+      rows.length,
+      Searched[field],
+      settings,
+      range,
+    ),
+  );
+  return withObject(made, (search) =>
+    collectRegions(range, searchOrigin(query, search, settings.normalized), (add) => {
       for (let row = 0; row < rows.length; row++) {
-        searchRow(search, row);
-        query.finish(row, native.finishSearch(search, writer));
-        if (row % 1024 === 1023 || row === rows.length - 1) drain();
+        search.start(row);
+        for (let probes = search.probes(); probes.length > 0; probes = search.probes()) {
+          const values = evaluateAt(callback, field, [probes], row);
+          const undefinedAt = call((frame) => search.answer(frame.all(values)));
+          // The callback may have written over its probes.
+          if (undefinedAt >= 0) refuseNaN(field, row, [search.probes()[undefinedAt]]);
+        }
+        if (row % 1024 === 1023 || row === rows.length - 1) add(search.takeRegions());
       }
     }),
   );

@@ -1,13 +1,15 @@
 import { call } from "../base/frame.js";
+import { withObject } from "../base/handle.js";
 import { type Fields, readWhole, refuseOption } from "../base/inputs/fields.js";
 import type { Range, Vector } from "../base/inputs/types.js";
+import type { Calibration } from "../calibration/calibration.js";
+import { Query } from "../calibration/query.js";
 import type { Conditions } from "../calibration/types.js";
-import { jointCore } from "../distributions/core.js";
-import type { Calibration } from "../legacy/calibration.js";
-import { withObject } from "../legacy/handle.js";
+import core from "../generated/sets/polygon_search.js";
+import type { PolygonSearch } from "../generated/types.js";
 import { evaluateAt, readCallback, readRowCount, readWindow, refuseNaN } from "./callbacks.js";
-import { type Outline, Polygons } from "./polygons.js";
-import { SearchQuery } from "./search-query.js";
+import { Polygons } from "./polygons.js";
+import { readNormalized, searchOrigin } from "./row-search.js";
 
 /** Gives one number for each point `(xs[i], ys[i])`. */
 export type PlaneCallback = (xs: Float64Array, ys: Float64Array, row: number) => Vector;
@@ -21,7 +23,7 @@ export interface PlaneSearch extends Conditions {
   gridSize?: number;
 }
 
-function readPlane(search: unknown): Float64Array {
+function readPlane(search: unknown): [number, number][] {
   if (!Array.isArray(search) || search.length < 2 || !Array.isArray(search[0])) {
     refuseOption("search", "must be [[xMin, xMax], [yMin, yMax]]", search);
   }
@@ -30,29 +32,14 @@ function readPlane(search: unknown): Float64Array {
       "must have 2 dimensions: a grid in more is too coarse or too large, so use JointEllipsoids";
     refuseOption("search", rule, search.length);
   }
-  return Float64Array.of(...readWindow(search[0]), ...readWindow(search[1]));
+  return [readWindow(search[0]), readWindow(search[1])];
 }
 
-function trace(
-  search: number,
-  scoreAt: (xs: Float64Array, ys: Float64Array) => Float64Array,
-): Outline {
-  const native = jointCore();
-  for (
-    let count = native.countPlaneProbes(search);
-    count > 0;
-    count = native.countPlaneProbes(search)
-  ) {
-    const [xs, ys] = [new Float64Array(count), new Float64Array(count)];
-    call((frame) => native.writePlaneProbes(search, frame.out(xs), frame.out(ys)));
-    const scores = scoreAt(xs, ys);
-    call((frame) => native.answerPlaneProbes(search, frame.all(scores)));
-  }
-  return call((frame) => {
-    const [points, rings] = [frame.list(Float64Array), frame.list(Int32Array)];
-    const area = native.takeContours(search, points, rings);
-    return { area, points: frame.read(points), rings: frame.read<Int32Array>(rings) };
-  });
+function probesOf(search: PolygonSearch): [xs: Float64Array, ys: Float64Array] {
+  const count = search.probeCount();
+  const [xs, ys] = [new Float64Array(count), new Float64Array(count)];
+  call((frame) => search.writeProbes(frame.out(xs), frame.out(ys)));
+  return [xs, ys];
 }
 
 /** @internal The level sets of the user's score, or of the negative of their log density. */
@@ -64,32 +51,39 @@ export function searchPlane(
 ): Polygons {
   const callback = readCallback(data, field);
   const rows = readRowCount(data);
-  const start = readPlane(data.search);
-  const size = readWhole(data.gridSize, "gridSize", 8, 2000, 96);
-  const query = new SearchQuery(calibration, data, rows, options);
-  const { thresholds } = query;
+  const [x, y] = readPlane(data.search);
+  const gridSize = readWhole(data.gridSize, "gridSize", 8, 2000, 96);
+  const query = new Query(calibration, data, rows, options);
+  const settings = { x, y, gridSize, normalized: readNormalized(data) };
+  const searched = core().Searched[field];
+  const thresholds = new Float64Array(rows.length);
 
-  const scoreAt = (xs: Float64Array, ys: Float64Array, row: number) => {
-    const values = evaluateAt(callback, field, [xs.slice(), ys.slice()], row);
-    for (let i = 0; i < values.length; i++) {
-      if (field === "logDensity") values[i] = -values[i];
-      if (!Number.isNaN(values[i])) continue;
-      // Past the user's own window, NaN says that the score is not defined there.
-      const asked =
-        xs[i] >= start[0] && xs[i] <= start[1] && ys[i] >= start[2] && ys[i] <= start[3];
-      values[i] = asked ? refuseNaN(field, row, [xs[i], ys[i]]) : Infinity;
+  const trace = (search: PolygonSearch, row: number) => {
+    search.start(row);
+    while (search.probeCount() > 0) {
+      const values = evaluateAt(callback, field, probesOf(search), row);
+      const undefinedAt = call((frame) => search.answer(frame.all(values)));
+      // The callback may have written over its probes.
+      if (undefinedAt >= 0)
+        refuseNaN(
+          field,
+          row,
+          probesOf(search).map((axis) => axis[undefinedAt]),
+        );
     }
-    return values;
+    thresholds[row] = search.finalThreshold();
+    return search.outline();
   };
-  const outlines = Array.from(thresholds, (_, row) => {
-    const made = call((f) => jointCore().newPlaneSearch(f.all(start), size, ...query.target(row)));
-    return withObject(made, (search) => {
-      const outline = trace(search, (xs, ys) => scoreAt(xs, ys, row));
-      query.finish(row, jointCore().planeMassIfMissed(search));
-      return outline;
-    });
+  const holds = (atX: number, atY: number, row: number) => {
+    const [value] = evaluateAt(callback, field, [Float64Array.of(atX), Float64Array.of(atY)], row);
+    const score = core().planeScore(searched, settings, atX, atY, value);
+    return Number.isNaN(score) ? refuseNaN(field, row, [atX, atY]) : score <= thresholds[row];
+  };
+  const made = call((f) =>
+    core().PolygonSearch.create(calibration.native, query.load(f), rows.length, searched, settings),
+  );
+  return withObject(made, (search) => {
+    const outlines = Array.from(thresholds, (_, row) => trace(search, row));
+    return new Polygons(outlines, holds, searchOrigin(query, search, settings.normalized));
   });
-  const holds = (x: number, y: number, row: number) =>
-    scoreAt(Float64Array.of(x), Float64Array.of(y), row)[0] <= thresholds[row];
-  return new Polygons(outlines, holds, query);
 }

@@ -1,6 +1,7 @@
 import { place, refuse } from "../base/error.js";
 import { checkColumns, readMatrix } from "../base/inputs/arrays.js";
 import type { Matrix } from "../base/inputs/types.js";
+import type { Contours } from "../generated/types.js";
 import { type Origin, Sets } from "./sets.js";
 
 /** Closed rings of `[x, y]` as in GeoJSON: the outer one, anticlockwise, and then its holes. */
@@ -13,22 +14,15 @@ export interface PlaneRegion {
   area: number;
 }
 
-/** @internal The Contours of cpp/scores/contours.h. */
-export interface Outline {
-  readonly area: number;
-  readonly points: Float64Array;
-  readonly rings: Int32Array;
-}
-
 type Holds = (x: number, y: number, row: number) => boolean;
 
 /** Sets in the plane. The outlines come from a grid; `contains` asks the score itself. */
 export class Polygons extends Sets<PlaneRegion, Matrix> {
-  readonly #outlines: readonly Outline[];
+  readonly #outlines: readonly Contours[];
   readonly #holds: Holds;
 
   /** @internal */
-  constructor(outlines: readonly Outline[], holds: Holds, origin: Origin) {
+  constructor(outlines: readonly Contours[], holds: Holds, origin: Origin) {
     super(outlines.length, origin);
     this.#outlines = outlines;
     this.#holds = holds;

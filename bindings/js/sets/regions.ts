@@ -1,29 +1,23 @@
-import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
+import { type Block, type Frame, forEachChunk } from "../base/frame.js";
 import { readVector } from "../base/inputs/arrays.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import type { Range, Vector } from "../base/inputs/types.js";
-import { distributionCore } from "../distributions/core.js";
-import { withObject } from "../legacy/handle.js";
+import core from "../generated/sets/regions.js";
+import type { RegionPieces } from "../generated/types.js";
 import { Intervals, newBounds } from "./intervals.js";
 import { type Origin, Sets } from "./sets.js";
 
-interface Pieces {
-  readonly ends: Float64Array;
-  /** 1 for a piece that leaves out its upper end, as a bin does. */
-  readonly open: Uint8Array;
-  readonly starts: Int32Array;
-  readonly range: Range;
-}
-
 /** Sets on the line that come in pieces. `at(i)` gives sorted, disjoint `[lower, upper]` pairs. */
 export class Regions extends Sets<[number, number][], Vector> {
-  readonly #pieces: Pieces;
+  readonly #pieces: RegionPieces;
+  readonly #range: Range;
   #sizes: Float64Array | undefined;
 
   /** @internal */
-  constructor(pieces: Pieces, origin: Origin) {
+  constructor(pieces: RegionPieces, range: Range, origin: Origin) {
     super(pieces.starts.length - 1, origin);
     this.#pieces = pieces;
+    this.#range = range;
   }
 
   /** @internal Each row gets the largest of the nested sets at one place of some results. */
@@ -44,9 +38,9 @@ export class Regions extends Sets<[number, number][], Vector> {
       }
       starts[row + 1] = open.length;
     }
-    const { range } = sourcesOf(0)[0][0].#pieces;
     return new Regions(
-      { ends: Float64Array.from(ends), open: Uint8Array.from(open), starts, range },
+      { ends: Float64Array.from(ends), open: Uint8Array.from(open), starts },
+      sourcesOf(0)[0][0].#range,
       origin,
     );
   }
@@ -54,9 +48,7 @@ export class Regions extends Sets<[number, number][], Vector> {
   get sizes(): Float64Array {
     if (this.#sizes) return this.#sizes;
     const sizes = new Float64Array(this.length);
-    this.#forEachChunk((chunk, ends, starts) =>
-      distributionCore().regionSizes(ends, starts, chunk.out(sizes)),
-    );
+    this.#forEachChunk((chunk, ends, starts) => core().regionSizes(ends, starts, chunk.out(sizes)));
     this.#sizes = sizes;
     return sizes;
   }
@@ -72,13 +64,7 @@ export class Regions extends Sets<[number, number][], Vector> {
     const all = this.#pieces;
     this.#forEachChunk((chunk, ends, starts) => {
       const open = chunk.all(all.open.subarray(all.starts[chunk.start], all.starts[chunk.end]));
-      distributionCore().regionsContain(
-        ends,
-        open,
-        starts,
-        chunk.input(outcomes),
-        chunk.out(contained),
-      );
+      core().regionsContain(ends, open, starts, chunk.input(outcomes), chunk.out(contained));
     });
     return contained;
   }
@@ -87,10 +73,10 @@ export class Regions extends Sets<[number, number][], Vector> {
   hull(): Intervals {
     const bounds = newBounds(this.length);
     this.#forEachChunk((chunk, ends, starts) => {
-      distributionCore().regionHulls(
+      core().regionHulls(
         ends,
         starts,
-        ...this.#pieces.range,
+        this.#range,
         chunk.out(bounds.lower),
         chunk.out(bounds.upper),
         chunk.out(bounds.empty),
@@ -107,7 +93,9 @@ export class Regions extends Sets<[number, number][], Vector> {
     return pieces;
   }
 
-  #forEachChunk(work: (chunk: Frame, ends: Block, starts: Block) => void): void {
+  #forEachChunk(
+    work: (chunk: Frame, ends: Block<Float64Array>, starts: Block<Int32Array>) => void,
+  ): void {
     const { ends, starts } = this.#pieces;
     forEachChunk(this.length, 64, (chunk) => {
       const own = ends.subarray(2 * starts[chunk.start], 2 * starts[chunk.end]);
@@ -116,7 +104,7 @@ export class Regions extends Sets<[number, number][], Vector> {
   }
 }
 
-function joinPieces(parts: readonly Pieces[], range: Range): Pieces {
+function joinPieces(parts: readonly RegionPieces[]): RegionPieces {
   const count = parts.reduce((total, part) => total + part.open.length, 0);
   const rows = parts.reduce((total, part) => total + part.starts.length - 1, 0);
   const [ends, open] = [new Float64Array(2 * count), new Uint8Array(count)];
@@ -128,38 +116,24 @@ function joinPieces(parts: readonly Pieces[], range: Range): Pieces {
     open.set(part.open, first);
     for (let i = 1; i < part.starts.length; i++) starts[++row] = first + part.starts[i];
   }
-  return { ends, open, starts, range };
+  return { ends, open, starts };
 }
 
 /**
- * @internal The regions that `write` adds to a RegionWriter, row by row. It must `drain` the
- * writer after each run of rows, as WebAssembly memory cannot hold the pieces of every row.
+ * @internal The regions that `write` adds a run of rows at a time, as WebAssembly memory cannot hold
+ * the pieces of every row.
  */
 export function collectRegions(
   range: Range,
   origin: Origin,
-  write: (writer: number, drain: () => void) => void,
+  write: (add: (part: RegionPieces) => void) => void,
 ): Regions {
-  const parts: Pieces[] = [];
+  const parts: RegionPieces[] = [];
   let count = 0;
-  withObject(distributionCore().newRegionWriter(...range), (writer) => {
-    const drain = () =>
-      call((frame) => {
-        const [ends, open, starts] = [Float64Array, Uint8Array, Int32Array].map((kind) =>
-          frame.list(kind),
-        );
-        distributionCore().takeRegions(writer, ends, open, starts);
-        const part: Pieces = {
-          ends: frame.read(ends),
-          open: frame.read(open),
-          starts: frame.read(starts),
-          range,
-        };
-        count += part.ends.length;
-        checkLimit("the ends of the sets' pieces", "values", count);
-        parts.push(part);
-      });
-    write(writer, drain);
+  write((part) => {
+    count += part.ends.length;
+    checkLimit("the ends of the sets' pieces", "values", count);
+    parts.push(part);
   });
-  return new Regions(parts.length === 1 ? parts[0] : joinPieces(parts, range), origin);
+  return new Regions(parts.length === 1 ? parts[0] : joinPieces(parts), range, origin);
 }

@@ -11,7 +11,6 @@ import { Query } from "../calibration/query.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
 import core from "../generated/sets/score_conformal.js";
 import type { ScoreConformal as Native } from "../generated/types.js";
-import { Calibration as LegacyCalibration } from "../legacy/calibration.js";
 import { SEARCH_FIELDS } from "./callbacks.js";
 import { LabelSets } from "./label-sets.js";
 import { type LineCallback, type LineSearch, searchLine } from "./line-search.js";
@@ -80,13 +79,7 @@ export class ScoreConformal extends Calibrated {
     options?: PredictOptions,
   ): Regions {
     const fields = readFields(data, "data", ["score", "range", ...SEARCH_FIELDS]);
-    return searchLine(
-      LegacyCalibration.fromState(this.calibration.shared),
-      fields,
-      "score",
-      readRange(fields.range),
-      options,
-    );
+    return searchLine(this.calibration, fields, "score", readRange(fields.range), options);
   }
 
   /** The same for a score over the plane. */
@@ -95,12 +88,7 @@ export class ScoreConformal extends Calibrated {
     options?: PredictOptions,
   ): Polygons {
     const fields = readFields(data, "data", ["score", ...SEARCH_FIELDS]);
-    return searchPlane(
-      LegacyCalibration.fromState(this.calibration.shared),
-      fields,
-      "score",
-      options,
-    );
+    return searchPlane(this.calibration, fields, "score", options);
   }
 
   /** The p-value of each score, in the shape that the scores have. */

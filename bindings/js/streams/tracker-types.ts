@@ -1,5 +1,11 @@
-import type { Label, Labels, NumericArray, Range, Vector } from "../base/inputs/types.js";
-import type { ClassMatrix } from "../classification/class-matrix.js";
+import type {
+  ClassMatrix,
+  Label,
+  Labels,
+  NumericArray,
+  Range,
+  Vector,
+} from "../base/inputs/types.js";
 import type { Sides } from "../legacy/band.js";
 import type { ClassScoreOptions } from "../legacy/class-score.js";
 

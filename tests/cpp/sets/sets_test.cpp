@@ -45,7 +45,7 @@ TEST(LevelSearch, FindsALightSpikeOrGivesTheWholeLine) {
       for (double& y : scores) y = -std::log(0.99 * bell(y, 0, 1) + 0.01 * bell(y, 7.3, sd));
       search.answer(scores);
     }
-    RegionWriter out({});
+    Regions out;
     search.write(out);
     return out.ends;
   };

@@ -51,3 +51,19 @@ export type Labels = readonly Label[] | NumericArray | Int64Array | Tensor | Arr
 
 /** `[min, max]`, ends included. Either may be infinite. */
 export type Range = readonly [number, number];
+
+/** One entry of what a Transformers.js pipeline returns. */
+export interface ScoredLabel {
+  label: Label;
+  score: number;
+}
+
+/**
+ * A row for each example and a column for each class. For two classes, one number a row is that
+ * of the second class.
+ */
+export type ClassMatrix =
+  | {
+      probabilities: Matrix | Vector | readonly ScoredLabel[] | readonly (readonly ScoredLabel[])[];
+    }
+  | { logits: Matrix | Vector };
