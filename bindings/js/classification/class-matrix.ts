@@ -5,7 +5,7 @@ import { type Fields, readEither } from "../base/inputs/fields.js";
 import { Classes, LabelIndex, listSome, readLabel, readLabelList } from "../base/inputs/labels.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import { readProbabilities } from "../base/inputs/probabilities.js";
-import type { Label, ScoredLabel } from "../base/inputs/types.js";
+import type { ScoredLabel } from "../base/inputs/types.js";
 
 /** @internal Whether a flat list has an entry for each row. Otherwise it is one row, or an error. */
 export type FlatRows = boolean;

@@ -6,8 +6,8 @@ import { savedArray } from "../base/saving.js";
 import type { Calibrated } from "../calibration/calibrated.js";
 import { readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
-import { CTI } from "../distributions/cti.js";
 import { DistributionalConformal } from "../distributions/distributional.js";
+import { ForecastCTI } from "../distributions/forecast-cti.js";
 import { binEdges, R2CConformal } from "../distributions/r2c.js";
 import { Regressor } from "../learners/learners.js";
 import type { RawTable } from "../learners/raw-table.js";
@@ -26,12 +26,12 @@ interface DensityCalibration extends Calibrated {
 interface DensityClass {
   readonly kind: string;
   calibrate(data: object, options: object): DensityCalibration;
-  fromState(state: Fields): DensityCalibration;
+  fromState(state: Fields, version: number): DensityCalibration;
 }
 
 const CLASSES: Record<DensityMethod, DensityClass> = {
   distributional: DistributionalConformal,
-  cti: CTI,
+  cti: ForecastCTI,
   r2c: R2CConformal,
 };
 const OWN_OPTIONS: Record<DensityMethod, string> = {

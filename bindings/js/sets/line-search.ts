@@ -6,6 +6,7 @@ import type { Calibration } from "../calibration/calibration.js";
 import { Query } from "../calibration/query.js";
 import type { Conditions } from "../calibration/types.js";
 import core from "../generated/sets/region_search.js";
+import searches from "../generated/sets/row_search.js";
 import { evaluateAt, readCallback, readRowCount, readWindow, refuseNaN } from "./callbacks.js";
 import { collectRegions, type Regions } from "./regions.js";
 import { readNormalized, searchOrigin } from "./row-search.js";
@@ -36,16 +37,11 @@ export function searchLine(
   const gridSize = readWhole(data.gridSize, "gridSize", 2, 1_000_000, 256);
   const query = new Query(calibration, data, rows, options);
   const settings = { window, gridSize, normalized: readNormalized(data) };
-  const { RegionSearch, Searched } = core();
+  const searched = searches().Searched[field];
   const made = call((f) =>
-    RegionSearch.create(
-      calibration.native,
-      query.load(f),
-      rows.length,
-      Searched[field],
-      settings,
-      range,
-    ),
+    core().RegionSearch.create(calibration.native, query.load(f), rows.length, searched, settings, [
+      ...range,
+    ]),
   );
   return withObject(made, (search) =>
     collectRegions(range, searchOrigin(query, search, settings.normalized), (add) => {

@@ -6,6 +6,7 @@ import type { Calibration } from "../calibration/calibration.js";
 import { Query } from "../calibration/query.js";
 import type { Conditions } from "../calibration/types.js";
 import core from "../generated/sets/polygon_search.js";
+import searches from "../generated/sets/row_search.js";
 import type { PolygonSearch } from "../generated/types.js";
 import { evaluateAt, readCallback, readRowCount, readWindow, refuseNaN } from "./callbacks.js";
 import { Polygons } from "./polygons.js";
@@ -55,7 +56,7 @@ export function searchPlane(
   const gridSize = readWhole(data.gridSize, "gridSize", 8, 2000, 96);
   const query = new Query(calibration, data, rows, options);
   const settings = { x, y, gridSize, normalized: readNormalized(data) };
-  const searched = core().Searched[field];
+  const searched = searches().Searched[field];
   const thresholds = new Float64Array(rows.length);
 
   const trace = (search: PolygonSearch, row: number) => {

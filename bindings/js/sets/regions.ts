@@ -76,7 +76,7 @@ export class Regions extends Sets<[number, number][], Vector> {
       core().regionHulls(
         ends,
         starts,
-        this.#range,
+        [...this.#range],
         chunk.out(bounds.lower),
         chunk.out(bounds.upper),
         chunk.out(bounds.empty),
