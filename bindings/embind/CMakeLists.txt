@@ -70,7 +70,7 @@ compile_with("-O2;-fno-unroll-loops"
   classification/class_sets
   distributions/mixture_level_set
   learners/mahalanobis
-  risk/risk_control
+  risk/losses risk/multi_label
   sets/band sets/density_mass sets/summary
 )
 compile_with(-Os

@@ -1,115 +1,103 @@
 #include "coverset/risk/risk_control.h"
 
-#include <algorithm>
+#include <cmath>
 
 #include "coverset/base/error.h"
-#include "coverset/base/simd/members.h"
-#include "coverset/base/simd/scan.h"
 #include "coverset/calibration/clusters.h"
 
 namespace coverset {
 namespace {
 
-// A loss that is computed as a ratio can wobble in its last digits.
-constexpr double kLossRounding = 1e-12;
-
-void requireLabelProbabilities(Matrix<const double> probabilities) {
-  const std::size_t at = simd::firstOutside(probabilities.flat(), 0.0, 1.000001);
-  if (at == probabilities.flat().size()) return;
-  refuse("probabilities", "must be between 0 and 1 (apply a sigmoid to logits)",
-         probabilities.data[at], at / probabilities.columns, at % probabilities.columns);
+void requirePositiveOption(const char* field, double value) {
+  if (value > 0 && value < kInfinity) return;
+  refuseOption(field, "must be a finite number above 0", value);
 }
 
-double countTrueLabels(Matrix<const double> truth, std::size_t row) {
-  double count = 0;
-  for (std::size_t j = 0; j < truth.columns; ++j) {
-    const double value = truth.row(row)[j];
-    if (value != 0 && value != 1) refuse("y", "must be 0 or 1", value, row, j);
-    count += value;
-  }
-  return count;
-}
+bool falls(Values lambdas) { return lambdas.size() > 1 && lambdas[1] < lambdas[0]; }
 
 }  // namespace
 
-void addLosses(Matrix<const double> losses, double bound, Output totals, Values shares) {
-  const double slack = kLossRounding * bound;
-  for (std::size_t i = 0; i < losses.rows; ++i) {
-    const Values row = losses.row(i);
-    if (const std::size_t j = simd::firstOutside(row, 0.0, bound + slack); j < row.size()) {
-      refuse("losses", "must be between 0 and bound", row[j], i, j);
-    }
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      if (row[j] > row[j - 1] + slack)
-        refuse("losses", "must not rise from one lambda to the next (put the safest lambda last)",
-               row[j], i, j);
-    }
-    const double weight = shares.empty() ? 1 : shares[i] / kClusterWeight;
-    for (std::size_t j = 0; j < row.size(); ++j) totals[j] += weight * row[j];
+void requireLambdas(Values lambdas) {
+  if (lambdas.empty()) refuse("lambdas", "must have at least 1 value", 0);
+  for (std::size_t i = 0; i < lambdas.size(); ++i) {
+    const bool inOrder = i == 0           ? !std::isnan(lambdas[0])
+                         : falls(lambdas) ? lambdas[i] < lambdas[i - 1]
+                                          : lambdas[i] > lambdas[i - 1];
+    if (!inOrder) refuse("lambdas", "must keep rising, or keep falling", lambdas[i], i);
   }
 }
 
-std::size_t firstControlled(Values totals, double n, double bound, double alpha) {
-  if (!(alpha > 0 && alpha < bound)) refuse("alpha", "must be above 0 and below bound", alpha);
-  // One division, so that a risk of exactly the typed decimal rounds to the same double as alpha.
-  return std::ranges::find_if(totals,
-                              [&](double total) { return (total + bound) / (n + 1) <= alpha; }) -
-         totals.begin();
+RiskControl RiskControl::calibrate(Values lambdas, Matrix<const double> losses, RiskLimit limit,
+                                   Indices clusters) {
+  RiskTally tally(lambdas, limit.bound, losses.rows, clusters);
+  tally.add(losses);
+  return tally.finish(limit.alpha);
 }
 
-std::size_t trueLabelScores(Matrix<const double> probabilities, Matrix<const double> truth,
-                            std::vector<double>& scores, std::vector<double>& weights,
-                            std::vector<std::int32_t>& rows) {
-  requireLabelProbabilities(probabilities);
-  std::size_t positiveRows = 0;
-  for (std::size_t i = 0; i < truth.rows; ++i) {
-    const double count = countTrueLabels(truth, i);
-    if (count == 0) continue;
-    ++positiveRows;
-    for (std::size_t j = 0; j < truth.columns; ++j) {
-      if (truth.row(i)[j] == 0) continue;
-      scores.push_back(-float(probabilities.row(i)[j]));
-      weights.push_back(1 / count);
-      rows.push_back(i);
-    }
-  }
-  return positiveRows;
+std::size_t RiskControl::firstSafe(double alpha) const {
+  requirePositiveOption("alpha", alpha);
+  return firstControlled(totals_, size_, limit_.bound, alpha);
 }
 
-void shareAmongClusters(Indices rows, Indices cells, Indices clusters, Output weights) {
-  std::vector<std::int32_t> positive(rows.begin(), rows.end());
-  positive.erase(std::unique(positive.begin(), positive.end()), positive.end());
-  std::vector<std::int32_t> ownCells;
-  if (!cells.empty()) {
-    for (const std::int32_t row : positive) ownCells.push_back(cells[row]);
-  }
-  const std::vector<double> shares = clusterShares(ownCells, clustersOfRows(clusters, positive));
-  for (std::size_t i = 0, at = 0; i < rows.size(); ++i) {
-    at += rows[i] != positive[at] ? 1 : 0;
-    weights[i] *= shares[at] / kClusterWeight;
-  }
+double RiskControl::threshold(double alpha) const {
+  const std::size_t first = firstSafe(alpha);
+  if (first < lambdas_.size()) return lambdas_[first];
+  return falls(lambdas_) ? -kInfinity : kInfinity;
 }
 
-std::size_t multiLabelSets(Matrix<const double> probabilities, PerRow thresholds, Flags bits,
-                           std::span<float> keys) {
-  requireLabelProbabilities(probabilities);
-  simd::MemberWriter<float> writer(bits, keys);
-  const std::vector<float> rounded(probabilities.flat().begin(), probabilities.flat().end());
-  const Matrix<const float> rows{rounded.data(), probabilities.rows, probabilities.columns};
-  for (std::size_t i = 0; i < rows.rows; ++i)
-    writer.keepAtLeast(rows.row(i), float(-thresholds[i]));
-  return writer.finish();
+std::vector<double> RiskControl::risks() const {
+  std::vector<double> means = totals_;
+  for (double& mean : means) mean /= size_;
+  return means;
 }
 
-void falseNegativeRates(std::span<const std::uint8_t> bits, Matrix<const double> truth,
-                        Output rates) {
-  for (std::size_t i = 0; i < truth.rows; ++i) {
-    double missed = 0;
-    for (std::size_t at = i * truth.columns; at < (i + 1) * truth.columns; ++at) {
-      missed += ((bits[at / 8] >> (at % 8)) & 1U) == 0 ? truth.data[at] : 0;
-    }
-    rates[i] = missed / countTrueLabels(truth, i);
+void RiskControl::state(Archive& archive) {
+  archive.field("alpha", limit_.alpha);
+  archive.field("bound", limit_.bound);
+  archive.count("size", size_, std::numeric_limits<std::int32_t>::max());
+  archive.field("lambdas", lambdas_);
+  archive.field("totals", totals_);
+  if (!archive.reads()) return;
+  requirePositiveOption("bound", limit_.bound);
+  archive.require(limit_.alpha > 0 && limit_.alpha < limit_.bound, "alpha");
+  requireLambdas(lambdas_);
+  archive.require(totals_.size() == lambdas_.size(), "totals");
+  for (const double total : totals_) archive.require(total >= 0, "totals");
+}
+
+RiskTally::RiskTally(Values lambdas, double bound, std::size_t rows, Indices clusters)
+    : rows_(rows) {
+  requirePositiveOption("bound", bound);
+  requireLambdas(lambdas);
+  if (given(clusters)) requireLength("clusters", clusters.size(), rows);
+  shares_ = clusterShares({}, clusters);
+  control_.limit_.bound = bound;
+  control_.size_ = clusterCount(rows, clusters);
+  control_.lambdas_.assign(lambdas.begin(), lambdas.end());
+  control_.totals_.resize(lambdas.size());
+}
+
+void RiskTally::add(Matrix<const double> losses) {
+  const bool wasIntact = std::exchange(intact_, false);
+  if (losses.rows > 0 && losses.columns != control_.lambdas_.size()) {
+    refuseAs("shape-mismatch", "losses", "must have a column for each of the lambdas",
+             losses.columns);
   }
+  if (losses.rows > rows_ - added_) requireLength("losses", added_ + losses.rows, rows_);
+  const Values shares = shares_.empty() ? Values() : Values(shares_).subspan(added_, losses.rows);
+  addLosses(losses, control_.limit_.bound, control_.totals_, shares);
+  added_ += losses.rows;
+  intact_ = wasIntact;
+}
+
+RiskControl RiskTally::finish(double alpha) const {
+  if (!intact_) refuseAs("invalid-input", "losses", "had a batch that was refused");
+  requireLength("losses", added_, rows_);
+  // Refuses an alpha that is out of range.
+  static_cast<void>(control_.firstSafe(alpha));
+  RiskControl control = control_;
+  control.limit_.alpha = alpha;
+  return control;
 }
 
 }  // namespace coverset

@@ -1,42 +1,77 @@
-// Conformal risk control (Angelopoulos et al. 2022). For a loss in [0, bound] that never rises with
-// lambda, the least lambda with (total loss + bound) / (n + 1) <= alpha keeps the expected loss on
-// a new row at or below alpha.
+// Conformal risk control (Angelopoulos et al. 2022): the boldest setting whose expected loss on a
+// new row is at most alpha. For a loss in [0, bound] that never rises along the settings, that is
+// the first with (total loss + bound) / (n + 1) <= alpha. With n = 9, bound 1 and totals 3, 1, 0,
+// it is the second at alpha 0.2.
 #pragma once
 
-#include <vector>
-
-#include "coverset/base/views.h"
+#include "coverset/base/archive.h"
+#include "coverset/risk/losses.h"
 
 namespace coverset {
 
-// Adds rows of losses, one column for each lambda in increasing order, to `totals`. With
-// clusters, `shares` are the rows' clusterShares, and n below counts clusters.
-void addLosses(Matrix<const double> losses, double bound, Output totals, Values shares = {});
+struct RiskLimit {
+  // The most that the expected loss may be.
+  double alpha = 0.1;
+  // The most that one loss can be.
+  double bound = 1;
+};
 
-// The first column whose risk is controlled, or the number of columns if none is. With n = 9,
-// bound 1 and totals 3, 1, 0, it is 1 at alpha 0.2.
-std::size_t firstControlled(Values totals, double n, double bound, double alpha);
+// The settings run from the boldest to the safest, and must keep rising or keep falling.
+void requireLambdas(Values lambdas);
 
-// False-negative control. A row's loss is the share of its true labels that the set leaves out, and
-// rows without one do not count. Give each true label the score -probability and the weight
-// 1 / (true labels in its row): the rule above is then weighted calibration with test weight 1.
-// `rows` receives the row of each score. Returns the number of rows that have a true label.
-std::size_t trueLabelScores(Matrix<const double> probabilities, Matrix<const double> truth,
-                            std::vector<double>& scores, std::vector<double>& weights,
-                            std::vector<std::int32_t>& rows);
+class RiskControl : public Saveable {
+ public:
+  static constexpr const char* kKind = "RiskControl";
 
-// Divides those weights again, so that each cluster's rows with a true label weigh 1 together.
-// `cells` and `clusters` are of all rows.
-void shareAmongClusters(Indices rows, Indices cells, Indices clusters, Output weights);
+  RiskControl() = default;
 
-// Keeps the labels whose score is at most their row's threshold. Writes them as simd::MemberWriter
-// does, and returns the number of members. Here and above, probabilities are rounded to floats, so
-// that a tie survives a change of precision between calibration and prediction.
-std::size_t multiLabelSets(Matrix<const double> probabilities, PerRow thresholds, Flags bits,
-                           std::span<float> keys);
+  // `losses` has a row for each example and a column for each lambda. With `clusters`, as in
+  // calibration/clusters.h, the promise is for a row of a new one.
+  static RiskControl calibrate(Values lambdas, Matrix<const double> losses, RiskLimit limit = {},
+                               Indices clusters = {});
 
-// Each row's loss, or NaN without a true label. `bits` are as simd::MemberWriter writes them.
-void falseNegativeRates(std::span<const std::uint8_t> bits, Matrix<const double> truth,
-                        Output rates);
+  [[nodiscard]] RiskLimit limit() const { return limit_; }
+  // The number of calibration rows, or of clusters if they were given.
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  // The setting to use. If none is safe, it is infinite, beyond the safe end of the lambdas.
+  [[nodiscard]] double lambda() const { return threshold(limit_.alpha); }
+  // Whether one is safe.
+  [[nodiscard]] bool isControlled() const { return firstSafe(limit_.alpha) < lambdas_.size(); }
+  // `lambda` at another alpha.
+  [[nodiscard]] double threshold(double alpha) const;
+  // The mean calibration loss at each of the lambdas.
+  [[nodiscard]] std::vector<double> risks() const;
+
+  void state(Archive& archive) override;
+
+ private:
+  friend class RiskTally;
+
+  [[nodiscard]] std::size_t firstSafe(double alpha) const;
+
+  RiskLimit limit_;
+  std::size_t size_ = 0;
+  std::vector<double> lambdas_;
+  std::vector<double> totals_;
+};
+
+// Calibrates on losses that come in batches.
+class RiskTally {
+ public:
+  // `rows` counts all the batches.
+  RiskTally(Values lambdas, double bound, std::size_t rows, Indices clusters = {});
+
+  // The next rows. After a refusal, the tally cannot be finished.
+  void add(Matrix<const double> losses);
+  [[nodiscard]] RiskControl finish(double alpha) const;
+
+ private:
+  RiskControl control_;
+  std::vector<double> shares_;
+  std::size_t rows_;
+  std::size_t added_ = 0;
+  bool intact_ = true;
+};
 
 }  // namespace coverset

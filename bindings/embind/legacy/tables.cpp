@@ -1,5 +1,4 @@
 #include "coverset/regression/cross_conformal.h"
-#include "coverset/risk/risk_control.h"
 #include "expose.h"
 
 namespace coverset::embind::legacy {
@@ -16,12 +15,6 @@ void crossIntervals(Values sorted, Indices starts, Values tailWeights, double un
 
 EMSCRIPTEN_BINDINGS(legacy_tables) {
   expose<&crossIntervals>("crossIntervals");
-  expose<&addLosses>("addLosses");
-  expose<&firstControlled>("firstControlled");
-  expose<&trueLabelScores>("trueLabelScores");
-  expose<&shareAmongClusters>("shareAmongClusters");
-  expose<&multiLabelSets>("multiLabelSets");
-  expose<&falseNegativeRates>("falseNegativeRates");
 }
 
 }  // namespace coverset::embind::legacy

@@ -10,8 +10,8 @@ import {
 } from "../base/inputs/arrays.js";
 import { readOptions, readWhole } from "../base/inputs/fields.js";
 import { LabelIndex } from "../base/inputs/labels.js";
-import { loadProbabilities } from "../base/inputs/probabilities.js";
 import type { Label, Matrix, Vector } from "../base/inputs/types.js";
+import core from "../generated/llm/logits.js";
 import { type Candidate, fromShares, readArray } from "./candidates.js";
 import { isRecord } from "./records.js";
 
@@ -102,7 +102,11 @@ export function fromLogits(logits: Logits, options: LogitOptions): Candidate[] {
   }
   const variants =
     tokenIds === undefined ? undefined : readVariants(tokenIds, names.length, row.columns);
-  const probabilities = call((frame) => frame.read(loadProbabilities(frame, row)));
+  const probabilities = call((frame) => {
+    const block = frame.input(row);
+    core().softmaxInPlace(block);
+    return frame.read(block);
+  });
   const share = (i: number) =>
     variants ? variants[i].reduce((sum, id) => sum + probabilities[id], 0) : probabilities[i];
   return fromShares(names.map((name, i) => [name, share(i)]));

@@ -1,5 +1,6 @@
-import { refuse, type Warning } from "../base/error.js";
+import type { Warning } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
+import { Held } from "../base/held.js";
 import {
   checkColumns,
   checkLength,
@@ -14,22 +15,19 @@ import {
   readEither,
   readFields,
   readOptions,
-  readWhole,
+  readShare,
 } from "../base/inputs/fields.js";
-import { Classes, readLabel } from "../base/inputs/labels.js";
-import { limits } from "../base/inputs/limits.js";
+import { Classes, LabelIndex, readLabel, readLabelList } from "../base/inputs/labels.js";
 import type { Label, Labels, Matrix } from "../base/inputs/types.js";
-import { type Saved, save } from "../base/saving.js";
-import { readLevel } from "../calibration/level.js";
+import { Restorable, type Saved, save } from "../base/saving.js";
+import { RowConditions } from "../calibration/conditions.js";
 import type { Clustered, PredictOptions } from "../calibration/types.js";
-import { Calibration } from "../legacy/calibration.js";
-import { calibrationCore } from "../legacy/core.js";
-import { Query } from "../legacy/query.js";
-import { Strata } from "../legacy/strata.js";
+import { unseenGroups } from "../calibration/warnings.js";
+import core from "../generated/risk/false_negatives.js";
+import type { FalseNegativeControl as Native } from "../generated/types.js";
 import { LabelSets } from "../sets/label-sets.js";
 import { Members } from "../sets/members.js";
 import type { Origin } from "../sets/sets.js";
-import { tablesCore } from "../tables/core.js";
 
 /** Each row's true labels: a 0/1 matrix shaped like the probabilities, or a list of labels. */
 export type TrueLabels = { y: Matrix } | { labels: readonly Labels[] };
@@ -58,6 +56,7 @@ export interface FalseNegatives {
 }
 
 const FIELDS = ["probabilities", "y", "labels", "groups", "clusters"];
+const PREDICT_OPTIONS = ["alpha"];
 
 function readTruth(fields: Fields, classes: Classes, like: Sized): Numbers {
   let truth = fields.y;
@@ -97,30 +96,32 @@ export class MultiLabelSets extends LabelSets {
         (chunk.start * matrix.columns) / 8,
         Math.ceil((chunk.end * matrix.columns) / 8),
       );
-      tablesCore().falseNegativeRates(chunk.all(bits), chunk.input(matrix), chunk.out(rates));
+      core().falseNegativeRates(chunk.all(bits), chunk.input(matrix), chunk.out(rates));
     });
-    const counted = rates.filter((rate) => !Number.isNaN(rate));
-    return {
-      rate: counted.reduce((sum, rate) => sum + rate, 0) / counted.length,
-      count: counted.length,
-      rates,
-    };
+    return { ...call((frame) => core().meanMissed(frame.all(rates))), rates };
   }
 }
 
 /** Sets that miss at most alpha of a row's true labels, on average over rows that have any. */
-export class FalseNegativeControl {
+export class FalseNegativeControl extends Restorable {
   /** @internal */
   static readonly kind = "FalseNegativeControl";
   /** The number of calibration rows that have a true label. */
   readonly size: number;
-  readonly #calibration: Calibration;
+  readonly #held: Held<Native>;
+  readonly #alpha: number;
   readonly #classes: Classes;
+  readonly #groups: LabelIndex | undefined;
 
-  private constructor(calibration: Calibration, classes: Classes, size: number) {
-    this.size = size;
-    this.#calibration = calibration;
-    this.#classes = classes;
+  private constructor(held: Held<Native>) {
+    super();
+    const { size, classes, columns, calibration } = held.state;
+    const { alpha, groups } = calibration as Fields;
+    this.size = Number(size);
+    this.#held = held;
+    this.#alpha = Number(alpha);
+    this.#classes = Classes.read(classes, Number(columns));
+    this.#groups = groups === undefined ? undefined : LabelIndex.of(groups, "groups");
   }
 
   static calibrate(
@@ -129,68 +130,43 @@ export class FalseNegativeControl {
   ): FalseNegativeControl {
     const fields = readFields(data, "data", FIELDS);
     const settings = readOptions(options, ["alpha", "classes"]);
-    const level = readLevel(settings);
+    const alpha = readShare(settings.alpha, "alpha", 0.1);
     const probabilities = readMatrix(fields.probabilities, "probabilities");
     const classes = Classes.read(settings.classes, probabilities.columns);
     checkColumns(probabilities, classes.count, "one for each of the classes");
     const truth = readTruth(fields, classes, probabilities);
-    const [size, scores, weights, rows] = call((f) => {
-      const lists = [f.list(Float64Array), f.list(Float64Array), f.list(Int32Array)] as const;
-      const count = tablesCore().trueLabelScores(f.input(probabilities), f.input(truth), ...lists);
-      return [count, f.read(lists[0]), f.read(lists[1]), f.read<Int32Array>(lists[2])] as const;
+    const conditions = new RowConditions(fields, probabilities);
+    const kind = core().FalseNegativeControl;
+    const native = call((frame) => {
+      const rows = [frame.input(probabilities), frame.input(truth)] as const;
+      return kind.calibrate(...rows, alpha, classes.names !== undefined, ...conditions.load(frame));
     });
-    if (size === 0) refuse("y", "must have at least 1 true label", 0);
-    const { groups, cells, clusters } = Strata.read(fields, probabilities);
-    if (clusters) {
-      call((f) => {
-        const shared = f.copyBack(f.all(weights), weights);
-        tablesCore().shareAmongClusters(f.all(rows), f.all(cells), f.all(clusters), shared);
-      });
-    }
-    const strata = new Strata(groups, undefined, cells && rows.map((row) => cells[row]), weights);
-    return new FalseNegativeControl(new Calibration([scores], strata, level), classes, size);
+    const words = { classes: classes.names, groups: conditions.groups?.labels };
+    return new FalseNegativeControl(new Held(kind, native, words));
   }
 
   /** @internal */
-  static fromState(state: Fields): FalseNegativeControl {
-    const classes = Classes.read(
-      state.classes,
-      readWhole(state.columns, "columns", 1, limits.columns),
-    );
-    return new FalseNegativeControl(
-      Calibration.fromState(state.calibration),
-      classes,
-      readWhole(state.size, "size", 1, limits.rows),
-    );
+  static fromState(state: Fields, version: number): FalseNegativeControl {
+    const held = call(() => Held.restore(core().FalseNegativeControl, state, version));
+    return new FalseNegativeControl(held);
   }
 
   get alpha(): number {
-    return this.#calibration.level.alpha;
+    return this.#alpha;
   }
 
   get warnings(): Warning[] {
-    const groups = this.#calibration.strata.groups?.labels;
-    const rows = { field: "groups", length: groups?.length ?? 1 };
-    const query = this.#query(groups, rows, undefined);
-    forEachChunk(rows.length, 8, (chunk) => query.thresholds(chunk));
-    return explain(query);
+    const groups = this.#groups && Int32Array.from(this.#groups.labels.keys());
+    return this.#tooFewRows(this.#alpha, groups);
   }
 
   /** The least probability that a set admits. It is 0 when sets hold every label. */
   threshold(options?: PredictOptions & { group?: Label }): number {
     const { alpha, group } = readOptions(options, ["alpha", "group"]);
-    const grouped = this.#calibration.strata.groups !== undefined;
-    checkSameUse("group", group, grouped);
-    const query = this.#query(
-      grouped ? [readLabel(group, "group")] : undefined,
-      { field: "group", length: 1 },
-      { alpha },
-    );
-    let score = 0;
-    forEachChunk(1, 8, (chunk) => {
-      [score] = chunk.read(query.thresholds(chunk));
-    });
-    return Math.max(0, -score);
+    checkSameUse("group", group, this.#groups !== undefined);
+    const code = this.#groups && Int32Array.of(this.#groups.find(readLabel(group, "group")));
+    const level = readShare(alpha, "alpha", this.#alpha);
+    return call((frame) => this.#held.native.threshold(level, frame.all(code)));
   }
 
   predict(data: MultiLabelData, options?: PredictOptions): MultiLabelSets {
@@ -198,53 +174,38 @@ export class FalseNegativeControl {
     const matrix = readMatrix(fields.probabilities, "probabilities");
     const { count } = this.#classes;
     checkColumns(matrix, count, "as in calibration");
-    const query = this.#query(fields.groups, matrix, options);
+    const alpha = readShare(readOptions(options, PREDICT_OPTIONS).alpha, "alpha", this.#alpha);
+    checkSameUse("groups", fields.groups, this.#groups !== undefined);
+    const unseen: Label[] = [];
+    const groups = this.#groups?.encode(
+      readLabelList(fields.groups, "groups", matrix),
+      "groups",
+      (label) => {
+        unseen.push(label);
+        return -1;
+      },
+    );
     const members = new Members(matrix.length * count);
     forEachChunk(matrix.length, matrix.bytesPerRow, (chunk) => {
       members.write(chunk, chunk.start * count, chunk.count * count, Float32Array, (bits, keys) => {
-        return tablesCore().multiLabelSets(
-          chunk.input(matrix),
-          query.thresholds(chunk),
-          bits,
-          keys,
-        );
+        const rows = chunk.input(matrix);
+        return this.#held.native.predict(rows, alpha, chunk.rows(groups), bits, keys);
       });
     });
-    return new MultiLabelSets(matrix.length, members, this.#classes, {
-      alpha: query.alpha,
-      warnings: () => explain(query),
-    });
+    const warnings = matrix.length > 0 ? this.#tooFewRows(alpha, groups) : [];
+    if (unseen.length > 0) warnings.unshift(unseenGroups([...new Set(unseen)]));
+    const origin = { alpha, warnings: () => warnings };
+    return new MultiLabelSets(matrix.length, members, this.#classes, origin);
   }
 
   toJSON(): Saved {
-    const { count: columns, names: classes } = this.#classes;
-    return save(FalseNegativeControl.kind, {
-      columns,
-      classes,
-      size: this.size,
-      calibration: this.#calibration.state(),
-    });
+    return save(FalseNegativeControl.kind, this.#held.state);
   }
 
-  /** A new row weighs 1, as each calibration row's labels do together. */
-  #query(groups: unknown, rows: Sized, options: unknown): Query {
-    return new Query(
-      this.#calibration,
-      { groups, weights: new Float64Array(rows.length).fill(1) },
-      rows,
-      options,
-    );
+  #tooFewRows(alpha: number, groups: Int32Array | undefined): Warning[] {
+    const needed = call((frame) => this.#held.native.rowsNeeded(alpha, frame.all(groups)));
+    if (needed === 0) return [];
+    const message = `alpha ${alpha} needs at least ${needed} calibration rows with a true label, in each group and from as many clusters. With fewer, sets hold every label.`;
+    return [{ code: "too-few-points", message }];
   }
-}
-
-/** The query's warnings, in terms of rows where it would speak of weights. */
-function explain(query: Query): Warning[] {
-  return query.warnings().map(({ code, message }) => {
-    if (code !== "too-few-points") return { code, message };
-    const needed = calibrationCore().pointsNeeded(query.alpha, 0);
-    return {
-      code,
-      message: `alpha ${query.alpha} needs at least ${needed} calibration rows with a true label, in each group and from as many clusters. With fewer, sets hold every label.`,
-    };
-  });
 }

@@ -1,5 +1,7 @@
 import { callBack, place, refuse, type Warning } from "../base/error.js";
 import { call, forEachChunk, type RowSource, type Typed } from "../base/frame.js";
+import { withObject } from "../base/handle.js";
+import { Held } from "../base/held.js";
 import { checkColumns, readMatrix, readVector } from "../base/inputs/arrays.js";
 import {
   type Fields,
@@ -11,10 +13,11 @@ import {
 } from "../base/inputs/fields.js";
 import { checkLimit, limits } from "../base/inputs/limits.js";
 import type { Matrix, Vector } from "../base/inputs/types.js";
-import { type Saved, save, savedArray } from "../base/saving.js";
-import { countClusters, readClusters, sharesOf } from "../calibration/clusters.js";
+import { Restorable, type Saved, save } from "../base/saving.js";
+import { readClusters } from "../calibration/conditions.js";
 import type { Clustered, PredictOptions } from "../calibration/types.js";
-import { tablesCore } from "../tables/core.js";
+import core from "../generated/risk/risk_control.js";
+import type { RiskControl as Native } from "../generated/types.js";
 
 /** A loss must not rise along `lambdas`, which run from the boldest setting to the safest. */
 export type RiskData = { lambdas: Vector } & Clustered &
@@ -32,12 +35,7 @@ export interface RiskOptions {
 
 function readLambdas(value: unknown): Float64Array {
   const lambdas = readVector(value, "lambdas").toFloat64();
-  if (lambdas.length === 0) refuse("lambdas", "must have at least 1 value", 0);
-  const direction = Math.sign(lambdas[1] - lambdas[0]);
-  lambdas.forEach((lambda, i) => {
-    const inOrder = i === 0 ? !Number.isNaN(lambda) : (lambda - lambdas[i - 1]) * direction > 0;
-    if (!inOrder) refuse(place("lambdas", i), "must keep rising, or keep falling", lambda);
-  });
+  call((frame) => core().requireLambdas(frame.all(lambdas)));
   return lambdas;
 }
 
@@ -67,7 +65,7 @@ function readLosses(fields: Fields, lambdas: Float64Array): RowSource {
 }
 
 /** Conformal risk control: the boldest setting whose expected loss on a new row is at most alpha. */
-export class RiskControl {
+export class RiskControl extends Restorable {
   /** @internal */
   static readonly kind = "RiskControl";
   readonly alpha: number;
@@ -76,15 +74,14 @@ export class RiskControl {
   readonly size: number;
   /** The setting to use. If none is safe, it is infinite, beyond the safe end of `lambdas`. */
   readonly lambda: number;
-  readonly #lambdas: Float64Array;
-  readonly #totals: Float64Array;
+  readonly #held: Held<Native>;
 
-  private constructor(lambdas: Float64Array, totals: Float64Array, size: number, options: Fields) {
-    this.alpha = readPositive(options.alpha, "alpha", 0.1);
-    this.bound = readPositive(options.bound, "bound", 1);
-    this.size = size;
-    this.#lambdas = lambdas;
-    this.#totals = totals;
+  private constructor(held: Held<Native>) {
+    super();
+    this.#held = held;
+    this.alpha = Number(held.state.alpha);
+    this.bound = Number(held.state.bound);
+    this.size = Number(held.state.size);
     this.lambda = this.threshold();
   }
 
@@ -95,31 +92,28 @@ export class RiskControl {
     const lambdas = readLambdas(fields.lambdas);
     const losses = readLosses(fields, lambdas);
     const clusters = readClusters(fields.clusters, { field: "the losses", length: losses.length });
-    const shares = sharesOf(clusters);
-    const totals = new Float64Array(lambdas.length);
-    call((frame) => {
-      const running = frame.copyBack(frame.all(totals), totals);
-      forEachChunk(losses.length, 8 * lambdas.length, (chunk) =>
-        tablesCore().addLosses(chunk.input(losses), bound, running, chunk.rows(shares)),
-      );
+    return call((frame) => {
+      const given = [frame.all(lambdas), bound, losses.length, frame.all(clusters)] as const;
+      const native = withObject(core().RiskTally.create(...given), (tally) => {
+        forEachChunk(losses.length, 8 * lambdas.length, (chunk) => tally.add(chunk.input(losses)));
+        return tally.finish(readPositive(settings.alpha, "alpha", 0.1));
+      });
+      return new RiskControl(new Held(core().RiskControl, native));
     });
-    return new RiskControl(lambdas, totals, countClusters(losses.length, clusters), settings);
   }
 
   /** @internal */
-  static fromState(state: Fields): RiskControl {
-    const lambdas = readLambdas(state.lambdas);
-    const totals = savedArray(state.totals, "totals", Float64Array, lambdas.length);
-    return new RiskControl(lambdas, totals, readWhole(state.size, "size", 0, limits.rows), state);
+  static fromState(state: Fields, version: number): RiskControl {
+    return call(() => new RiskControl(Held.restore(core().RiskControl, state, version)));
   }
 
   /** The mean calibration loss at each of the lambdas. */
   get risks(): Float64Array {
-    return this.#totals.map((total) => total / this.size);
+    return this.#held.native.risks();
   }
 
   get warnings(): Warning[] {
-    if (this.#firstSafe(this.alpha) < this.#lambdas.length) return [];
+    if (this.#held.native.isControlled()) return [];
     const message = `No lambda keeps the risk at ${this.alpha} with ${this.size} calibration rows, so lambda is infinite. Add rows or safer lambdas, or raise alpha.`;
     return [{ code: "risk-not-controlled", message }];
   }
@@ -127,24 +121,10 @@ export class RiskControl {
   /** `lambda` at another alpha, without calibrating again. */
   threshold(options?: PredictOptions): number {
     const alpha = readPositive(readOptions(options, ["alpha"]).alpha, "alpha", this.alpha);
-    const lambdas = this.#lambdas;
-    return lambdas[this.#firstSafe(alpha)] ?? (lambdas[1] < lambdas[0] ? -Infinity : Infinity);
+    return this.#held.native.threshold(alpha);
   }
 
   toJSON(): Saved {
-    const { alpha, bound, size } = this;
-    return save(RiskControl.kind, {
-      alpha,
-      bound,
-      size,
-      lambdas: this.#lambdas,
-      totals: this.#totals,
-    });
-  }
-
-  #firstSafe(alpha: number): number {
-    return call((frame) =>
-      tablesCore().firstControlled(frame.all(this.#totals), this.size, this.bound, alpha),
-    );
+    return save(RiskControl.kind, this.#held.state);
   }
 }
