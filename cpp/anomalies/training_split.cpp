@@ -27,6 +27,17 @@ std::vector<std::int32_t> firstCopies(Values keys) {
 
 }  // namespace
 
+Holdout halveForTraining(Matrix<const double> rows, Indices clusters, std::uint64_t seed) {
+  if (!clusters.empty()) {
+    return holdOutClusters(rows.rows, clusters, (clusterCount(rows.rows, clusters) + 1) / 2, seed);
+  }
+  std::vector<std::int32_t> order = shuffledRows(rows.rows, seed);
+  std::vector<double> keys(rows.rows);
+  rowKeys(rows, keys);
+  const auto end = order.begin() + splitForTraining(keys, order);
+  return {{order.begin(), end}, {end, order.end()}};
+}
+
 void rowKeys(Matrix<const double> rows, Output keys) {
   for (std::size_t row = 0; row < rows.rows; ++row) keys[row] = hashValues(rows.row(row)) >> 11;
 }

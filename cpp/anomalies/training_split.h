@@ -3,9 +3,12 @@
 // A row that is very frequent repeats by nature, as new rows will, and its copies go to both.
 #pragma once
 
-#include "coverset/base/views.h"
+#include "coverset/calibration/clusters.h"
 
 namespace coverset {
+
+// The rows that are kept fit the score. With `clusters`, whole clusters are drawn instead.
+Holdout halveForTraining(Matrix<const double> rows, Indices clusters, std::uint64_t seed);
 
 // A number for each row that its copies share.
 void rowKeys(Matrix<const double> rows, Output keys);

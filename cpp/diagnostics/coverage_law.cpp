@@ -12,6 +12,10 @@ namespace {
 constexpr std::size_t kMaxCalibrationSize = 1U << 30;
 constexpr double kLeastAlpha = 1e-5;
 
+void requireCoverage(double coverage) {
+  if (std::isnan(coverage)) refuseOption("coverage", "must be a number", coverage);
+}
+
 }  // namespace
 
 CoverageLaw CoverageLaw::of(std::size_t n, Level level) {
@@ -22,12 +26,14 @@ CoverageLaw CoverageLaw::of(std::size_t n, Level level) {
 double CoverageLaw::standardDeviation() const { return std::sqrt(mean() * (1 - mean()) / (n + 2)); }
 
 double CoverageLaw::density(double coverage) const {
+  requireCoverage(coverage);
   if (rank > n) return coverage == 1 ? kInfinity : 0;
   if (coverage == 0 || coverage == 1) return rank == (coverage == 0 ? 1 : n) ? n : 0;
   return coverage < 0 || coverage > 1 ? 0 : n * binomialMass(rank - 1, n - 1, coverage);
 }
 
 double CoverageLaw::cdf(double coverage) const {
+  requireCoverage(coverage);
   if (coverage >= 1) return 1;
   return rank > n || coverage <= 0 ? 0 : binomialCdf(n - rank, n, 1 - coverage);
 }
@@ -38,8 +44,9 @@ double CoverageLaw::quantile(double level) const {
   return level == 0 ? 0 : 1 - binomialUpperBound(n - rank, n, level);
 }
 
-void CoverageLaw::coveredCounts(Output masses) const {
-  const std::size_t tests = masses.size() - 1;
+std::vector<double> CoverageLaw::coveredCounts(std::size_t tests) const {
+  if (tests > kMaxCalibrationSize) refuseOption("testSize", "must be at most 2^30", tests);
+  std::vector<double> masses(tests + 1);
   // The ratio of neighbouring masses is simple. Going outward from the mean, nothing overflows.
   const auto ratio = [&](double covered) {
     return (tests - covered) * (covered + rank) / ((covered + 1) * (tests - covered + n - rank));
@@ -51,6 +58,7 @@ void CoverageLaw::coveredCounts(Output masses) const {
   double total = 0;
   for (const double mass : masses) total += mass;
   for (double& mass : masses) mass /= total;
+  return masses;
 }
 
 double calibrationSize(double alpha, double tolerance, double confidence) {

@@ -3,6 +3,8 @@
 // the chance of covering at most x is x^9.
 #pragma once
 
+#include <vector>
+
 #include "coverset/base/views.h"
 #include "coverset/calibration/rank.h"
 
@@ -21,8 +23,8 @@ struct CoverageLaw {
   [[nodiscard]] double cdf(double coverage) const;
   [[nodiscard]] double quantile(double level) const;
 
-  // The chance that 0, 1, ... of masses.size() - 1 test points are covered: the beta-binomial law.
-  void coveredCounts(Output masses) const;
+  // The chance that 0, 1, ... of so many test points are covered: the beta-binomial law.
+  [[nodiscard]] std::vector<double> coveredCounts(std::size_t tests) const;
 };
 
 // The least n from which on coverage is within `tolerance` of 1 - alpha with this confidence.

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/calibration/rank.h"
 
 namespace coverset {
 
-void stratify(Values values, std::size_t count, std::span<std::int32_t> strata,
-              std::vector<double>& ranges) {
+std::vector<double> stratify(Values values, std::size_t count, std::span<std::int32_t> strata) {
+  requireLength("values", values.size(), strata.size());
+  if (count < 1) refuseOption("bins", "must be at least 1", count);
+  std::vector<double> ranges;
   std::vector<double> sorted(values.begin(), values.end());
   std::erase_if(sorted, [](double value) { return std::isnan(value); });
   sortValues(sorted);
@@ -34,13 +37,16 @@ void stratify(Values values, std::size_t count, std::span<std::int32_t> strata,
   countBelow(greatest, places, places);
   for (std::size_t i = 0; i < values.size(); ++i)
     strata[i] = std::isnan(values[i]) ? greatest.size() : std::int32_t(places[i]);
+  return ranges;
 }
 
-double coverageGap(Values coverages, double alpha) {
+Unevenness unevenness(Values coverages, double alpha) {
+  if (coverages.empty()) refuse("sets", "must have at least 1 row", 0);
   requireLevel({alpha});
   double total = 0;
   for (const double coverage : coverages) total += std::abs(coverage - (1 - alpha));
-  return total / double(coverages.size());
+  const std::size_t worst = std::ranges::min_element(coverages) - coverages.begin();
+  return {total / double(coverages.size()), worst};
 }
 
 }  // namespace coverset

@@ -14,6 +14,7 @@
 namespace coverset {
 namespace {
 
+constexpr std::size_t kMaxColumns = 5000;
 constexpr std::size_t kMaxSearchRows = 10000;
 constexpr std::size_t kRowsForCuts = 1000;
 constexpr std::size_t kBins = 128;
@@ -61,8 +62,13 @@ Stretch worstStretch(Column positions, Values covered, double least, double toBe
 
 }  // namespace
 
-Slab worstSlab(Matrix<const double> features, std::span<const std::uint8_t> covered,
-               const SlabSearch& search, Output direction) {
+Slab worstSlab(Matrix<const double> features, ConstFlags covered, const SlabSearch& search) {
+  requireLength("features", features.rows, covered.size());
+  if (features.rows < 2) refuse("features", "must have at least 2 rows", features.rows);
+  if (features.columns < 1) refuseAs("shape-mismatch", "features", "must have at least 1 column");
+  if (features.columns > kMaxColumns) {
+    refuseAs("too-large", "features", "must have at most 5000 columns", features.columns);
+  }
   requireFinite("features", features);
   if (!(search.share > 0 && search.share <= 1))
     refuse("share", "must be above 0 and at most 1", search.share);
@@ -91,6 +97,7 @@ Slab worstSlab(Matrix<const double> features, std::span<const std::uint8_t> cove
 
   Random random(search.seed);
   Stretch worst;
+  std::vector<double> direction(columns);
   for (std::size_t k = 0; k <= columns + search.directions; ++k) {
     Column trial(columns);
     if (k < columns) {
@@ -110,7 +117,7 @@ Slab worstSlab(Matrix<const double> features, std::span<const std::uint8_t> cove
     std::ranges::copy(trial, direction.data());
   }
 
-  Slab slab{worst.range};
+  Slab slab{direction, worst.range};
   for (std::size_t i = hits.size(); i < features.rows; ++i) {
     const double position = dot(features.row(order[i]), direction);
     if (!(position >= slab.range.min && position <= slab.range.max)) continue;

@@ -3,6 +3,8 @@
 // Romano et al. 2020, because the minimum over many slabs is low even when coverage is even.
 #pragma once
 
+#include <vector>
+
 #include "coverset/base/views.h"
 
 namespace coverset {
@@ -16,6 +18,8 @@ struct SlabSearch {
 };
 
 struct Slab {
+  // In the features' own units.
+  std::vector<double> direction;
   Range range;
   // Of the rows that the search never saw: how many are in the slab, and how many of those are
   // covered.
@@ -23,8 +27,7 @@ struct Slab {
   double covered = 0;
 };
 
-// Needs at least two rows. Writes the slab's direction, in the features' own units.
-Slab worstSlab(Matrix<const double> features, std::span<const std::uint8_t> covered,
-               const SlabSearch& search, Output direction);
+// Needs at least two rows.
+Slab worstSlab(Matrix<const double> features, ConstFlags covered, const SlabSearch& search = {});
 
 }  // namespace coverset

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "coverset/base/error.h"
 #include "coverset/calibration/rank.h"
 
 namespace coverset {
 namespace {
+
+constexpr double kFewMisses = 5;
 
 // Twice the log likelihood ratio of the observed miss rate to the given one.
 double deviance(double misses, double hits, double rate) {
@@ -22,8 +25,9 @@ LikelihoodRatio onOneDegree(double statistic) {
 
 }  // namespace
 
-Backtest backtest(std::span<const std::uint8_t> covered, double alpha) {
+Backtest backtest(ConstFlags covered, double alpha) {
   requireLevel({alpha});
+  if (covered.empty()) refuse("sets", "must have at least 1 row", 0);
   std::size_t misses = 0;
   for (const std::uint8_t hit : covered) misses += hit == 0;
   std::size_t missesAfterMiss = 0;
@@ -42,10 +46,10 @@ Backtest backtest(std::span<const std::uint8_t> covered, double alpha) {
                  deviance(missesAfterHit, pairs - afterMiss - missesAfterHit, laterMisses / pairs);
   }
   const double both = rate + clustering;
-  return {static_cast<double>(misses),
-          onOneDegree(rate),
-          onOneDegree(clustering),
-          {both, std::exp(-both / 2)}};
+  const double expected = alpha * covered.size();
+  return {static_cast<double>(misses), expected,
+          expected < kFewMisses,       onOneDegree(rate),
+          onOneDegree(clustering),     {both, std::exp(-both / 2)}};
 }
 
 }  // namespace coverset

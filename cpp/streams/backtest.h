@@ -2,8 +2,7 @@
 // from the chi-squared limit, so they are rough when only a few misses are expected.
 #pragma once
 
-#include <cstdint>
-#include <span>
+#include "coverset/base/views.h"
 
 namespace coverset {
 
@@ -14,6 +13,9 @@ struct LikelihoodRatio {
 
 struct Backtest {
   double misses;
+  double expectedMisses;
+  // Whether so few misses are expected that the p-values are rough.
+  bool rough;
   // Is the miss rate alpha? (Kupiec 1995.) No miss in 250 steps at 0.01 gives the statistic 5.025.
   LikelihoodRatio kupiec;
   // Is a miss as likely after a miss as after a hit? (Christoffersen 1998.)
@@ -22,7 +24,7 @@ struct Backtest {
   LikelihoodRatio conditionalCoverage;
 };
 
-// `covered` is in time order.
-Backtest backtest(std::span<const std::uint8_t> covered, double alpha);
+// `covered` is in time order, and has at least one step.
+Backtest backtest(ConstFlags covered, double alpha);
 
 }  // namespace coverset

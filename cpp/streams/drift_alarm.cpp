@@ -5,6 +5,8 @@
 #include <numbers>
 
 #include "coverset/base/error.h"
+#include "coverset/base/packed.h"
+#include "coverset/streams/saved_numbers.h"
 
 namespace coverset {
 namespace {
@@ -27,13 +29,18 @@ double reserve(double steps) { return 1 / std::log(steps + std::numbers::e); }
 
 }  // namespace
 
+Names namesOf(DriftDirection) {
+  static constexpr std::array kNames{"any", "up", "down"};
+  return kNames;
+}
+
 DriftAlarm::DriftAlarm(const DriftSettings& settings, Values reference)
     : settings_(settings), random_(settings.seed) {
   if (!(settings.delta > 0 && settings.delta < 1)) {
-    refuse("delta", "must be above 0 and below 1", settings.delta);
+    refuseOption("delta", "must be above 0 and below 1", settings.delta);
   }
   if (settings.memory < 1 || settings.memory > kLargestMemory) {
-    refuse("memory", "must be from 1 to 10000000", settings.memory);
+    refuseOption("memory", "must be from 1 to 10000000", settings.memory);
   }
   requireNumbers("reference", reference);
   // Selection sampling (Knuth's Algorithm S), which keeps a fair sample even of a sorted reference.
@@ -45,6 +52,7 @@ DriftAlarm::DriftAlarm(const DriftSettings& settings, Values reference)
 }
 
 void DriftAlarm::observe(Values scores, Output logWealth) {
+  if (!logWealth.empty()) requireLength("the log wealth", logWealth.size(), scores.size());
   requireNumbers("scores", scores);
   for (std::size_t i = 0; i < scores.size(); ++i) {
     bet(smoothedPValue(scores[i] + 0.0));
@@ -101,28 +109,38 @@ void DriftAlarm::bet(double pValue) {
   ++status_.steps;
 }
 
-void DriftAlarm::transfer(LegacyArchive& archive) {
-  archive.number(status_.steps, 0, kLargestCount / 2);
-  archive.finite(status_.logWealth);
-  archive.number(status_.peakLogWealth, 0);
-  archive.number(status_.alarmAt, -1, status_.steps);
-  archive.number(status_.changeAt, -1, status_.alarmAt);
+void DriftAlarm::state(Archive& archive) {
+  archive.nested("options", [&] {
+    archive.field("delta", settings_.delta);
+    archive.field("direction", settings_.direction);
+    archive.count("memory", settings_.memory, kLargestMemory);
+    archive.field("seed", settings_.seed);
+  });
+  if (archive.reads()) *this = DriftAlarm(settings_);
+  packed<double>(archive, "numbers", [&](Archive& part) { numbers(part); });
+}
+
+void DriftAlarm::numbers(Archive& archive) {
+  archive.within(nullptr, status_.steps, 0, kLargestCount / 2);
+  finiteNumber(archive, status_.logWealth);
+  archive.within(nullptr, status_.peakLogWealth, 0);
+  archive.within(nullptr, status_.alarmAt, -1, status_.steps);
+  archive.within(nullptr, status_.changeAt, -1, status_.alarmAt);
   for (Bet& bet : bets_) {
-    archive.number(bet.wealth, -kInfinity, kLargestCount);
-    archive.number(bet.start, 0, status_.steps);
-    archive.number(bet.startWealth, -kInfinity, kLargestCount);
+    archive.within(nullptr, bet.wealth, -kInfinity, kLargestCount);
+    archive.within(nullptr, bet.start, 0, status_.steps);
+    archive.within(nullptr, bet.startWealth, -kInfinity, kLargestCount);
   }
-  std::size_t high = random_.state >> 32;
-  std::size_t low = random_.state & UINT32_MAX;
-  archive.count(high, UINT32_MAX);
-  archive.count(low, UINT32_MAX);
-  random_.state = std::uint64_t{high} << 32 | low;
+  auto high = static_cast<std::uint32_t>(random_.state >> 32);
+  auto low = static_cast<std::uint32_t>(random_.state);
+  archive(high, low);
+  if (archive.reads()) random_.state = std::uint64_t{high} << 32 | low;
 
   std::vector<double> scores(history_.size());
   for (std::size_t i = 0; i < scores.size(); ++i) scores[i] = history_.smallest(i + 1);
-  archive.list(scores, settings_.memory, kInfinity);
+  numberList(archive, scores, settings_.memory, kInfinity);
   archive.require(std::ranges::is_sorted(scores));
-  if (archive.restores()) history_ = SortedBlocks(scores);
+  if (archive.reads()) history_ = SortedBlocks(scores);
 }
 
 }  // namespace coverset

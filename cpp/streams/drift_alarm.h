@@ -6,19 +6,22 @@
 // these are independent and uniform, so the wealth from betting against that is a martingale, and
 // by Ville's inequality rarely reaches 1 / delta. A share of the wealth starts betting at every
 // step, so that a long calm does not use it up.
+//
+// The wealth starts at 1, and the alarm rings when it reaches 100 at the usual delta.
 #pragma once
 
 #include <array>
 #include <cmath>
 
+#include "coverset/base/archive.h"
 #include "coverset/base/random.h"
-#include "coverset/streams/legacy_archive.h"
 #include "coverset/streams/sorted_blocks.h"
 
 namespace coverset {
 
 // Which change to bet on. kAny also covers scores that spread out both ways.
 enum class DriftDirection { kAny, kUp, kDown };
+Names namesOf(DriftDirection);
 
 struct DriftSettings {
   double delta = 0.01;
@@ -42,18 +45,20 @@ struct DriftStatus {
   [[nodiscard]] double pValue() const { return std::exp(-peakLogWealth); }
 };
 
-class DriftAlarm {
+class DriftAlarm : public Saveable {
  public:
-  // `reference` holds scores from before the stream, such as a calibration's, in any order.
-  explicit DriftAlarm(const DriftSettings& settings, Values reference = {});
+  static constexpr const char* kKind = "DriftAlarm";
 
+  // `reference` holds scores from before the stream, such as a calibration's, in any order.
+  explicit DriftAlarm(const DriftSettings& settings = {}, Values reference = {});
+
+  [[nodiscard]] const DriftSettings& settings() const { return settings_; }
   [[nodiscard]] const DriftStatus& status() const { return status_; }
 
   // Scores may be infinite. `logWealth`, unless empty, gets the log wealth after each score.
   void observe(Values scores, Output logWealth = {});
 
-  // Restore only into a new alarm with the same settings and no reference.
-  void transfer(LegacyArchive& archive);
+  void state(Archive& archive) override;
 
  private:
   // One betting function, over all start times. In logs.
@@ -66,6 +71,7 @@ class DriftAlarm {
 
   double smoothedPValue(double score);
   void bet(double pValue);
+  void numbers(Archive& archive);
 
   DriftSettings settings_;
   Random random_;

@@ -111,16 +111,17 @@ class ExpertRule final : public Rule {
     }
   }
 
-  void transfer(LegacyArchive& archive) override {
-    archive.number(debt_, -kLargestCount, kLargestCount);
-    for (double* count : {&seen_, &lag_, &repeats_}) archive.number(*count, 0, kLargestCount);
-    archive.finite(last_);
-    archive.number(typicalLoss_, 0, 2 * kLargestScore);
+  void state(Archive& archive) override {
+    archive.within(nullptr, debt_, -kLargestCount, kLargestCount);
+    for (double* count : {&seen_, &lag_, &repeats_})
+      archive.within(nullptr, *count, 0, kLargestCount);
+    finiteNumber(archive, last_);
+    archive.within(nullptr, typicalLoss_, 0, 2 * kLargestScore);
     for (std::size_t i = 0; i < kExperts; ++i) {
-      archive.number(centres_[i], -kLargestScore, kLargestScore);
-      archive.number(scales_[i], 0, 2 * kLargestScore);
-      archive.number(weights_[i], kShare / kExperts, 1);
-      windows_[i].transfer(archive);
+      archive.within(nullptr, centres_[i], -kLargestScore, kLargestScore);
+      archive.within(nullptr, scales_[i], 0, 2 * kLargestScore);
+      archive.within(nullptr, weights_[i], kShare / kExperts, 1);
+      windows_[i].state(archive);
     }
     archive.require(seen_ == 0 || windows_[0].size() > 0);
   }

@@ -25,9 +25,9 @@ class Aci final : public Rule {
     window_.add(feedback.score);
   }
 
-  void transfer(LegacyArchive& archive) override {
-    archive.finite(level_);
-    window_.transfer(archive);
+  void state(Archive& archive) override {
+    finiteNumber(archive, level_);
+    window_.state(archive);
   }
 
  private:
@@ -64,11 +64,11 @@ class Dtaci final : public Rule {
     window_.add(feedback.score);
   }
 
-  void transfer(LegacyArchive& archive) override {
-    archive.finite(debt_);
-    for (double& level : levels_) archive.number(level, -1, 2);
-    for (double& weight : weights_) archive.number(weight, kShare / kExperts, 1);
-    window_.transfer(archive);
+  void state(Archive& archive) override {
+    finiteNumber(archive, debt_);
+    for (double& level : levels_) archive.within(nullptr, level, -1, 2);
+    for (double& weight : weights_) archive.within(nullptr, weight, kShare / kExperts, 1);
+    window_.state(archive);
   }
 
  private:

@@ -47,10 +47,14 @@ void Pending::compact() {
   oldest_ = 0;
 }
 
-void Pending::transfer(LegacyArchive& archive, double lastId) {
-  compact();
-  archive.number(dropped_, 0, kLargestCount);
-  archive.list(slots_, capacity_ * stride_, kInfinity);
+void Pending::state(Archive& archive, double lastId) {
+  archive.within(nullptr, dropped_, 0, kLargestCount);
+  if (!archive.reads()) {
+    Pending live = *this;
+    live.compact();
+    return archive(live.slots_);
+  }
+  numberList(archive, slots_, capacity_ * stride_, kInfinity);
   archive.require(slots_.size() % stride_ == 0);
   size_ = slots_.size() / stride_;
   double previous = 0;

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "coverset/streams/legacy_archive.h"
+#include "coverset/streams/saved_numbers.h"
 
 namespace coverset {
 
@@ -25,8 +25,8 @@ class Pending {
   // Takes what find() returned.
   void remove(double* record);
 
-  // `lastId` is the highest id that a restored record may have.
-  void transfer(LegacyArchive& archive, double lastId);
+  // Read only into a new one. `lastId` is the highest id that a record may have.
+  void state(Archive& archive, double lastId);
 
  private:
   // Each slot starts with its id and whether it is live.

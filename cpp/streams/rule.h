@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "coverset/streams/legacy_archive.h"
+#include "coverset/streams/saved_numbers.h"
 
 namespace coverset {
 
@@ -31,7 +31,7 @@ class Rule {
   // Writes the threshold, and then whatever else the rule wants back with the feedback.
   virtual void issue(double* ticket) = 0;
   virtual void learn(const Feedback& feedback) = 0;
-  virtual void transfer(LegacyArchive& archive) = 0;
+  virtual void state(Archive& archive) = 0;
 };
 
 struct RuleSettings {

@@ -56,10 +56,10 @@ double ScoreWindow::pValue(double score) {
   return (size() + 1.0 - sorted_.countBelow(score)) / (size() + 1.0);
 }
 
-void ScoreWindow::transfer(LegacyArchive& archive) {
-  archive.list(ring_, capacity_, kLargestScore);
-  archive.count(oldest_, size() == capacity_ ? capacity_ - 1 : 0);
-  if (archive.restores()) sortFrom(-kInfinity);
+void ScoreWindow::state(Archive& archive) {
+  numberList(archive, ring_, capacity_, kLargestScore);
+  archive.count(nullptr, oldest_, size() == capacity_ ? capacity_ - 1 : 0);
+  if (archive.reads()) sortFrom(-kInfinity);
 }
 
 }  // namespace coverset

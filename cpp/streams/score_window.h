@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "coverset/streams/legacy_archive.h"
+#include "coverset/streams/saved_numbers.h"
 #include "coverset/streams/sorted_blocks.h"
 
 namespace coverset {
@@ -37,7 +37,7 @@ class ScoreWindow {
   // The score is within threshold(level) exactly when this exceeds the level.
   [[nodiscard]] double pValue(double score);
 
-  void transfer(LegacyArchive& archive);
+  void state(Archive& archive);
 
  private:
   // Makes sure that the `depth` largest scores are sorted.

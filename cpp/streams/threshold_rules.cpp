@@ -39,10 +39,10 @@ class ThresholdRule : public Rule {
     }
   }
 
-  void transfer(LegacyArchive& archive) override {
-    archive.number(threshold_, -kFarthest);
-    archive.number(steps_, 0, kLargestCount);
-    window_.transfer(archive);
+  void state(Archive& archive) override {
+    archive.within(nullptr, threshold_, -kFarthest);
+    archive.within(nullptr, steps_, 0, kLargestCount);
+    window_.state(archive);
     archive.require(threshold_ == kInfinity || window_.size() > 0);
   }
 
@@ -73,9 +73,9 @@ class Pid final : public ThresholdRule {
     ticket[0] += saturated ? angle * kInfinity : window_.range() * tangent(angle);
   }
 
-  void transfer(LegacyArchive& archive) override {
-    ThresholdRule::transfer(archive);
-    archive.number(excess_, -kLargestCount, kLargestCount);
+  void state(Archive& archive) override {
+    ThresholdRule::state(archive);
+    archive.within(nullptr, excess_, -kLargestCount, kLargestCount);
   }
 
  private:
@@ -95,10 +95,10 @@ class Decay final : public ThresholdRule {
 
   void issue(double* ticket) override { ticket[0] = threshold_; }
 
-  void transfer(LegacyArchive& archive) override {
-    ThresholdRule::transfer(archive);
-    archive.number(gamma_, 0, kFarthest);
-    archive.number(origin_, -kFarthest, kFarthest);
+  void state(Archive& archive) override {
+    ThresholdRule::state(archive);
+    archive.within(nullptr, gamma_, 0, kFarthest);
+    archive.within(nullptr, origin_, -kFarthest, kFarthest);
   }
 
  private:

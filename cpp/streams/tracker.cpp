@@ -17,24 +17,28 @@ constexpr std::size_t kBandLength = 3;
 constexpr std::size_t kMostRules = 2;
 using Tickets = std::array<double, kMostRules * Rule::kLongestTicket>;
 
-std::size_t ruleCount(const TrackerSettings& settings) {
-  return settings.sides == TrackerSides::kEqualTailed ? 2 : 1;
-}
-
 TrackerSettings completed(TrackerSettings settings) {
   requireLevel({settings.alpha});
   if (!(settings.gamma >= 0 && settings.gamma <= kLargestScore)) {
     refuse("gamma", "must be above 0 and at most 1e300", settings.gamma);
   }
-  if (settings.window > kLargestWindow)
-    refuse("window", "must be at most 1000000", settings.window);
+  if (settings.gamma > 0 &&
+      (settings.method == TrackerMethod::kAuto || settings.method == TrackerMethod::kDtaci)) {
+    refuseOption("gamma", "must be left out, because \"auto\" and \"dtaci\" set their own steps",
+                 settings.gamma);
+  }
+  if (settings.window > kLargestWindow) {
+    refuseOption("window", "must be at most 1000000", settings.window);
+  }
+  requireRange(settings.shape.range);
   if (settings.maxPending < 1 || settings.maxPending > kLargestWindow) {
-    refuse("maxPending", "must be from 1 to 1000000", settings.maxPending);
+    refuseOption("maxPending", "must be from 1 to 1000000", settings.maxPending);
   }
   if (settings.window == 0) {
     // Enough for about ten scores beyond the quantile. PID needs only the window's range.
     const bool pid = settings.method == TrackerMethod::kPid;
-    const double needed = std::ceil((pid ? 1 : 10) * ruleCount(settings) / settings.alpha);
+    const double needed =
+        std::ceil((pid ? 1 : 10) * settings.shape.scored().size() / settings.alpha);
     settings.window = std::clamp<double>(needed, pid ? 100 : 500, kLargestWindow);
   }
   return settings;
@@ -42,7 +46,7 @@ TrackerSettings completed(TrackerSettings settings) {
 
 std::vector<std::unique_ptr<Rule>> makeRules(const TrackerSettings& settings) {
   constexpr std::array kMakers{expertRule, aciRule, dtaciRule, pidRule, decayRule};
-  std::vector<std::unique_ptr<Rule>> rules(ruleCount(settings));
+  std::vector<std::unique_ptr<Rule>> rules(settings.shape.scored().size());
   for (auto& rule : rules) {
     rule = kMakers[static_cast<std::size_t>(settings.method)](
         {settings.alpha / rules.size(), settings.gamma, settings.window});
@@ -62,6 +66,20 @@ Bands rowOf(const Bands& bands, std::size_t i) {
 
 }  // namespace
 
+Names namesOf(TrackerMethod) {
+  static constexpr std::array kNames{"auto", "aci", "dtaci", "pid", "decay"};
+  return kNames;
+}
+
+void TrackerSettings::state(Archive& archive) {
+  archive.field("alpha", alpha);
+  archive.field("method", method);
+  archive.optional("gamma", gamma, 0.0);
+  if (archive.has("window", window > 0)) archive.count("window", window, kLargestWindow);
+  shape.state(archive);
+  archive.count("maxPending", maxPending, kLargestWindow);
+}
+
 void requireTrackable(Values scores) {
   for (std::size_t i = 0; i < scores.size(); ++i) {
     if (std::abs(scores[i]) <= kLargestScore) continue;
@@ -71,14 +89,12 @@ void requireTrackable(Values scores) {
 
 Tracker::Tracker(const TrackerSettings& settings)
     : settings_(completed(settings)),
+      sides_(settings_.shape.scored()),
       rules_(makeRules(settings_)),
       ticketLength_(rules_[0]->ticketLength()),
       pending_(kBandLength + rules_.size() * ticketLength_, settings_.maxPending) {}
 
-Side Tracker::side(std::size_t rule) const {
-  if (settings_.sides == TrackerSides::kSymmetric) return Side::kBoth;
-  return settings_.sides == TrackerSides::kUpper || rule == 1 ? Side::kUpper : Side::kLower;
-}
+double Tracker::scoresNeeded() const { return pointsNeeded({settings_.alpha / rules_.size()}); }
 
 double* Tracker::awaited(double id) {
   double* record = pending_.find(id);
@@ -93,7 +109,7 @@ double* Tracker::awaited(double id) {
 }
 
 void Tracker::scoreRows(const Bands& bands, Values y, std::size_t rule, Output scores) const {
-  bandScores(bands, y, side(rule), settings_.range, scores);
+  bandScores(bands, y, sides_[rule], settings_.shape.range, scores);
   for (std::size_t i = 0; i < scores.size(); ++i) {
     if (std::abs(scores[i]) <= kLargestScore) continue;
     refuse("y", "must be within 1e300 scales of its prediction", y[i], i);
@@ -117,9 +133,9 @@ void Tracker::issue(double* tickets) {
 // `first` and `last` are the thresholds of the first and last rule, which may be the same one.
 void Tracker::writeIntervals(const Bands& bands, Values first, Values last,
                              const IntervalsOut& out) const {
-  const Range range = settings_.range;
-  bandIntervals(bands, settings_.sides == TrackerSides::kUpper ? PerRow(kInfinity) : first,
-                settings_.sides == TrackerSides::kLower ? PerRow(kInfinity) : last, range, out);
+  const Range range = settings_.shape.range;
+  bandIntervals(bands, settings_.shape.sides == Sides::kUpper ? PerRow(kInfinity) : first,
+                settings_.shape.sides == Sides::kLower ? PerRow(kInfinity) : last, range, out);
   // Infinite bounds have no midpoint, so such an empty set sits at the band's.
   for (std::size_t i = 0; i < first.size(); ++i) {
     if (std::min(first[i], last[i]) > -kInfinity) continue;
@@ -134,8 +150,8 @@ bool Tracker::outside(const Bands& row, double y, std::size_t rule, double thres
   double lower = 0;
   double upper = 0;
   std::uint8_t empty = 0;
-  bandIntervals(row, side(rule) == Side::kUpper ? kInfinity : threshold,
-                side(rule) == Side::kLower ? kInfinity : threshold, {},
+  bandIntervals(row, sides_[rule] == Side::kUpper ? kInfinity : threshold,
+                sides_[rule] == Side::kLower ? kInfinity : threshold, {},
                 {{&lower, 1}, {&upper, 1}, {&empty, 1}});
   return empty != 0 || y < lower || y > upper;
 }
@@ -246,13 +262,13 @@ void Tracker::replayScores(Values scores, Output thresholds) {
   if (counted) status_.issued += scores.size();
 }
 
-void Tracker::transfer(LegacyArchive& archive) {
+void Tracker::state(Archive& archive) {
   for (double* count : {&status_.issued, &status_.steps, &status_.misses, &status_.seen}) {
-    archive.number(*count, 0, kLargestCount / 2);
+    archive.within(nullptr, *count, 0, kLargestCount / 2);
     archive.require(*count == std::floor(*count));
   }
-  for (auto& rule : rules_) rule->transfer(archive);
-  pending_.transfer(archive, status_.issued);
+  for (auto& rule : rules_) rule->state(archive);
+  pending_.state(archive, status_.issued);
 }
 
 }  // namespace coverset

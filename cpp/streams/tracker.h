@@ -1,6 +1,6 @@
-// Prediction sets for a stream that may drift. Each prediction is issued with an id, and its
-// outcome may be reported at any later time, or never. A call that refuses its input changes
-// nothing.
+// The engine of AdaptiveConformal: it runs a rule for each calibrated side, and matches feedback to
+// the prediction that it is about. It checks values and trusts lengths. A call that refuses its
+// input changes nothing.
 //
 // Use one tracker either for bands (predictBand, updateBand, replayBands) or for any other score
 // (predictScore, updateScore, replayScores).
@@ -9,30 +9,32 @@
 #include <memory>
 #include <vector>
 
-#include "coverset/sets/band.h"
+#include "coverset/sets/sides.h"
 #include "coverset/streams/pending.h"
 #include "coverset/streams/rule.h"
 
 namespace coverset {
 
+// See rule.h. kAuto is the expert rule.
 enum class TrackerMethod { kAuto, kAci, kDtaci, kPid, kDecay };
-
-// Equal tails run one rule for each side, at alpha / 2.
-enum class TrackerSides { kSymmetric, kEqualTailed, kLower, kUpper };
+Names namesOf(TrackerMethod);
 
 inline constexpr std::size_t kLargestWindow = 1'000'000;
 
 struct TrackerSettings {
-  TrackerMethod method = TrackerMethod::kAuto;
+  // The long-run miss rate.
   double alpha = 0.1;
-  // 0 stands for the method's own step size.
+  TrackerMethod method = TrackerMethod::kAuto;
+  // 0 stands for the method's own step size. kAuto and kDtaci take no other.
   double gamma = 0;
   // 0 stands for 500 (100 for PID), or more if a small alpha needs it.
   std::size_t window = 0;
-  TrackerSides sides = TrackerSides::kSymmetric;
-  Range range = {};
+  // For intervals. Equal tails run one rule for each side, at alpha / 2.
+  BandShape shape = {};
   // Past this many predictions without feedback, the oldest is dropped.
   std::size_t maxPending = 100'000;
+
+  void state(Archive& archive);
 };
 
 struct TrackerStatus {
@@ -52,6 +54,8 @@ class Tracker {
   [[nodiscard]] const TrackerSettings& settings() const { return settings_; }
   [[nodiscard]] const TrackerStatus& status() const { return status_; }
   [[nodiscard]] const Pending& pending() const { return pending_; }
+  // The fewest scores that give each side a finite threshold.
+  [[nodiscard]] double scoresNeeded() const;
 
   // Both issue the prediction whose id is then status().issued.
   void predictBand(const Bands& row, const IntervalsOut& out);
@@ -78,11 +82,10 @@ class Tracker {
   // Refuses the rows that replayBands would.
   void requireRows(const Bands& bands, Values y) const;
 
-  // Restore only into a new tracker with the same settings.
-  void transfer(LegacyArchive& archive);
+  // Its numbers, without names. Read only into a new tracker with the same settings.
+  void state(Archive& archive);
 
  private:
-  [[nodiscard]] Side side(std::size_t rule) const;
   [[nodiscard]] double* awaited(double id);
   void scoreRows(const Bands& bands, Values y, std::size_t rule, Output scores) const;
   void issue(double* tickets);
@@ -92,6 +95,8 @@ class Tracker {
              bool counted);
 
   TrackerSettings settings_;
+  // The terms of a band's score that each rule follows.
+  std::span<const Side> sides_;
   std::vector<std::unique_ptr<Rule>> rules_;
   std::size_t ticketLength_;
   Pending pending_;

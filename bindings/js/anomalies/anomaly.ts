@@ -1,5 +1,7 @@
 import { CoversetError, refuse, type Warning } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
+import { owning } from "../base/handle.js";
+import { Held } from "../base/held.js";
 import { checkColumns, Numbers, readMatrix, readVector } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
@@ -10,24 +12,19 @@ import {
   readShare,
   refuseOption,
 } from "../base/inputs/fields.js";
+import { checkLimit } from "../base/inputs/limits.js";
 import type { Matrix, Vector } from "../base/inputs/types.js";
-import { CONDITIONS } from "../calibration/conditions.js";
-import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
+import { type Saved, save } from "../base/saving.js";
+import { deletingOnError, readState, type Words } from "../base/state.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration } from "../calibration/calibration.js";
+import { CONDITIONS, RowConditions } from "../calibration/conditions.js";
+import { LEVEL_OPTIONS, type Level, readLevel } from "../calibration/level.js";
+import { Query } from "../calibration/query.js";
 import type { Conditions, LevelOptions } from "../calibration/types.js";
-import { Calibrated } from "../legacy/calibrated.js";
-import { Calibration } from "../legacy/calibration.js";
-import { copyScores } from "../legacy/copy-scores.js";
-import { calibrationCore } from "../legacy/core.js";
-import { owning } from "../legacy/handle.js";
-import { Query } from "../legacy/query.js";
-import { Strata } from "../legacy/strata.js";
-import { streamsCore } from "../streams/core.js";
-import {
-  type FeatureScore,
-  fitFeatureScore,
-  restoreFeatureScore,
-  splitForTraining,
-} from "./feature-score.js";
+import core from "../generated/anomalies/anomaly_detector.js";
+import type { AnomalyDetector as Native } from "../generated/types.js";
+import { AS_TRAINING, FeatureScore, readSettings } from "./feature-score.js";
 
 /** Your own scores, where higher is stranger, or features for a built-in score. */
 export type AnomalyData = ({ scores: Vector } | { features: Matrix }) & Conditions;
@@ -55,9 +52,11 @@ const FEATURE_OPTIONS = ["score", "neighbors", "seed"];
 export class AnomalyDetector extends Calibrated {
   /** @internal */
   static readonly kind = "AnomalyDetector";
+  /** @internal */
+  declare protected readonly calibration: Calibration<Native>;
   readonly #score: FeatureScore | undefined;
 
-  private constructor(calibration: Calibration, score?: FeatureScore) {
+  private constructor(calibration: Calibration<Native>, score?: FeatureScore) {
     super(calibration);
     this.#score = score;
   }
@@ -73,42 +72,66 @@ export class AnomalyDetector extends Calibrated {
     const fields = readFields(data, "data", [...FIELDS, "training"]);
     const settings = readOptions(options, [...LEVEL_OPTIONS, ...FEATURE_OPTIONS]);
     const level = readLevel(settings);
+    const kind = core().AnomalyDetector;
     if (readEither(fields, "scores", "features") === "scores") {
       const rule = "must be left out, because it is for features and you gave scores";
       if (fields.training !== undefined) refuse("training", rule, fields.training);
       for (const name of FEATURE_OPTIONS)
         if (settings[name] !== undefined) refuseOption(name, rule, settings[name]);
       const scores = readVector(fields.scores, "scores");
-      return new AnomalyDetector(
-        new Calibration([copyScores(scores)], Strata.read(fields, scores), level),
-      );
+      return new AnomalyDetector(Calibration.ofScores(kind, kind.blank(), fields, level, scores));
     }
-    let features = readMatrix(fields.features, "features");
-    let strata = Strata.read(fields, features);
-    let training: Numbers;
-    if (fields.training === undefined) {
-      [training, features, strata] = splitForTraining(features, strata, settings.seed);
-    } else {
-      training = readMatrix(fields.training, "training");
-      checkColumns(features, training.columns, "as the training rows have");
-    }
+    const features = readMatrix(fields.features, "features");
+    if (fields.training === undefined)
+      return AnomalyDetector.#split(fields, features, level, settings);
+    const training = readMatrix(fields.training, "training");
+    checkColumns(features, training.columns, AS_TRAINING);
     return owning((own) => {
-      const score = own(fitFeatureScore(training, settings));
-      return new AnomalyDetector(new Calibration([score.of(features)], strata, level), score);
+      const score = own(FeatureScore.fit(training, readSettings(settings, false)));
+      const calibration = Calibration.scored(kind, kind.blank(), fields, level, {
+        rows: features,
+        bytesPerRow: features.bytesPerRow + 8,
+        score: (chunk, [out]) => score.write(chunk, features, out),
+      });
+      return new AnomalyDetector(calibration, score);
+    });
+  }
+
+  static #split(data: Fields, features: Numbers, level: Level, options: Fields): AnomalyDetector {
+    const conditions = new RowConditions(data, features);
+    const settings = readSettings(options, true);
+    checkLimit("the training rows", "heldValues", (features.length >> 1) * features.columns);
+    const native = call((frame) =>
+      core().AnomalyDetector.calibrate(
+        frame.input(features),
+        settings,
+        ...conditions.load(frame),
+        level.alpha,
+        level.delta ?? 0,
+      ),
+    );
+    return AnomalyDetector.#of(native, conditions.groups?.labels);
+  }
+
+  /** Takes over a C++ detector. Its score is kept apart, as the cache may drop a calibration. */
+  static #of(native: Native, groups: Words[string]): AnomalyDetector {
+    return owning((own) => {
+      const score = deletingOnError(native, () =>
+        native.takesFeatures() ? own(new FeatureScore(native.takeScore())) : undefined,
+      );
+      const held = new Held(core().AnomalyDetector, native, { groups });
+      return new AnomalyDetector(new Calibration(held), score);
     });
   }
 
   /** @internal */
-  static fromState(state: Fields): AnomalyDetector {
-    const calibration = Calibration.fromState(state.calibration);
-    return new AnomalyDetector(
-      calibration,
-      state.score === undefined ? undefined : restoreFeatureScore(state),
-    );
+  static fromState(state: Fields, version: number): AnomalyDetector {
+    const native = core().AnomalyDetector.blank();
+    return AnomalyDetector.#of(native, readState(native, state, version).groups);
   }
 
   override get warnings(): Warning[] {
-    const needed = calibrationCore().pointsNeeded(...this.calibration.sideLevel(this.alpha));
+    const needed = this.calibration.shortfall(this.alpha).needed;
     const where = this.groups ? " in each group" : "";
     const message = `Some rows can never be flagged: alpha ${this.alpha} needs at least ${needed} calibration rows${where}, with finite scores. Add normal rows or raise alpha.`;
     return super.warnings.slice(0, 1).map(({ code }) => ({ code, message }));
@@ -116,7 +139,9 @@ export class AnomalyDetector extends Calibrated {
 
   /** How strange each row is: the built-in score of features, or a copy of your own. */
   score(data: AnomalyData): Float64Array {
-    return copyScores(this.#read(data)[1]);
+    const scores = this.#read(data)[1].toFloat64();
+    forEachChunk(scores.length, 8, (chunk) => core().AnomalyDetector.check(chunk.rows(scores)));
+    return scores;
   }
 
   /** For a normal row, the chance of a p-value at or below any level is at most that level. */
@@ -125,7 +150,11 @@ export class AnomalyDetector extends Calibrated {
     const query = new Query(this.calibration, fields, scores);
     const values = new Float64Array(scores.length);
     forEachChunk(scores.length, 16, (chunk) =>
-      query.pValues(chunk, chunk.input(scores), chunk.out(values)),
+      this.calibration.native.pValuesOfScores(
+        chunk.input(scores),
+        query.load(chunk),
+        chunk.out(values),
+      ),
     );
     return values;
   }
@@ -138,14 +167,18 @@ export class AnomalyDetector extends Calibrated {
     const query = new Query(this.calibration, fields, scores, { alpha });
     const flags = new Uint8Array(scores.length);
     forEachChunk(scores.length, 17, (chunk) => {
-      streamsCore().flagAbove(chunk.input(scores), query.thresholds(chunk), chunk.out(flags));
+      query.method.detect(chunk.input(scores), query.load(chunk), chunk.out(flags));
     });
     return flags;
   }
 
+  override toJSON(): Saved {
+    return save(AnomalyDetector.kind, { ...this.#score?.state, ...this.calibration.state });
+  }
+
   /** Frees a built-in score's memory now, which garbage collection would do later. */
   dispose(): void {
-    this.#score?.dispose?.();
+    this.#score?.dispose();
   }
 
   [Symbol.dispose](): void {
@@ -153,19 +186,14 @@ export class AnomalyDetector extends Calibrated {
   }
 
   #discover(data: AnomalyData, fdr: number, alpha: unknown): Uint8Array {
-    const weights = this.calibration.strata.weights && "weights";
-    const clash = alpha !== undefined ? "alpha" : this.delta !== undefined ? "delta" : weights;
-    if (clash) {
-      const reason =
-        clash === "alpha" ? "give one or the other" : "its promise does not cover them";
-      throw new CoversetError("invalid-option", `fdr: cannot be used with ${clash}: ${reason}`);
+    if (alpha !== undefined) {
+      const message = "fdr: cannot be used with alpha: give one or the other";
+      throw new CoversetError("invalid-option", message);
     }
+    this.calibration.native.requireDiscoverable();
     const pValues = this.pValues(data);
     const flags = new Uint8Array(pValues.length);
-    call((frame) => {
-      const all = frame.all(pValues);
-      streamsCore().flagAtMost(all, streamsCore().falseDiscoveryCutoff(all, fdr), frame.out(flags));
-    });
+    call((frame) => this.calibration.native.discover(frame.all(pValues), fdr, frame.out(flags)));
     return flags;
   }
 
@@ -176,10 +204,5 @@ export class AnomalyDetector extends Calibrated {
     if (!this.#score) return [fields, readVector(fields.scores, "scores")];
     const scores = this.#score.of(readMatrix(fields.features, "features"));
     return [fields, new Numbers("features", scores, scores.length, 1, false, Float64Array)];
-  }
-
-  /** @internal */
-  protected override settings(): object {
-    return this.#score?.state() ?? {};
   }
 }

@@ -1,10 +1,9 @@
-import { call } from "../base/frame.js";
 import { readNumber, readOptions, readShare, readWhole } from "../base/inputs/fields.js";
 import { limits } from "../base/inputs/limits.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { LevelOptions } from "../calibration/types.js";
-import { calibrationCore } from "../legacy/core.js";
-import { diagnosticsCore } from "./core.js";
+import rankCore from "../generated/calibration/rank.js";
+import core from "../generated/diagnostics/coverage_law.js";
 
 /** How coverage varies over calibration sets: Beta(rank, n + 1 - rank), for scores without ties. */
 export interface CoverageLaw {
@@ -38,30 +37,25 @@ function readPoint(value: unknown, name: string): number {
 export function coverageLaw(n: number, options?: LevelOptions): CoverageLaw {
   readWhole(n, "n", 0, limits.rows);
   const { alpha, delta = 0 } = readLevel(readOptions(options, LEVEL_OPTIONS));
-  const core = diagnosticsCore();
-  const summary = new Float64Array(3);
-  call((frame) => core.coverageLawSummary(n, alpha, delta, frame.out(summary)));
-  const [rank, mean, standardDeviation] = summary;
+  const native = core();
+  const rank = native.coverageRank(n, alpha, delta);
   return {
     n,
     rank,
-    mean,
-    standardDeviation,
-    density: (coverage) => core.coverageLawDensity(n, rank, readPoint(coverage, "coverage")),
-    cdf: (coverage) => core.coverageLawCdf(n, rank, readPoint(coverage, "coverage")),
-    quantile: (level) => core.coverageLawQuantile(n, rank, readPoint(level, "level")),
-    coveredCounts(testSize) {
-      const masses = new Float64Array(readWhole(testSize, "testSize", 0, limits.rows) + 1);
-      call((frame) => core.coverageLawCounts(n, rank, frame.out(masses)));
-      return masses;
-    },
+    mean: native.coverageMean(n, rank),
+    standardDeviation: native.coverageDeviation(n, rank),
+    density: (coverage) => native.coverageDensity(n, rank, readPoint(coverage, "coverage")),
+    cdf: (coverage) => native.coverageCdf(n, rank, readPoint(coverage, "coverage")),
+    quantile: (level) => native.coverageQuantile(n, rank, readPoint(level, "level")),
+    coveredCounts: (testSize) =>
+      native.coveredCounts(n, rank, readWhole(testSize, "testSize", 0, limits.rows)),
   };
 }
 
 /** How many calibration points keep coverage close to 1 - alpha. Any larger number does too. */
 export function calibrationSize(options?: CalibrationSizeOptions): number {
   const fields = readOptions(options, ["alpha", "tolerance", "confidence"]);
-  return diagnosticsCore().calibrationSize(
+  return core().calibrationSize(
     readShare(fields.alpha, "alpha", 0.1),
     readShare(fields.tolerance, "tolerance", 0.01),
     readShare(fields.confidence, "confidence", 0.9),
@@ -71,5 +65,5 @@ export function calibrationSize(options?: CalibrationSizeOptions): number {
 /** The fewest calibration points that give a finite threshold. */
 export function minimumCalibrationSize(options?: LevelOptions): number {
   const { alpha, delta = 0 } = readLevel(readOptions(options, LEVEL_OPTIONS));
-  return calibrationCore().pointsNeeded(alpha, delta);
+  return rankCore().pointsNeeded({ alpha, delta });
 }

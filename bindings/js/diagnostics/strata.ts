@@ -6,9 +6,10 @@ import { type Fields, readOptions, readWhole } from "../base/inputs/fields.js";
 import { compareLabels } from "../base/inputs/label-order.js";
 import { LabelIndex, readLabelList } from "../base/inputs/labels.js";
 import type { Label, Labels, Vector } from "../base/inputs/types.js";
+import core from "../generated/diagnostics/strata.js";
 import { type EvaluateOptions, evaluate, type Summary } from "../sets/evaluate.js";
-import { Sets } from "../sets/sets.js";
-import { diagnosticsCore } from "./core.js";
+import type { Sets } from "../sets/sets.js";
+import { rowsOf } from "./rows.js";
 
 /** The rows whose value lies from `min` to `max`. Both are NaN for the rows that have none. */
 export interface RangeStratum extends Summary {
@@ -40,12 +41,6 @@ export interface BinOptions extends StrataOptions {
 
 const MAX_BINS = 10_000;
 
-/** @internal The rows of a result, which the other arguments must match. */
-export function rowsOf(sets: unknown): Sized {
-  if (!(sets instanceof Sets)) refuse("sets", "must be a result of predict", sets);
-  return { field: "the sets", length: sets.length };
-}
-
 function summarize<Truth, Name>(
   sets: Sets<unknown, Truth>,
   y: Truth,
@@ -56,11 +51,8 @@ function summarize<Truth, Name>(
   const { groups = {} } = evaluate(sets, y, { groups: codes, confidence } as EvaluateOptions);
   const strata = names.map((name, code) => ({ ...name, ...groups[code] }));
   const coverages = Float64Array.from(strata, (stratum) => stratum.coverage);
-  return {
-    strata,
-    gap: call((frame) => diagnosticsCore().coverageGap(frame.all(coverages), sets.alpha)),
-    worst: strata.reduce((worst, stratum) => (stratum.coverage < worst.coverage ? stratum : worst)),
-  };
+  const { gap, worst } = call((frame) => core().unevenness(frame.all(coverages), sets.alpha));
+  return { strata, gap, worst: strata[worst] };
 }
 
 function readValues(values: unknown, like: Sized): Float64Array {
@@ -84,11 +76,7 @@ export function coverageAlong<Truth>(
   const fields = readOptions(options, ["bins", "confidence"]);
   const bins = readWhole(fields.bins, "bins", 1, MAX_BINS, 10);
   const codes = new Int32Array(numbers.length);
-  const ends = call((frame) => {
-    const ranges = frame.list(Float64Array);
-    diagnosticsCore().stratify(frame.all(numbers), bins, frame.out(codes), ranges);
-    return frame.read(ranges);
-  });
+  const ends = call((frame) => core().stratify(frame.all(numbers), bins, frame.out(codes)));
   const names = Array.from({ length: ends.length / 2 }, (_, k) => ({
     min: ends[2 * k],
     max: ends[2 * k + 1],

@@ -1,12 +1,11 @@
-import { refuse } from "../base/error.js";
 import { call } from "../base/frame.js";
 import { readMatrix } from "../base/inputs/arrays.js";
 import { readOptions, readSeed, readShare, readWhole } from "../base/inputs/fields.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import type { Matrix } from "../base/inputs/types.js";
+import core from "../generated/diagnostics/worst_slab.js";
 import type { Sets } from "../sets/sets.js";
-import { diagnosticsCore } from "./core.js";
-import { rowsOf } from "./strata.js";
+import { rowsOf } from "./rows.js";
 
 export interface SlabOptions {
   /** The least share of the rows in a slab. Default 0.1. */
@@ -27,8 +26,6 @@ export interface Slab {
   max: number;
 }
 
-const MAX_COLUMNS = 5000;
-
 /** Searches up to half the rows for the slab that is covered worst, and measures it on the rest. */
 export function worstSlabCoverage<Truth>(
   sets: Sets<unknown, Truth>,
@@ -37,28 +34,15 @@ export function worstSlabCoverage<Truth>(
   options?: SlabOptions,
 ): Slab {
   const matrix = readMatrix(features, "features", rowsOf(sets));
-  if (matrix.length < 2) refuse("features", "must have at least 2 rows", matrix.length);
-  if (matrix.columns > MAX_COLUMNS)
-    refuse("features", `must have at most ${MAX_COLUMNS} columns`, matrix.columns, "too-large");
   checkLimit("features", "heldValues", matrix.length * matrix.columns);
   const fields = readOptions(options, ["share", "directions", "seed"]);
   const share = readShare(fields.share, "share", 0.1);
   const directions = readWhole(fields.directions, "directions", 0, 100_000, 200);
   const seed = readSeed(fields.seed);
-  const covered = sets.contains(y);
-  const direction = new Float64Array(matrix.columns);
-  const found = new Float64Array(4);
-  call((f) => {
-    diagnosticsCore().worstSlab(
-      f.input(matrix),
-      f.all(covered),
-      share,
-      directions,
-      seed,
-      f.out(direction),
-      f.out(found),
-    );
-  });
-  const [min, max, count, coverage] = found;
-  return { coverage: count > 0 ? coverage : undefined, count, direction, min, max };
+  const contained = sets.contains(y);
+  const { direction, range, count, covered } = call((frame) =>
+    core().worstSlab(frame.input(matrix), frame.all(contained), { share, directions, seed }),
+  );
+  const [min, max] = range;
+  return { coverage: count > 0 ? covered / count : undefined, count, direction, min, max };
 }

@@ -1,8 +1,8 @@
 import { refuse, type Warning } from "../base/error.js";
 import { call } from "../base/frame.js";
 import { readOptions, readShare } from "../base/inputs/fields.js";
+import core from "../generated/streams/backtest.js";
 import { Sets } from "../sets/sets.js";
-import { part, streamsCore } from "./core.js";
 
 export interface LikelihoodRatioTest {
   statistic: number;
@@ -35,20 +35,11 @@ export function backtest<Truth>(
   const alpha = readShare(readOptions(options, ["alpha"]).alpha, "alpha", sets.alpha);
   const covered = sets.contains(y);
   const steps = covered.length;
-  if (steps === 0) refuse("sets", "must have at least 1 row", 0);
-  const expectedMisses = alpha * steps;
-  const message = `${steps} steps at alpha ${alpha} expect fewer than 5 misses, so the p-values are rough. Test a longer stretch.`;
-  return call((frame) => {
-    const reply = streamsCore().backtest(frame.all(covered), alpha);
-    const test = (at: number) => ({ statistic: part(reply, at), pValue: part(reply, at + 1) });
-    return {
-      steps,
-      misses: part(reply, 0),
-      expectedMisses,
-      kupiec: test(1),
-      independence: test(3),
-      conditionalCoverage: test(5),
-      warnings: expectedMisses < 5 ? [{ code: "too-few-points", message }] : [],
-    };
-  });
+  const { rough, ...tests } = call((frame) => core().backtest(frame.all(covered), alpha));
+  const warnings: Warning[] = [];
+  if (rough) {
+    const message = `${steps} steps at alpha ${alpha} expect fewer than 5 misses, so the p-values are rough. Test a longer stretch.`;
+    warnings.push({ code: "too-few-points", message });
+  }
+  return { steps, ...tests, warnings };
 }

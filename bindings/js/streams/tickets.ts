@@ -2,7 +2,7 @@
 import { refuse } from "../base/error.js";
 import type { Issued } from "./tracker-types.js";
 
-/** What C++ takes for the stamp of a bare id. */
+/** Issued::kUnstamped in C++: the stamp of a bare id. */
 const UNSTAMPED = -1;
 
 class Ticket implements Issued {

@@ -6,8 +6,8 @@ import type {
   Range,
   Vector,
 } from "../base/inputs/types.js";
-import type { Sides } from "../legacy/band.js";
-import type { ClassScoreOptions } from "../legacy/class-score.js";
+import type { ClassScoreOptions } from "../classification/class-score.js";
+import type { Sides } from "../sets/band.js";
 
 export type TrackerMethod = "auto" | "aci" | "dtaci" | "pid" | "decay";
 

@@ -76,8 +76,7 @@ TEST(CoverageLaw, IsAPowerAtTheTopRank) {
 TEST(Strata, LeaveRoomForTheRestAfterAHeavyTie) {
   const Numbers values{0, 0, 0, 0, 0, 0, 1, 2, 3, 4};
   std::vector<std::int32_t> strata(values.size());
-  Numbers ranges;
-  stratify(values, 3, strata, ranges);
+  const Numbers ranges = stratify(values, 3, strata);
   EXPECT_EQ(ranges, (Numbers{0, 0, 1, 2, 3, 4}));
   EXPECT_EQ(strata, (std::vector<std::int32_t>{0, 0, 0, 0, 0, 0, 1, 1, 2, 2}));
 }
@@ -89,9 +88,8 @@ TEST(WorstSlab, CutsBetweenTiedValues) {
     features[i] = i % 5;
     covered[i] = i % 5 == 2 ? 0 : 1;
   }
-  Numbers direction(1);
-  const Slab slab = worstSlab({features.data(), features.size(), 1}, covered, {}, direction);
-  EXPECT_EQ((Numbers{direction[0], slab.range.min, slab.range.max, slab.covered}),
+  const Slab slab = worstSlab({features.data(), features.size(), 1}, covered);
+  EXPECT_EQ((Numbers{slab.direction[0], slab.range.min, slab.range.max, slab.covered}),
             (Numbers{1, 1.5, 2.5, 0}));
   EXPECT_GT(slab.count, 30);
 }

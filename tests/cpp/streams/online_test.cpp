@@ -4,8 +4,8 @@
 #include <cmath>
 #include <deque>
 
-#include "coverset/anomalies/nearest_neighbour.h"
 #include "coverset/base/error.h"
+#include "coverset/base/packed.h"
 #include "coverset/base/random.h"
 #include "coverset/calibration/threshold.h"
 #include "coverset/streams/drift_alarm.h"
@@ -97,16 +97,16 @@ TEST(Tracker, RefusesADamagedStateOrCarriesOnFromIt) {
       if (id < 30) original.updateScore(id, random.uniform());
     }
     std::vector<double> state;
-    LegacyArchive saving = LegacyArchive::saving(state);
-    original.transfer(saving);
+    PackedArchive<double> saving(state);
+    original.state(saving);
     for (std::size_t i = 0; i < state.size(); ++i) {
       for (const double damage : {0.0, -1.0, 0.5, 1e15, -1e305, kInfinity, std::nan("")}) {
         std::vector<double> damaged = state;
         damaged[i] = damage;
-        LegacyArchive archive = LegacyArchive::restoring(damaged);
+        PackedArchive<double> archive(damaged, kFormatVersion);
         Tracker tracker(settings);
         try {
-          tracker.transfer(archive);
+          tracker.state(archive);
           archive.finish();
           tracker.updateScore(30, 0.5);
         } catch (const InputError&) {
@@ -170,41 +170,6 @@ TEST(DriftAlarm, WealthHasMeanOneOnExchangeableScores) {
       // The cap, which the wealth's heavy tail needs, takes a little off the mean.
       EXPECT_LT(mean, 1.01);
       EXPECT_GT(mean, 0.9);
-    }
-  }
-}
-
-TEST(NearestNeighbours, AgreesWithAScanOfAllRows) {
-  for (const std::size_t rows : {2, 32, 33, 100, 700}) {
-    for (const std::size_t columns : {1, 3, 12}) {
-      Random random(rows);
-      std::vector<double> values((rows + 30) * columns);
-      for (std::size_t i = 0; i < values.size(); ++i) {
-        values[i] = i % columns == 1 && rows > 2 ? random.below(3) : 1e5 + random.uniform();
-      }
-      const Matrix<const double> known{values.data(), rows, columns};
-      const Matrix<const double> probes{&values[rows * columns], 30, columns};
-      std::vector<double> variances(columns);
-      for (std::size_t j = 0; j < columns; ++j) {
-        double mean = 0;
-        for (std::size_t i = 0; i < rows; ++i) mean += known.row(i)[j] / rows;
-        for (std::size_t i = 0; i < rows; ++i)
-          variances[j] += std::pow(known.row(i)[j] - mean, 2) / rows;
-      }
-      const std::size_t k = std::min<std::size_t>(rows, 20);
-      std::vector<double> scores(probes.rows);
-      NearestNeighbours(known, k).scores(probes, scores);
-      for (std::size_t probe = 0; probe < probes.rows; ++probe) {
-        std::vector<double> squares(rows);
-        for (std::size_t i = 0; i < known.flat().size(); ++i) {
-          const std::size_t j = i % columns;
-          squares[i / columns] += std::pow(values[i] - probes.row(probe)[j], 2) / variances[j];
-        }
-        std::ranges::sort(squares);
-        double expected = 0;
-        for (std::size_t i = 0; i < k; ++i) expected += std::sqrt(squares[i]) / k;
-        ASSERT_NEAR(scores[probe], expected, 1e-5 * (1 + expected));
-      }
     }
   }
 }

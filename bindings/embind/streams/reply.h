@@ -1,0 +1,18 @@
+// A single step's few numbers cross by address, because a value_object would cost more than the
+// step. bindings/js/streams/reply.ts reads them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace coverset::embind {
+
+// They last until the next step.
+template <class... Numbers>
+std::uintptr_t reply(Numbers... numbers) {
+  static std::array<double, sizeof...(Numbers)> latest;
+  latest = {static_cast<double>(numbers)...};
+  return reinterpret_cast<std::uintptr_t>(latest.data());
+}
+
+}  // namespace coverset::embind
