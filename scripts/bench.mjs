@@ -1,9 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { embeddedModule } from "./lib/embed.mjs";
+import { embed } from "./lib/embed.mjs";
+import { adaptLoader } from "./lib/generate.mjs";
 import { installChromium, pythonPrograms } from "./lib/install.mjs";
-import { buildPackage, bundle, configureWasm } from "./lib/package.mjs";
-import { run } from "./lib/shell.mjs";
+import { buildPackage, buildScripts, configureWasm } from "./lib/package.mjs";
+import { root, run } from "./lib/shell.mjs";
 import { findToolchain } from "./lib/toolchain.mjs";
 
 const PEERS = [
@@ -19,8 +20,16 @@ const PEERS = [
 async function buildEmptyModule() {
   const built = configureWasm();
   run("cmake", ["--build", built, "--target", "empty"], { env: findToolchain().env });
-  const module = embeddedModule(readFileSync(join(built, "empty.wasm")));
-  await bundle("tests/bench/empty.js", join(built, "empty.mjs"), module, join(built, "empty.js"));
+  const { decoder, sources } = embed([readFileSync(join(built, "empty.wasm"))]);
+  const loader = adaptLoader(readFileSync(join(built, "empty.mjs"), "utf8"));
+  const module = sources.join().replace("export default", "const compileCore =");
+  writeFileSync(join(built, "empty-loader.js"), [decoder, module, loader].join("\n"));
+  await buildScripts({
+    entryPoints: [join(root, "tests/bench/empty.js")],
+    outfile: join(built, "empty.js"),
+    bundle: true,
+    alias: { "empty-loader": join(built, "empty-loader.js") },
+  });
 }
 
 await buildPackage();

@@ -1,14 +1,15 @@
 set(COVERSET_LINK_LEVEL -O3 CACHE STRING "Optimisation level of the WebAssembly link")
 
 # -msse4.2 turns on Eigen's vector code, which Emscripten maps to SIMD128.
-target_compile_options(coverset PUBLIC -msimd128 -msse4.2 -fwasm-exceptions -Oz)
-target_compile_definitions(coverset PRIVATE COVERSET_NO_MESSAGES)
+target_compile_options(coverset PUBLIC -msimd128 -msse4.2 -fwasm-exceptions -fno-rtti -Oz)
+target_compile_definitions(coverset PRIVATE COVERSET_NO_MESSAGES COVERSET_ONE_THREAD)
 set_target_properties(coverset PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
 add_library(units OBJECT ${sources})
 target_link_libraries(units PUBLIC coverset::coverset)
 target_include_directories(units PUBLIC .)
+target_compile_definitions(units PUBLIC EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 target_compile_options(units PRIVATE -Wall -Wextra)
 
 # The build script reads the units' order from units.txt.
@@ -24,20 +25,23 @@ target_link_libraries(unit_list PRIVATE units)
 
 # The linker's -O0 leaves equal strings apart, so that each belongs to the code that uses it.
 set(link_options
-  ${COVERSET_LINK_LEVEL} -msimd128 -fwasm-exceptions --no-entry -Wno-version-check -Wl,-O0
+  ${COVERSET_LINK_LEVEL} -msimd128 -fwasm-exceptions -fno-rtti --no-entry -Wno-version-check -Wl,-O0
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sWASM_ASYNC_COMPILATION=0 -sASSERTIONS=0
-  -sDYNAMIC_EXECUTION=0 -sEMBIND_AOT -sFILESYSTEM=0
+  -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sMALLOC=emmalloc
   -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=4MB -sSTACK_SIZE=1MB
   -sINCOMING_MODULE_JS_API=wasmBinary
-  -sEXPORTED_RUNTIME_METHODS=HEAPU8,wasmExports)
+  -sEXPORTED_FUNCTIONS=_free -sEXPORTED_RUNTIME_METHODS=HEAPU8,wasmExports)
+
+set(libraries ${CMAKE_CURRENT_SOURCE_DIR}/library.js ${CMAKE_CURRENT_SOURCE_DIR}/lean.js)
+list(TRANSFORM libraries PREPEND --js-library= OUTPUT_VARIABLE library_options)
 
 function(link_module name suffix)
   add_executable(${name} EXCLUDE_FROM_ALL)
-  # Our library replaces parts of Embind's, so it comes after it.
-  target_link_libraries(${name} PRIVATE units -lembind --js-library=${CMAKE_CURRENT_SOURCE_DIR}/library.js)
+  # lean.js replaces parts of Embind's library, so it comes after it.
+  target_link_libraries(${name} PRIVATE units -lembind ${library_options})
   target_link_options(${name} PRIVATE ${link_options} ${ARGN} -Wl,--no-demangle,--Map=${name}.map)
   set_target_properties(${name} PROPERTIES SUFFIX ${suffix} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-    LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/library.js)
+    LINK_DEPENDS "${libraries}")
 endfunction()
 
 link_module(core .mjs --emit-tsd=core.d.ts)
@@ -45,18 +49,20 @@ target_link_libraries(core PRIVATE unit_list)
 
 # What the build script needs to split the module: the whole of it as the linker leaves it, and the
 # linker's own account of what each unit reaches.
-link_module(unoptimised .wasm --oformat=bare --profiling-funcs)
+set(bare --oformat=bare -Wno-experimental)
+link_module(unoptimised .wasm ${bare} --profiling-funcs)
 target_link_libraries(unoptimised PRIVATE unit_list)
 add_custom_target(maps DEPENDS unoptimised)
 foreach(unit IN LISTS unit_names)
-  link_module(${unit} .wasm --oformat=bare -Wl,--export=coverset_bind_${unit})
+  link_module(${unit} .wasm ${bare} -Wl,--export=coverset_bind_${unit})
   add_dependencies(maps ${unit})
 endforeach()
 
 add_executable(empty EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/empty.cpp)
 target_link_libraries(empty PRIVATE embind)
+target_compile_options(empty PRIVATE -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 set_target_properties(empty PROPERTIES
-  SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_OPTIONS "${link_options}")
+  SUFFIX .mjs RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_OPTIONS "${link_options};-sEMBIND_AOT")
 
 # Users download this module, so it is compiled for size, except the files that profiles show hot.
 # The linker keeps one copy of each template, so a file that uses cpp/simd belongs in a list here.

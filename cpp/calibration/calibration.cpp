@@ -13,6 +13,15 @@ constexpr std::size_t kMostSides = 2;
 constexpr std::size_t kKeptLevels = 128;
 constexpr std::size_t kKeptThresholds = 1 << 20;
 
+#ifdef COVERSET_ONE_THREAD
+struct Mutex {
+  void lock() {}
+  void unlock() {}
+};
+#else
+using Mutex = std::mutex;
+#endif
+
 struct Sorted {
   Array<double> scores;
   Array<std::int32_t> starts;
@@ -29,7 +38,7 @@ struct Table {
 }  // namespace
 
 struct Calibration::Memo {
-  std::mutex lock;
+  Mutex lock;
   std::vector<Table> tables;
   std::array<Sorted, kMostSides> sorted;
   std::vector<std::int32_t> counts;

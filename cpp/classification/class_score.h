@@ -81,20 +81,27 @@ struct RowScore {
     if (sparesTop && above.count == 0) return least;
     switch (score.method) {
       case ClassMethod::kLac:
-        return -p;
+        return lac(p);
       case ClassMethod::kAps:
-        return aps(p, above.mass);
-      case ClassMethod::kRaps:
-        return aps(p, above.mass) +
-               score.penalty * std::max(0.0, above.count + 1 - score.freeRanks);
+      case ClassMethod::kRaps: {
+        const double mass = aps(p, above.mass);
+        if (score.method == ClassMethod::kAps) return mass;
+        return mass + score.penalty * std::max(0.0, above.count + 1 - score.freeRanks);
+      }
       case ClassMethod::kSaps:
         return above.count == 0 ? u * top : top + (above.count - 1 + u) * score.penalty;
       case ClassMethod::kTopK:
         return above.count + u;
       case ClassMethod::kMargin:
-        return simd::subtractUp(simd::splat(p < top ? top : runnerUp), simd::splat(p))[0];
+        return margin(p);
     }
     return 0;
+  }
+
+  static double lac(double p) { return -p; }
+
+  [[nodiscard, gnu::always_inline]] double margin(double p) const {
+    return simd::subtractUp(simd::splat(p < top ? top : runnerUp), simd::splat(p))[0];
   }
 
   [[nodiscard, gnu::always_inline]] double aps(double p, double massAbove) const {

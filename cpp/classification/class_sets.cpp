@@ -11,40 +11,59 @@
 namespace coverset {
 namespace {
 
+// These pass over a whole row, so a call costs little, and a copy in each caller would cost a
+// download.
+template <class T>
+[[gnu::noinline]] double drawFor(std::span<const T> row, std::uint64_t seed) {
+  return uniformFromBits(simd::hashRow(row, seed));
+}
+
+template <class T>
+[[gnu::noinline]] Range topTwoOf(std::span<const T> row) {
+  return simd::topTwo(row);
+}
+
 template <class T>
 [[gnu::always_inline]] inline RowScore<T> forRow(const ClassScore& score, std::span<const T> row,
                                                  bool ofLabel = false) {
   RowScore<T> bound{score, row};
   if (score.randomized && bound.needsAbove()) {
-    bound.u = uniformFromBits(simd::hashRow(row, score.seed));
+    bound.u = drawFor(row, score.seed);
     bound.sparesTop =
         ofLabel ? score.topClass == TopClass::kScoresLeast : score.topClass != TopClass::kDrawn;
   }
   if (score.method == ClassMethod::kSaps || score.method == ClassMethod::kMargin) {
-    const Range two = simd::topTwo(row);
+    const Range two = topTwoOf(row);
     bound.runnerUp = two.min;
     bound.top = two.max;
   }
   return bound;
 }
 
+// For where a score is not the inner loop.
+template <class T>
+[[gnu::noinline]] double scoreOnce(const RowScore<T>& scoreOf, double p, simd::Above above = {}) {
+  return scoreOf(p, above);
+}
+
 template <class T>
 [[gnu::noinline]] void scoreRow(const ClassScore& score, std::span<const T> row, Output scores) {
   const RowScore scoreOf = forRow(score, row);
-  if (!scoreOf.needsAbove()) {
-    for (std::size_t k = 0; k < row.size(); ++k) scores[k] = scoreOf(row[k]);
-  } else if (row.size() <= simd::kShortRow) {
-    for (std::size_t k = 0; k < row.size(); ++k)
-      scores[k] = scoreOf(row[k], simd::above(row, row[k]));
+  if (score.method == ClassMethod::kLac) {
+    for (std::size_t k = 0; k < row.size(); ++k) scores[k] = scoreOf.lac(row[k]);
+  } else if (!scoreOf.needsAbove() || row.size() <= simd::kShortRow) {
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      scores[k] = scoreOf(row[k], scoreOf.needsAbove() ? simd::above(row, row[k]) : simd::Above{});
+    }
   } else {
     for (std::size_t k = 0; k < row.size(); ++k) scores[k] = -row[k];
     simd::Above seen;
-    simd::Above above;
     double previous = kInfinity;
+    double tied = 0;
     for (const std::int32_t k : ascendingOrder(scores)) {
-      if (row[k] < previous) above = seen;
+      if (row[k] < previous) tied = scoreOnce(scoreOf, row[k], seen);
       previous = row[k];
-      scores[k] = scoreOf(previous, above);
+      scores[k] = tied;
       seen = {seen.mass + simd::toMass(previous), seen.count + 1};
     }
   }
@@ -65,7 +84,7 @@ class CutoffSearch {
       const auto sides = simd::partition(open, pivot, sides_.data(), sides_.data() + room_);
       const simd::Above above{accepted.mass + sides.largerMass,
                               accepted.count + sides.larger.size()};
-      if (scoreOf(pivot, above) <= threshold) {
+      if (scoreOnce(scoreOf, pivot, above) <= threshold) {
         const double ties = open.size() - sides.larger.size() - sides.smaller.size();
         accepted = {above.mass + ties * simd::toMass(pivot), above.count + ties};
         cutoff = pivot;
@@ -96,14 +115,14 @@ class CutoffSearch {
 };
 
 template <class T>
-T leastAtOrAbove(double value) {
+[[gnu::noinline]] T leastAtOrAbove(double value) {
   const auto rounded = static_cast<T>(value);
   return rounded < value ? std::nextafter(rounded, std::numeric_limits<T>::infinity()) : rounded;
 }
 
 template <class T>
 T marginCutoff(const RowScore<T>& scoreOf, double threshold) {
-  if (scoreOf(scoreOf.top) > threshold) return std::numeric_limits<T>::infinity();
+  if (scoreOf.margin(scoreOf.top) > threshold) return std::numeric_limits<T>::infinity();
   // Margins round upward, so one is within the threshold exactly when the true difference is.
   const double least = simd::subtractUp(simd::splat(scoreOf.top), simd::splat(threshold))[0];
   return leastAtOrAbove<T>(std::clamp(least, 0.0, scoreOf.top));
@@ -123,9 +142,8 @@ void labelScores(const ClassScore& score, Matrix<const T> probabilities, Indices
                  Output scores) {
   requireIndices("y", labels, probabilities.columns);
   if (score.method == ClassMethod::kLac) {
-    const RowScore<T> lac{score, {}};
     for (std::size_t i = 0; i < labels.size(); ++i) {
-      scores[i] = lac(probabilities.row(i)[labels[i]]);
+      scores[i] = RowScore<T>::lac(probabilities.row(i)[labels[i]]);
     }
     return;
   }

@@ -1,18 +1,40 @@
-// Writes bytes as ASCII that gzips to within about 1% of the bytes themselves; base64 adds 30%.
-// The commonest bytes get one character each and the rest two, so repeats stay aligned.
+// Writes WebAssembly as ASCII that gzips to less than the bytes themselves; base64 would add 30%.
+//
+// The operands of the commonest instructions go to a stream of their own, which leaves longer repeats
+// in both. In each stream the commonest bytes get one character and the rest two, so that repeats stay
+// aligned. Any bytes survive this, whether or not they really are instructions.
 
 const FIRST = "#".charCodeAt(0);
 const SINGLES = 88;
 const PER_PREFIX = 56;
+/** The stream of the number that follows a byte: local.get, local.set and local.tee, and i32.const. */
+const OPERAND_STREAM = "byte === 65 ? 2 : byte > 31 && byte < 35 ? 1 : 0";
+const operandStream = new Function("byte", `return ${OPERAND_STREAM}`);
 
-/**
- * One code for all of these WebAssembly modules. `decoder` is the source of `compile(text)`.
- * @param {Buffer[]} modules
- */
-export function embed(modules) {
+/** @param {Buffer} bytes */
+function divide(bytes) {
+  /** @type {number[][]} */
+  const streams = [[], [], []];
+  let stream = 0;
+  for (const byte of bytes) {
+    streams[stream]?.push(byte);
+    // The top bit of a byte says that the number goes on.
+    stream = stream === 0 ? operandStream(byte) : byte > 127 ? stream : 0;
+  }
+  return streams;
+}
+
+/** The 256 bytes, the commonest first. @param {number[]} bytes */
+function ranking(bytes) {
   const counts = new Uint32Array(256);
-  for (const bytes of modules) for (const byte of bytes) counts[byte]++;
-  const byRank = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  for (const byte of bytes) counts[byte]++;
+  const byCount = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  // The order of the rare ones matters little, so the decoder need not be told it.
+  return [...new Set([...byCount.slice(0, SINGLES), ...counts.keys()])];
+}
+
+/** @param {number[]} bytes @param {number[]} byRank */
+function spell(bytes, byRank) {
   /** @type {string[]} */
   const codes = [];
   byRank.forEach((byte, rank) => {
@@ -20,25 +42,41 @@ export function embed(modules) {
     const digits = rest < 0 ? [rank] : [SINGLES + Math.floor(rest / PER_PREFIX), rest % PER_PREFIX];
     codes[byte] = String.fromCharCode(...digits.map((digit) => FIRST + digit));
   });
-  const decoder = `
-    function decode(bytes, byRank) {
-      let to = 0;
-      for (let from = 0; from < bytes.length; to++) {
-        let rank = bytes[from++] - ${FIRST};
-        if (rank >= ${SINGLES}) rank += (rank - ${SINGLES}) * ${PER_PREFIX - 1} + bytes[from++] - ${FIRST};
-        bytes[to] = byRank[rank];
-      }
-      return to;
-    }
-    export function compile(text) {
-      const bytes = new TextEncoder().encode(text);
-      return new WebAssembly.Module(bytes.subarray(0, decode(bytes, new Uint8Array([${byRank}]))));
-    }`;
-  // Inside the function, the text would be scanned again on the first call.
-  const sources = modules.map(
-    (bytes) => `
-    const text = ${JSON.stringify(Array.from(bytes, (byte) => codes[byte]).join(""))};
-    export default () => compile(text);`,
+  return bytes.map((byte) => codes[byte]).join("");
+}
+
+/**
+ * One code for all of these modules. `decoder` is the source of the `compile` that `sources` call.
+ * @param {Buffer[]} modules
+ */
+export function embed(modules) {
+  const divided = modules.map(divide);
+  const rankings = [0, 1, 2].map((stream) =>
+    ranking(divided.flatMap((streams) => streams[stream])),
   );
+  const decoder = `
+    const commonest = ${JSON.stringify(rankings.map((byRank) => byRank.slice(0, SINGLES)))};
+    let ranks;
+    function decode(codes, byRank, next, bytes) {
+      for (let to = 0, stream = 0; to < bytes.length; to++) {
+        let rank = codes[next[stream]++] - ${FIRST};
+        if (rank >= ${SINGLES}) rank += (rank - ${SINGLES}) * ${PER_PREFIX - 1} + codes[next[stream]++] - ${FIRST};
+        const byte = (bytes[to] = byRank[256 * stream + rank]);
+        stream = stream === 0 ? (${OPERAND_STREAM}) : byte > 127 ? stream : 0;
+      }
+      return bytes;
+    }
+    export function compile(text, length, ...starts) {
+      const codes = new TextEncoder().encode(text);
+      ranks ??= new Uint8Array(commonest.flatMap((first) => [...new Set([...first, ...Array(256).keys()])]));
+      return new WebAssembly.Module(decode(codes, ranks, Int32Array.of(0, ...starts), new Uint8Array(length)));
+    }`;
+  const sources = divided.map((streams, index) => {
+    const [first, second, third] = streams.map((bytes, stream) => spell(bytes, rankings[stream]));
+    // Inside the function, the text would be scanned again on the first call.
+    return `
+    const text = ${JSON.stringify(first + second + third)};
+    export default () => compile(text, ${modules[index].length}, ${first.length}, ${first.length + second.length});`;
+  });
   return { decoder, sources };
 }

@@ -6,7 +6,7 @@ import { embed } from "./embed.mjs";
 import { root, stop } from "./shell.mjs";
 
 export const generated = join(root, "bindings/js/generated");
-const RUNTIME = "base/runtime";
+export const RUNTIME = "base/runtime";
 
 /** The units of a configured build, in the order that C++ lists them. @param {string} built */
 export const unitsOf = (built) => readFileSync(join(built, "units.txt"), "utf8").trim().split(";");
@@ -32,11 +32,12 @@ export function adaptLoader(source) {
     .replaceAll("import.meta.url", '""');
 }
 
-/** Embind's declarations, with what library.js changes. @param {string} source */
+/** Embind's declarations, with what lean.js changes. @param {string} source */
 function adaptTypes(source) {
   const embind = source.slice(source.indexOf("export interface ClassHandle"));
   const types = embind
     .slice(0, embind.indexOf("export type MainModule"))
+    .replace(/\{[^}]*\}/, "{\n  delete(): void;\n}")
     .replace("interface EmbindModule", "export interface Registered")
     .replaceAll("bigint", "number")
     .replace(/([\w-]+)(?=: \w+Value<)/g, '"$1"');

@@ -1,1 +1,163 @@
-export function splitModule() {}
+// Splits the WebAssembly module into pieces that share one memory and one table, so that an app ships
+// only the code and data that its units reach. Binaryen's own wasm-split leaves all data in the first
+// piece, and sends calls between the others through the table.
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { everyoneOf, groupByUsers, need, readMap, usersByLinker } from "./reach.mjs";
+import { stop } from "./shell.mjs";
+import { assemble, dataForms, disassemble, initialMemory, nameIn, slotsOf } from "./wasm-text.mjs";
+
+/**
+ * @typedef {import("./reach.mjs").Part} Part
+ * @typedef {Part & { name: string, form: string, slots: number[] }} Code
+ * @typedef {Part & { name: string, start: number, end: number }} Data
+ */
+
+/** About how many bytes an instruction takes. */
+const BYTES_A_LINE = 1.7;
+
+/** @param {string} built @param {string[]} units @param {import("./wasm-text.mjs").Forms} forms @param {string} binaryen */
+function findParts(built, units, forms, binaryen) {
+  const everyone = everyoneOf(units);
+  const linked = usersByLinker(built, units);
+  /** @type {Map<string, Code>} */
+  const code = new Map();
+  for (const form of forms("func")) {
+    const [name, bytes] = [nameIn(form), BYTES_A_LINE * form.split("(").length];
+    code.set(name, { name, form, bytes, users: 0n, callees: [], slots: [] });
+  }
+  const namedIn = (/** @type {string} */ text, /** @type {RegExp} */ pattern) =>
+    Array.from(text.matchAll(pattern)).flatMap(([, name = ""]) => code.get(name) ?? []);
+  for (const part of code.values()) part.callees = namedIn(part.form, /\(call (\$[^\s()]+)/g);
+  for (const part of namedIn(forms("export").join(), /\(func (\$[^\s()]+)/g)) need(part, everyone);
+
+  // The optimiser merges and renames functions, but leaves each slot of the table where it was.
+  const symbols = slotsOf(disassemble(join(built, "unoptimised.wasm"), binaryen));
+  const slots = slotsOf(forms);
+  if (slots.length !== symbols.length) stop("The optimiser changed the table.");
+  slots.forEach((name, index) => {
+    const part = code.get(name) ?? stop(`The table holds the import ${name}.`);
+    // Binaryen adds a number to the second function of one name.
+    const symbol = symbols[index]?.slice(1) ?? "";
+    need(part, linked.get(symbol) ?? linked.get(symbol.replace(/_\d+$/, "")) ?? everyone);
+    part.slots.push(index + 1);
+  });
+
+  const chunks = readMap(built, "core").chunks.filter(({ name }) => !name.includes(":(.bss"));
+  /** @type {Data[]} */
+  const data = chunks.map(({ name, address, size }, index) => ({
+    users: linked.get(name) ?? everyone,
+    bytes: size,
+    callees: [],
+    name,
+    start: address,
+    // With its padding, so that neighbours join into one segment.
+    end: chunks[index + 1]?.address ?? address + size,
+  }));
+  return { code: [...code.values()].filter(({ users }) => users !== 0n), data };
+}
+
+/** A unit's "predict(rows, out)" needs its parameters only to generate the types. @param {string} memory @param {Data[]} data */
+function withoutParameterNames(memory, data) {
+  const bytes = Buffer.from(memory, "latin1");
+  for (const { name, start, end } of data) {
+    const [, called] = /^(\w+)\([\w, ]+\)\0+$/.exec(memory.slice(start, end)) ?? [];
+    if (called && name.startsWith("bindings/embind/")) bytes.fill(0, start + called.length, end);
+  }
+  return bytes.toString("latin1");
+}
+
+/** Joins neighbours into runs. @template Item @param {Item[]} items @param {(a: Item, b: Item) => boolean} adjoin */
+function runsOf(items, adjoin) {
+  /** @type {Item[][]} */
+  const runs = [];
+  items.forEach((item, index) => {
+    if (index > 0 && adjoin(/** @type {Item} */ (items[index - 1]), item)) runs.at(-1)?.push(item);
+    else runs.push([item]);
+  });
+  return runs;
+}
+
+/** The segments that put a piece's functions in the table and its data in memory. @param {Code[]} code @param {Data[]} data @param {string} memory */
+function segmentsOf(code, data, memory) {
+  const slots = code.flatMap(({ name, slots }) => slots.map((slot) => ({ name, slot })));
+  slots.sort((a, b) => a.slot - b.slot);
+  return [
+    ...runsOf(slots, (a, b) => a.slot + 1 === b.slot).map(
+      (run) => `(elem (i32.const ${run[0]?.slot}) ${run.map(({ name }) => name).join(" ")})`,
+    ),
+    ...runsOf(data, (a, b) => a.end === b.start).flatMap((run) =>
+      dataForms(memory, run[0]?.start ?? 0, run.at(-1)?.end ?? 0),
+    ),
+  ];
+}
+
+/** How a piece would import each thing that the module declares. @param {import("./wasm-text.mjs").Forms} forms */
+function declarationsOf(forms) {
+  const declarations = [
+    ...forms("import").map((form) => form.slice(form.indexOf("(", 1), -1)),
+    ...forms("func").map((form) => `${form.slice(0, form.indexOf("\n"))})`),
+    ...forms("global").map((form) => form.replace(/ \(\w+\.const [^)]*\)/, "")),
+    ...forms("tag"),
+  ];
+  return new Map(declarations.map((form) => [nameIn(form), form]));
+}
+
+/**
+ * The first module is the runtime, which Emscripten's loader starts.
+ * @param {string} built @param {string[]} units @param {{ binaryen: string }} toolchain
+ */
+export function splitModule(built, units, { binaryen }) {
+  const forms = disassemble(join(built, "core.wasm"), binaryen);
+  const { code, data } = findParts(built, units, forms, binaryen);
+  const memory = withoutParameterNames(initialMemory(forms, data.at(-1)?.end ?? 0), data);
+  const declarations = declarationsOf(forms);
+  const shared = [...forms("memory"), ...forms("table")];
+
+  /** Each name that some piece imports, with the short name that it is exported by. */
+  const links = new Map();
+  const linkTo = (/** @type {string} */ declaration) => {
+    const key = declaration.split(" ", 2).join(" ").replace(/[()]/g, "");
+    // Emscripten's own exports are letters.
+    if (!links.has(key)) links.set(key, `${links.size}`);
+    return `(import "" "${links.get(key)}" ${declaration})`;
+  };
+  const pieces = groupByUsers([...code, ...data]).map(({ users }, index) => {
+    const own = code.filter((part) => part.users === users);
+    // Functions of like size are often alike, and gzip finds what is near.
+    const bodies = own.toSorted((a, b) => a.bytes - b.bytes).map(({ form }) => form);
+    const names = new Set(own.map(({ name }) => name));
+    const uses = /\((?:call|global\.[gs]et|throw|catch) (\$[^\s()]+)/g;
+    const foreign = new Set(Array.from(bodies.join().matchAll(uses), ([, name = ""]) => name));
+    const needed = [...foreign].flatMap((name) =>
+      names.has(name) ? [] : (declarations.get(name) ?? []),
+    );
+    const head =
+      index === 0
+        ? [...forms("import"), ...shared, ...forms("global"), ...forms("tag"), ...forms("export")]
+        : [...shared, ...needed].map(linkTo);
+    const ownData = data.filter((part) => part.users === users);
+    return {
+      users,
+      names,
+      forms: [...forms("type"), ...head, ...segmentsOf(own, ownData, memory), ...bodies],
+    };
+  });
+  for (const [key, link] of links) {
+    const [kind, name] = key.split(" ");
+    const home = pieces.find(({ names }) => kind === "func" && names.has(name)) ?? pieces[0];
+    home?.forms.push(`(export "${link}" (${key}))`);
+  }
+
+  const folder = join(built, "pieces");
+  mkdirSync(folder, { recursive: true });
+  return {
+    modules: pieces.map((piece, index) =>
+      assemble(piece.forms, join(folder, `${index}.wasm`), binaryen),
+    ),
+    piecesOf: (/** @type {string} */ unit) => {
+      const bit = 1n << BigInt(units.indexOf(unit));
+      return pieces.flatMap(({ users }, index) => (index > 0 && users & bit ? [index] : []));
+    },
+  };
+}

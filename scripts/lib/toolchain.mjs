@@ -15,7 +15,7 @@ function emscriptenFolder() {
   return join(condaPrefix("toolchain-4.0.9", pins), "bin");
 }
 
-/** @returns {{ env: NodeJS.ProcessEnv, prefix: string, linkLevel: string }} */
+/** @returns {{ env: NodeJS.ProcessEnv, prefix: string, linkLevel: string, binaryen: string }} */
 export function findToolchain() {
   const programs = emscriptenFolder();
   const prefix = dirname(programs);
@@ -24,13 +24,15 @@ export function findToolchain() {
   // conda-forge pairs Emscripten 4 with a Binaryen that is too old to link at -O2 or -O3.
   const bundled = join(programs, "wasm-opt");
   const tooOld = existsSync(bundled) && firstNumber(outputOf(bundled, ["--version"])) < 121;
-  if (!tooOld || env.EM_BINARYEN_ROOT) return { env, prefix, linkLevel: "-O3" };
-  if (!findConda()) {
-    console.error("Binaryen is older than 121, so the package will be larger than a release.");
-    return { env, prefix, linkLevel: "-O1" };
+  if (tooOld && !env.EM_BINARYEN_ROOT && findConda()) {
+    env.EM_BINARYEN_ROOT = condaPrefix("binaryen-121", ["binaryen=121"]);
   }
-  env.EM_BINARYEN_ROOT = condaPrefix("binaryen-121", ["binaryen=121"]);
-  return { env, prefix, linkLevel: "-O3" };
+  const full = !tooOld || !!env.EM_BINARYEN_ROOT;
+  if (!full)
+    console.error("Binaryen is older than 121, so the package will be larger than a release.");
+  const binaryen =
+    env.EM_BINARYEN_ROOT ?? outputOf(join(programs, "em-config"), ["BINARYEN_ROOT"]).trim();
+  return { env, prefix, linkLevel: full ? "-O3" : "-O1", binaryen: join(binaryen, "bin") };
 }
 
 /**

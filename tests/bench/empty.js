@@ -1,4 +1,4 @@
-import load from "#loader";
+import load from "empty-loader";
 
 export function start() {
   const module = { wasmBinary: new Uint8Array(0) };

@@ -9,6 +9,9 @@
 
 extern "C" bool coverset_free_cache();
 
+// libc++abi's own would link printf, for a message that has nowhere to go.
+extern "C" [[noreturn]] void abort_message(const char* /*format*/, ...) { __builtin_trap(); }
+
 namespace coverset::embind {
 namespace {
 

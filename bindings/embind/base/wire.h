@@ -115,7 +115,7 @@ struct NumberListBinding {
     coverset_copy_out(list.data(), list.size(), coverset::kElementOf<typename List::value_type>);
     return 0;
   }
-  // A value_object needs this of its fields, but library.js refuses to call it.
+  // A value_object needs this of its fields. Only results have such fields.
   static List fromWireType(WireType) { return {}; }
 };
 

@@ -8,8 +8,6 @@ export type TypedKind = new (length: number) => Typed;
 
 /** Gives some compiled code, which other units may share. */
 type Piece = () => WebAssembly.Module;
-type Exposed = (...wires: unknown[]) => unknown;
-type Members = Record<string, unknown>;
 
 /** Views of the module's memory. Any call into the module may replace them, so never keep one. */
 export const heap = {
@@ -54,7 +52,12 @@ export const hooks: {
   ) => number;
   copyOut(address: number, length: number, element: number): void;
   takeCopy(): Typed;
+  afterCall(): void;
 } = {
+  afterCall() {
+    // Growth detaches the view, which then reads undefined: one test finds both.
+    if (heap.i32[failure] !== 0) throwIfFailed();
+  },
   onShortOfMemory: () => false,
   copyOut(address, length, element) {
     renewViews();
@@ -67,17 +70,21 @@ export const hooks: {
   },
 };
 
-let emscripten: Members;
+/** Emscripten's module, on which Embind puts all that is registered. */
+let emscripten: Runtime & {
+  HEAPU8: Uint8Array<ArrayBuffer>;
+  wasmExports: WebAssembly.ModuleImports;
+};
+/** Until this is known, it points at a word that is always 0. */
 let failure = 0;
 /** What the pieces export to each other. */
 let linked: WebAssembly.ModuleImports;
 const pieces = new Set<Piece>();
-const functions: Members = {};
 
 /** Growth of the memory detaches the views. */
 export function renewViews(): void {
   if (heap.u8.length > 0) return;
-  const { buffer } = emscripten.HEAPU8 as Uint8Array<ArrayBuffer>;
+  const { buffer } = emscripten.HEAPU8;
   heap.u8 = new Uint8Array(buffer);
   heap.i32 = new Int32Array(buffer);
   heap.f32 = new Float32Array(buffer);
@@ -115,51 +122,23 @@ function throwIfFailed(): void {
   throw new CoversetError(code, `${where}: ${literalAt(rule)}${value}`);
 }
 
-function checked(exposed: Exposed): Exposed {
-  return function (this: unknown, ...wires) {
-    const result = exposed.apply(this, wires);
-    // Growth detaches the view, which then reads undefined: one test finds both.
-    if (heap.i32[failure] !== 0) throwIfFailed();
-    return result;
-  };
-}
-
-function checkMethods(owner: Members): void {
-  for (const [name, method] of Object.entries(owner)) {
-    if (typeof method === "function") owner[name] = checked(method as Exposed);
-  }
-}
-
-/** Takes what Embind has registered since the last time: functions, classes, enums and constants. */
-function collect(): void {
-  renewViews();
-  for (const name in emscripten) {
-    if (name in functions) continue;
-    const made = emscripten[name] as Exposed & Members;
-    const isClass = made?.prototype?.isDeleted;
-    if (isClass) [made, made.prototype].forEach(checkMethods);
-    functions[name] = typeof made === "function" && !isClass && !made.values ? checked(made) : made;
-  }
-}
-
 /** What every unit rests on: memory, and the classes' common base. */
 export function runtime(): Runtime {
   if (failure === 0) {
     // The build hands the loader a compiled module, so it never reads these bytes.
-    emscripten = { wasmBinary: new Uint8Array(0), hooks };
+    emscripten = { wasmBinary: new Uint8Array(0), hooks } as unknown as typeof emscripten;
     load(emscripten);
-    linked = { ...(emscripten.wasmExports as WebAssembly.ModuleImports) };
-    failure = (emscripten as Runtime).failureAddress() / 4;
-    collect();
+    linked = { ...emscripten.wasmExports };
+    failure = emscripten.failureAddress() / 4;
   }
-  return functions as Runtime;
+  return emscripten;
 }
 
 /** For the generated modules: gives a function that returns what a unit registers. */
 export function unit(index: number, code: readonly Piece[]): () => object {
   let bound = false;
   return () => {
-    if (bound) return functions;
+    if (bound) return emscripten;
     const { bindUnit } = runtime();
     for (const piece of code) {
       if (pieces.has(piece)) continue;
@@ -167,9 +146,8 @@ export function unit(index: number, code: readonly Piece[]): () => object {
       pieces.add(piece);
     }
     bindUnit(index);
-    collect();
     bound = true;
-    return functions;
+    return emscripten;
   };
 }
 
@@ -186,7 +164,7 @@ export function core<
   legacy ??= {
     ...runtime(),
     ...Object.fromEntries(
-      Object.entries(functions)
+      Object.entries(emscripten)
         .filter(([name]) => name.startsWith("legacy_"))
         .map(([name, value]) => [name.slice(7), value]),
     ),
