@@ -46,7 +46,12 @@ void release(std::uintptr_t address) {
   ::operator delete(reinterpret_cast<void*>(address), kArrayAlignment);
 }
 
-double bytesInUse() { return mallinfo().uordblks; }
+double bytesInUse() {
+  // emmalloc counts the header of each free region as in use.
+  constexpr std::size_t kHeaderBytes = 2 * sizeof(std::size_t);
+  const struct mallinfo heap = mallinfo();
+  return heap.uordblks - kHeaderBytes * (heap.ordblks + heap.smblks);
+}
 
 template <class T>
 void registerElement(const char* block, const char* array) {
