@@ -85,7 +85,7 @@ compile_with(-Os
   distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/residual_law distributions/tails
   joint/boxes joint/joint_shape joint/shape_learning
   learners/binning learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_growth
-  regression/cross_conformal
+  regression/cross_intervals
   sets/candidates sets/contours sets/level_search sets/plane_search sets/plane_survey sets/polygon_search sets/row_search
   streams/adaptive_conformal streams/expert_rule streams/sorted_blocks streams/tracker
 )

@@ -56,8 +56,8 @@ Band BandRule::outline(const Forecast& forecast, std::size_t row) const {
   return {ends[0], ends[1], ends[1] - ends[0]};
 }
 
-BandRule chooseBandRule(const Forecast& forecast, Values y, double alpha, std::uint32_t first,
-                        std::uint32_t last) {
+BandRule chooseBandRule(const Forecast& forecast, Values y, double alpha, BandRule::Shape first,
+                        BandRule::Shape last) {
   BandRule best;
   double bestWidth = kInfinity;
   std::vector<Band> outlines(forecast.centers.size());
@@ -78,11 +78,11 @@ BandRule chooseBandRule(const Forecast& forecast, Values y, double alpha, std::u
     }
   };
   for (std::uint32_t shape = first; shape <= last; ++shape) {
-    for (const std::uint32_t source : {Forecast::kTargets, Forecast::kErrors}) {
+    for (const Forecast::Source source : {Forecast::kTargets, Forecast::kErrors}) {
       if (!forecast.has(source)) continue;
       // Inner quantiles are estimated better than outer ones, and calibration widens them.
       for (const double power : {0.22, 0.4, 0.6, 0.8, 1.0, 1.2}) {
-        tryRule({shape, source, std::pow(alpha, power)});
+        tryRule({BandRule::Shape(shape), source, std::pow(alpha, power)});
         if (shape < BandRule::kQuantiles) break;
       }
     }
@@ -90,7 +90,7 @@ BandRule chooseBandRule(const Forecast& forecast, Values y, double alpha, std::u
   return best;
 }
 
-DensityRule chooseDensityRule(const Forecast& forecast, std::uint32_t source, Values y) {
+DensityRule chooseDensityRule(const Forecast& forecast, Forecast::Source source, Values y) {
   const std::size_t rows = std::min(forecast.centers.size(), kRowsForDensity);
   const double typicalError = std::sqrt(meanSquare(difference(forecast.centers, y))) + kLeastScale;
   Table slices(rows, Smoothing::kSlicePoints);

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "coverset/learners/forest.h"
+#include "coverset/learners/packed_model.h"
 
 namespace coverset {
 
 // What a fitted model says of some rows. Either distribution may be absent.
 struct Forecast {
-  enum Source : std::uint32_t {
+  enum Source : std::uint8_t {
     kTargets,
     kErrors,
     // The forest in the place of `errors` was grown on the targets. Between two modes the center
@@ -21,10 +22,10 @@ struct Forecast {
   // From a forest of the centers' errors.
   ForestPrediction errors;
 
-  bool has(std::uint32_t source) const {
+  bool has(Source source) const {
     return !(source == kTargets ? targets : errors).outcomes.empty();
   }
-  OutcomeDistribution distribution(std::uint32_t source, std::size_t row) const {
+  OutcomeDistribution distribution(Source source, std::size_t row) const {
     if (source == kTargets) return targets.distribution(row);
     return errors.distribution(row, source == kErrors ? centers[row] : 0);
   }
@@ -37,7 +38,7 @@ struct Band {
 };
 
 struct BandRule {
-  enum Shape : std::uint32_t {
+  enum Shape : std::uint8_t {
     // The center alone: split conformal.
     kCenter,
     // The center, scaled by the spread around it.
@@ -48,8 +49,8 @@ struct BandRule {
     kShortest,
   };
 
-  std::uint32_t shape = kCenter;
-  std::uint32_t source = Forecast::kTargets;
+  Shape shape = kCenter;
+  Forecast::Source source = Forecast::kTargets;
   double miss = 0;
   // The scale is the band's width, or the spread, plus this. With 0, every row has the scale 1.
   double floor = 0;
@@ -59,26 +60,31 @@ struct BandRule {
   Band withFloor(Band band) const {
     return {band.lower, band.upper, floor > 0 ? band.scale + floor : 1};
   }
-  void state(Archive& archive) { archive(shape, source, miss, floor); }
+  void state(Archive& archive) {
+    wideChoice(archive, shape, kShortest);
+    wideChoice(archive, source, Forecast::kModes);
+    archive(miss, floor);
+  }
 };
 
 // Among the shapes from `first` to `last`, the rule with the narrowest calibrated intervals.
 // `forecast` must be out of bag, and `y` of order 1.
-BandRule chooseBandRule(const Forecast& forecast, Values y, double alpha, std::uint32_t first,
-                        std::uint32_t last);
+BandRule chooseBandRule(const Forecast& forecast, Values y, double alpha, BandRule::Shape first,
+                        BandRule::Shape last);
 
 struct DensityRule {
-  std::uint32_t source = Forecast::kTargets;
+  Forecast::Source source = Forecast::kTargets;
   Smoothing smoothing;
   // The log likelihood of the rows that it was chosen on. Not saved.
   double fit = -kInfinity;
 
   void state(Archive& archive) {
-    archive(source, smoothing.bySlice, smoothing.bySpread, smoothing.floor);
+    wideChoice(archive, source, Forecast::kModes);
+    archive(smoothing.bySlice, smoothing.bySpread, smoothing.floor);
   }
 };
 
 // The smoothing under which `y` is likeliest.
-DensityRule chooseDensityRule(const Forecast& forecast, std::uint32_t source, Values y);
+DensityRule chooseDensityRule(const Forecast& forecast, Forecast::Source source, Values y);
 
 }  // namespace coverset

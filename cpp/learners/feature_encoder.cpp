@@ -17,7 +17,7 @@ constexpr double kMaxStandardized = 1e9;
 // The least and greatest of the values that are not far out. Each distinct value counts once,
 // because a no-data value may fill most of a column.
 Range usualValues(Values present) {
-  Column distinct(present.begin(), present.begin() + std::min(present.size(), kRowsForReach));
+  Column distinct = toColumn(present.first(std::min(present.size(), kRowsForReach)));
   sortValues(distinct);
   distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
   const std::size_t count = distinct.size();

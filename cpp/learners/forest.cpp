@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/base/random.h"
 
@@ -46,7 +47,7 @@ TreeTargets Forest::learnTargets(Values y, const ForestOptions& options) {
   for (std::size_t i = 0; i < y.size(); ++i) targets.values[i] = float(unit_.shrink(y[i]));
   if (options.target == Target::kMean) return targets;
 
-  const Column cuts = cutPoints({y.begin(), y.end()}, kTargetBins);
+  const Column cuts = cutPoints(toColumn(y), kTargetBins);
   outcomes_.resize(cuts.size() + 1);
   Column counts(outcomes_.size());
   targets.outcomes.resize(y.size());
@@ -61,6 +62,8 @@ TreeTargets Forest::learnTargets(Values y, const ForestOptions& options) {
 
 Forest Forest::fit(const Table& features, Values y, const ForestOptions& options,
                    Progress progress) {
+  if (options.trees < kRound || options.trees > kMaxTrees)
+    refuseOption("trees", "must be a whole number from 3 to 5000", options.trees);
   Forest forest;
   forest.seed_ = mixBits(options.seed);
   forest.clusters_.assign(options.clusters.begin(), options.clusters.end());
@@ -95,7 +98,8 @@ Forest Forest::fit(const Table& features, Values y, const ForestOptions& options
   return forest;
 }
 
-ForestPrediction Forest::predict(const Table& features, OutOfBag outOfBag, bool withShares) const {
+ForestPrediction Forest::predict(const Table& features, std::optional<OutOfBag> outOfBag,
+                                 bool withShares) const {
   if (empty() || features.columns != bins_.cuts.size()) refuseColumns(features);
   const BinnedTable binned = bins_.apply(features);
   const std::size_t width = withShares ? outcomes_.size() : 0;
@@ -111,7 +115,7 @@ ForestPrediction Forest::predict(const Table& features, OutOfBag outOfBag, bool 
       count = 0;
       for (std::uint32_t i = 0; i < features.rows; ++i) {
         rows[count] = i;
-        count += leavesOut(t, *outOfBag + i) ? 1 : 0;
+        count += leavesOut(t, outOfBag->firstRow + i) ? 1 : 0;
       }
     }
     trees_[t].findLeaves(binned, {rows.data(), count}, leaves.data());
@@ -126,7 +130,7 @@ ForestPrediction Forest::predict(const Table& features, OutOfBag outOfBag, bool 
   return result;
 }
 
-Table Forest::probabilities(const Table& features, OutOfBag outOfBag) const {
+Table Forest::probabilities(const Table& features, std::optional<OutOfBag> outOfBag) const {
   Table result(features.rows, outcomes_.size());
   const std::vector<float> shares = predict(features, outOfBag).shares;
   for (std::size_t k = 0; k < shares.size(); ++k) result.values[k] = std::min(shares[k], 1.0F);

@@ -29,9 +29,11 @@ struct ForestOptions {
   Indices clusters = {};
 };
 
-// Set when the rows to predict are training rows: the index of the first. Each then uses only
-// the trees that never saw it.
-using OutOfBag = std::optional<std::size_t>;
+// Says that the rows to predict are training rows. Each then uses only the trees that never saw it.
+struct OutOfBag {
+  // Where the first of them was in the training table.
+  std::size_t firstRow = 0;
+};
 
 struct ForestPrediction {
   Column means;
@@ -60,12 +62,12 @@ class Forest {
 
   bool empty() const { return trees_.empty(); }
   std::size_t outcomeCount() const { return outcomes_.size(); }
-  Column means(const Table& features, OutOfBag outOfBag = {}) const {
+  Column means(const Table& features, std::optional<OutOfBag> outOfBag = {}) const {
     return predict(features, outOfBag, false).means;
   }
   // Rows that sum to 1, with a column for each class.
-  Table probabilities(const Table& features, OutOfBag outOfBag = {}) const;
-  ForestPrediction predict(const Table& features, OutOfBag outOfBag = {},
+  Table probabilities(const Table& features, std::optional<OutOfBag> outOfBag = {}) const;
+  ForestPrediction predict(const Table& features, std::optional<OutOfBag> outOfBag = {},
                            bool withShares = true) const;
   // One over the rows in a leaf, on average over these rows. Needs a forest with outcomes.
   double leafShare(const Table& features) const;

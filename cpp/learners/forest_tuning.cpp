@@ -9,6 +9,8 @@ namespace coverset {
 namespace {
 
 constexpr std::size_t kMaxLeafSize = 500;
+constexpr std::size_t kLeastCorrectionLeaf = 2;
+constexpr std::size_t kLeastErrorLeaf = 8;
 constexpr std::size_t kPilotTrees = 24;
 constexpr std::size_t kPilotLeaf = 5;
 constexpr double kOutlierReach = 3;
@@ -17,8 +19,8 @@ constexpr double kLeastOutlierShare = 0.1;
 
 Column outOfBagErrors(const Table& features, Values y, const ForestOptions& options) {
   const Forest forest = Forest::fit(features, y, options);
-  if (options.classes == 0) return difference(forest.means(features, 0), y);
-  Table errors = forest.probabilities(features.slice(0, 4 * Forest::kChunkRows), 0);
+  if (options.classes == 0) return difference(forest.means(features, OutOfBag{}), y);
+  Table errors = forest.probabilities(features.slice(0, 4 * Forest::kChunkRows), OutOfBag{});
   for (std::size_t i = 0; i < errors.rows; ++i) errors.at(i, std::size_t(y[i])) -= 1;
   return std::move(errors.values);
 }
@@ -40,7 +42,7 @@ double largeForestError(const Table& features, Values y, ForestOptions options) 
 Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t seed,
                     Indices clusters) {
   // The pilot learns ranks, on which outliers have no pull.
-  Column sorted(y.begin(), y.end());
+  Column sorted = toColumn(y);
   sortValues(sorted);
   Column ranks(y.size());
   countBelow(sorted, y, ranks);
@@ -51,7 +53,8 @@ Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t
   Column distances(features.rows);
   const double levels[] = {0.25, 0.5, 0.75};
   for (std::size_t first = 0; first < features.rows; first += Forest::kChunkRows) {
-    const ForestPrediction chunk = pilot.predict(features.slice(first, Forest::kChunkRows), first);
+    const ForestPrediction chunk =
+        pilot.predict(features.slice(first, Forest::kChunkRows), OutOfBag{first});
     for (std::size_t i = first; i < first + chunk.means.size(); ++i) {
       chunk.distribution(i - first).quantiles(levels, quantiles.row(i));
       for (double& quantile : quantiles.row(i)) quantile = sorted[std::size_t(quantile)];
@@ -59,7 +62,7 @@ Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t
     }
   }
   const double usual = trimmedMaximum(distances, alpha / 2 * double(y.size()));
-  Column tamed(y.begin(), y.end());
+  Column tamed = toColumn(y);
   for (std::size_t i = 0; i < tamed.size(); ++i) {
     // A row's own spread counts too, so that large targets are kept where they are normal.
     const double reach =
@@ -76,6 +79,25 @@ Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t
 
 std::size_t defaultTreeCount(std::size_t rows) {
   return Forest::kRound * std::clamp<std::size_t>(150000 / rows, 32, 100);
+}
+
+ForestOptions stageOptions(ForestStage stage, std::size_t rows, const LearnerTuning& tuning,
+                           Indices clusters) {
+  ForestOptions options{
+      .target = ForestOptions::Target::kDistribution,
+      .trees = tuning.trees > 0 ? tuning.trees : defaultTreeCount(rows),
+      .seed = tuning.seed * 4 + std::uint64_t(stage),
+      .clusters = clusters,
+  };
+  if (stage == ForestStage::kCorrection) {
+    options.target = ForestOptions::Target::kMean;
+    options.leafSize = kLeastCorrectionLeaf;
+  } else if (stage == ForestStage::kErrors) {
+    options.target = ForestOptions::Target::kErrors;
+    options.leafSize = kLeastErrorLeaf;
+  }
+  options.leafSize = std::max(options.leafSize, tuning.leafSize);
+  return options;
 }
 
 TunedForest tuneForest(const Table& features, Values y, ForestOptions options, bool keepLeafSize,

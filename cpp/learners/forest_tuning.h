@@ -1,6 +1,7 @@
 #pragma once
 
 #include "coverset/learners/forest.h"
+#include "coverset/learners/training_rows.h"
 
 namespace coverset {
 
@@ -17,6 +18,11 @@ Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t
 
 // More trees for small tables, where they are cheap.
 std::size_t defaultTreeCount(std::size_t rows);
+
+// The forests of a ModelStack. Each has its own bags.
+enum class ForestStage : std::uint8_t { kTargets, kCorrection, kErrors };
+ForestOptions stageOptions(ForestStage stage, std::size_t rows, const LearnerTuning& tuning,
+                           Indices clusters);
 
 // Starts from `options.leafSize` and grows the leaves while out-of-bag error falls.
 TunedForest tuneForest(const Table& features, Values y, ForestOptions options, bool keepLeafSize,

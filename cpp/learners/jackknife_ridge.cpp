@@ -2,7 +2,9 @@
 
 #include <cmath>
 
+#include "coverset/base/error.h"
 #include "coverset/base/order.h"
+#include "coverset/base/packed.h"
 #include "coverset/calibration/rank.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/learners/ridge.h"
@@ -18,15 +20,19 @@ constexpr double kRoundingMargin = 1e-12;
 }  // namespace
 
 JackknifeRidge JackknifeRidge::fit(const Table& features, Values y, double penalty,
-                                   std::uint32_t degree) {
+                                   const JackknifeOptions& options) {
+  requireNumericFit(features.view(), y, penalty);
   JackknifeRidge result;
   result.encoder_ = FeatureEncoder::identity(features.columns);
-  result.solve(features, y, penalty, degree, features.rows);
+  result.solve(features, y, penalty, features.rows, options);
   return result;
 }
 
-JackknifeRidge JackknifeRidge::tune(const Table& raw, Indices categories, Values y,
-                                    std::uint32_t degree, std::int32_t frozenColumn) {
+JackknifeRidge JackknifeRidge::tune(const TrainingRows& rows, const JackknifeOptions& options) {
+  rows.check();
+  const auto& [raw, categories, y, clusters, frozenColumn] = rows;
+  if (!clusters.empty())
+    refuseAs("invalid-input", "clusters", "cannot be left out a row at a time");
   const std::size_t leftOut = raw.rows - std::clamp<std::size_t>(raw.rows / 4, 1, kMaxTuningRows);
   const Table tuning = raw.slice(leftOut, raw.rows);
   const Values tuningY = y.subspan(leftOut);
@@ -34,17 +40,21 @@ JackknifeRidge JackknifeRidge::tune(const Table& raw, Indices categories, Values
   Table tuningX;
   result.encoder_ =
       FeatureEncoder::fit(tuning, categories, {tuningY, 0, {}, frozenColumn}, tuningX);
-  const RidgeProblem problem(tuningX, TargetScale::fit(tuningY).shrink(tuningY), degree);
+  const RidgeProblem problem(tuningX, TargetScale::fit(tuningY).shrink(tuningY), options.degree);
   Table x = result.encoder_.apply(raw);
   std::ranges::copy(tuningX.values, x.row(leftOut).data());
-  result.solve(x, y, problem.tune().penalty, degree, leftOut);
+  result.solve(x, y, problem.tune().penalty, leftOut, options);
   return result;
 }
 
-void JackknifeRidge::solve(const Table& x, Values y, double penalty, std::uint32_t degree,
-                           std::size_t leftOut) {
+void JackknifeRidge::solve(const Table& x, Values y, double penalty, std::size_t leftOut,
+                           const JackknifeOptions& options) {
+  requireLevel({options.alpha});
+  requireRange(options.range);
+  alpha_ = options.alpha;
+  range_ = options.range;
   unit_ = TargetScale::fit(y);
-  RidgeFit fit = RidgeProblem(x, unit_.shrink(y), degree).solve(penalty, leftOut, true);
+  RidgeFit fit = RidgeProblem(x, unit_.shrink(y), options.degree).solve(penalty, leftOut, true);
   model_ = std::move(fit.model);
   changes_ = fit.leftOutChanges.transposed();
   residuals_ = std::move(fit.leftOutResiduals);
@@ -63,8 +73,8 @@ Column JackknifeRidge::residuals() const {
   return result;
 }
 
-void JackknifeRidge::intervals(const Table& raw, double alpha, Range range,
-                               const IntervalsOut& out) const {
+void JackknifeRidge::predictInto(const Table& raw, double alpha, const IntervalsOut& out) const {
+  out.requireRows(raw.rows);
   requireLevel({alpha});
   const std::size_t k = conformalRank(residuals_.size(), {alpha});
   const Table x = encoder_.apply(raw);
@@ -72,27 +82,31 @@ void JackknifeRidge::intervals(const Table& raw, double alpha, Range range,
   const Table terms = polynomialTerms(x, model_.degree).withColumn(Column(x.rows, 1));
   for (std::size_t i = 0; i < x.rows; ++i) {
     if (k > residuals_.size()) {
-      out.set(i, -kInfinity, kInfinity, range);
+      out.set(i, -kInfinity, kInfinity, range_);
       continue;
     }
     Column shifts = transposeTimes(changes_, terms.row(i));
     // A sum that overflowed would put NaN into the selection.
     if (!std::isfinite(dot(shifts, shifts) + centers[i])) {
-      out.set(i, -kInfinity, kInfinity, range);
+      out.set(i, -kInfinity, kInfinity, range_);
       continue;
     }
     const double below = kthSmallest(difference(residuals_, shifts), k);
     addScaled(shifts, 1, residuals_);
     out.set(i, unit_.restore(centers[i] - below),
-            unit_.restore(centers[i] + kthSmallest(shifts, k)), range);
+            unit_.restore(centers[i] + kthSmallest(shifts, k)), range_);
   }
 }
 
 void JackknifeRidge::state(Archive& archive) {
-  archive(encoder_, unit_, model_, changes_, residuals_);
-  archive.require(model_.intercepts.size() == 1 &&
-                  changes_.rows == model_.coefficients.columns + 1 &&
+  packed<std::uint8_t>(archive, "learner", [&](Archive& bytes) {
+    bytes(encoder_, unit_, model_, changes_, residuals_);
+  });
+  archive.require(model_.outputs() == 1 && changes_.rows == model_.coefficients.columns + 1 &&
                   changes_.columns == residuals_.size() && !std::isnan(meanOf(residuals_)));
+  archive.field("alpha", alpha_);
+  archive.require(alpha_ > 0 && alpha_ < 1, "alpha");
+  archive.field("range", range_);
 }
 
 }  // namespace coverset

@@ -1,5 +1,6 @@
 // Everything here is made of Eigen's dot product and scaled sum. Its blocked product and Cholesky
-// kernels would add 8 KB to the download, and pay off only past a few hundred columns.
+// kernels would add 8 KB to the download, and pay off only past a few hundred columns. They also
+// add in another order, which would change the last bits of what saved models predict.
 #include "coverset/learners/linear_algebra.h"
 
 #include <Eigen/Core>
@@ -16,6 +17,14 @@ constexpr double kCollinear = 1e-13;
 
 Eigen::Map<const Eigen::VectorXd> view(Values values) {
   return {values.data(), Eigen::Index(values.size())};
+}
+
+// Solves with the leading rows of a factor, in place.
+void solveForward(Matrix<const double> lower, Output b) {
+  for (std::size_t j = 0; j < b.size(); ++j) {
+    const Values row = lower.row(j);
+    b[j] = (j == 0 ? b[j] : b[j] - dot(row.first(j), b.first(j))) / row[j];
+  }
 }
 
 }  // namespace
@@ -69,9 +78,11 @@ Column centerRows(Table& x) {
   return means;
 }
 
-void Cholesky::forward(Output b) const {
-  for (std::size_t j = 0; j < b.size(); ++j)
-    b[j] = (b[j] - dot(lower_.row(j).first(j), b.first(j))) / lower_.at(j, j);
+double factorRow(Matrix<double> lower, std::size_t row) {
+  if (row == 0) return 0;
+  const Output entries = lower.row(row).first(row);
+  solveForward(lower, entries);
+  return dot(entries, entries);
 }
 
 Cholesky::Cholesky(Table gram, double penalty) : lower_(std::move(gram)) {
@@ -79,17 +90,15 @@ Cholesky::Cholesky(Table gram, double penalty) : lower_(std::move(gram)) {
     const double square = lower_.at(j, j) + penalty;
     if (!std::isfinite(square))
       refuse("features", "must have a finite sum of squares (rescale them)", square);
-    const Output row = lower_.row(j).first(j);
-    forward(row);
-    const double left = square - dot(row, row);
+    const double left = square - factorRow({lower_.values.data(), lower_.rows, lower_.columns}, j);
     // Dividing by infinity gives such a column the coefficient 0.
     lower_.at(j, j) = left > kCollinear * square ? std::sqrt(left) : kInfinity;
   }
 }
 
 Column Cholesky::solve(Values b) const {
-  Column x(b.begin(), b.end());
-  forward(x);
+  Column x = toColumn(b);
+  solveForward(lower_.view(), x);
   for (std::size_t j = x.size(); j-- > 0;) {
     x[j] /= lower_.at(j, j);
     addScaled(Output(x).first(j), -x[j], lower_.row(j).first(j));

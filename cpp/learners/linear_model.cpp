@@ -8,7 +8,6 @@
 namespace coverset {
 namespace {
 
-constexpr std::uint32_t kMaxDegree = 10;
 constexpr double kMaxCells = 5e7;
 
 }  // namespace
@@ -20,7 +19,8 @@ double polynomialTermCount(std::size_t columns, std::uint32_t degree) {
 }
 
 Table termRows(const Table& features, std::uint32_t degree) {
-  if (degree < 1 || degree > kMaxDegree) refuse("degree", "must be from 1 to 10", degree);
+  if (degree < 1 || degree > LinearModel::kMaxDegree)
+    refuse("degree", "must be from 1 to 10", degree);
   const double cells = polynomialTermCount(features.columns, degree) * double(features.rows);
   if (cells > kMaxCells) {
     refuse("features",
@@ -58,6 +58,17 @@ Table polynomialTerms(const Table& features, std::uint32_t degree) {
   return terms;
 }
 
+void requireNumericFit(Matrix<const double> features, Values y, double penalty) {
+  if (!(penalty >= 0 && penalty < kInfinity))
+    refuseOption("penalty", "must be a finite number, 0 or more", penalty);
+  if (features.rows == 0) refuse("features", "must have at least 1 row", 0);
+  if (features.columns == 0)
+    refuseAs("shape-mismatch", "features", "must have at least 1 column", 0);
+  requireLength("y", y.size(), features.rows);
+  requireFinite("features", features);
+  requireFinite("y", y);
+}
+
 void LinearModel::addOutput(Values slopes, Values termMeans, double atMeans) {
   coefficients.rows += 1;
   coefficients.columns = slopes.size();
@@ -71,13 +82,13 @@ Table LinearModel::predict(const Table& features) const {
   }
   const Table expanded = degree > 1 ? polynomialTerms(features, degree) : Table();
   const Table& terms = degree > 1 ? expanded : features;
-  Table outputs(features.rows, intercepts.size());
+  Table result(features.rows, intercepts.size());
   for (std::size_t i = 0; i < features.rows; ++i) {
     for (std::size_t k = 0; k < intercepts.size(); ++k) {
-      outputs.at(i, k) = intercepts[k] + dot(coefficients.row(k), terms.row(i));
+      result.at(i, k) = intercepts[k] + dot(coefficients.row(k), terms.row(i));
     }
   }
-  return outputs;
+  return result;
 }
 
 void LinearModel::state(Archive& archive) {

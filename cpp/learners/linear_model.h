@@ -17,8 +17,13 @@ Table termRows(const Table& features, std::uint32_t degree);
 // Adds the intercept's row of ones.
 void addOnes(Table& terms);
 
+// Refuses what a fit on numeric features as they are cannot take.
+void requireNumericFit(Matrix<const double> features, Values y, double penalty);
+
 // intercepts + coefficients * terms(x), with one row of coefficients for each output.
 struct LinearModel {
+  static constexpr std::uint32_t kMaxDegree = 10;
+
   std::uint32_t degree = 1;
   Table coefficients;
   Column intercepts;
@@ -26,6 +31,7 @@ struct LinearModel {
   // One output's model, from coefficients that were fitted to centered terms.
   void addOutput(Values slopes, Values termMeans, double atMeans);
 
+  std::size_t outputs() const { return intercepts.size(); }
   bool empty() const { return intercepts.empty(); }
   Table predict(const Table& features) const;
   void state(Archive& archive);

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "coverset/base/error.h"
+#include "coverset/learners/linear_algebra.h"
 
 namespace coverset {
 namespace {
@@ -58,24 +59,23 @@ void standardDeviations(Values covariance, Output deviations) {
 void factorCovariances(const char* field, Matrix<const double> covariances, std::size_t d,
                        Matrix<double> factors) {
   requireFinite(field, covariances);
-  // The plain row-by-row Cholesky. Eigen's blocked one would bring its matrix-product kernels, and
-  // is slower on the many 2 x 2 and 3 x 3 matrices that come here.
   for (std::size_t row = 0; row < covariances.rows; ++row) {
     const Matrix<const double> s{covariances.row(row).data(), d, d};
     const Matrix<double> l{factors.row(row).data(), d, d};
     for (std::size_t i = 0; i < d; ++i) {
-      for (std::size_t j = 0; j <= i; ++j) {
+      const double variance = s.row(i)[i];
+      const double deviation = std::sqrt(std::abs(variance));
+      for (std::size_t j = 0; j < i; ++j) {
         const double value = s.row(i)[j];
-        const double rest =
-            value - ConstVector(l.row(i).data(), j).dot(ConstVector(l.row(j).data(), j));
-        const double size = std::sqrt(std::abs(s.row(i)[i])) * std::sqrt(std::abs(s.row(j)[j]));
+        const double size = deviation * std::sqrt(std::abs(s.row(j)[j]));
         if (std::abs(value - s.row(j)[i]) > 1e-5 * size)
           refuse(field, "must be symmetric", value, row, i * d + j);
-        if (i == j && !(rest > 0))
-          refuse(field, "must be positive definite", value, row, i * d + j);
         l.row(j)[i] = 0;
-        l.row(i)[j] = i == j ? std::sqrt(rest) : rest / l.row(j)[j];
+        l.row(i)[j] = value;
       }
+      const double rest = variance - factorRow(l, i);
+      if (!(rest > 0)) refuse(field, "must be positive definite", variance, row, i * d + i);
+      l.row(i)[i] = std::sqrt(rest);
     }
   }
 }

@@ -18,7 +18,7 @@ constexpr double kLeastFreedom = 1e-12;
 }  // namespace
 
 RidgeProblem::RidgeProblem(const Table& features, Values y, std::uint32_t degree)
-    : degree_(degree), target_(y.begin(), y.end()), targetMean_(meanOf(y)) {
+    : degree_(degree), target_(toColumn(y)), targetMean_(meanOf(y)) {
   terms_ = termRows(features, degree);
   termMeans_ = centerRows(terms_);
   for (double& value : target_) value -= targetMean_;

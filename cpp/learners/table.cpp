@@ -15,9 +15,7 @@ Table::Table(std::size_t rowCount, std::size_t columnCount) : rows(rowCount), co
 }
 
 Table::Table(Matrix<const double> matrix)
-    : rows(matrix.rows),
-      columns(matrix.columns),
-      values(matrix.data, matrix.data + rows * columns) {}
+    : rows(matrix.rows), columns(matrix.columns), values(toColumn(matrix.flat())) {}
 
 Column Table::column(std::size_t j) const {
   Column result(rows);
@@ -67,6 +65,8 @@ void Table::state(Archive& archive) {
 void refuseColumns(const Table& features) {
   refuse("features", "must have as many columns as the model was fitted on", features.columns);
 }
+
+Column toColumn(Values values) { return {values.data(), values.data() + values.size()}; }
 
 Column select(Values values, Indices indices) {
   Column result(indices.size());

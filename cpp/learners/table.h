@@ -28,6 +28,8 @@ struct Table {
   double& at(std::size_t i, std::size_t j) { return values[i * columns + j]; }
   double at(std::size_t i, std::size_t j) const { return values[i * columns + j]; }
 
+  Matrix<const double> view() const { return {values.data(), rows, columns}; }
+
   Column column(std::size_t j) const;
   // Up to `count` rows from `first` on.
   Table slice(std::size_t first, std::size_t count) const;
@@ -40,6 +42,7 @@ struct Table {
 
 [[noreturn]] void refuseColumns(const Table& features);
 
+Column toColumn(Values values);
 Column select(Values values, Indices indices);
 Column difference(Values a, Values b);
 double meanOf(Values values);

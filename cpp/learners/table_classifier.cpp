@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "coverset/base/error.h"
+#include "coverset/base/pick.h"
 #include "coverset/learners/forest_tuning.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/learners/softmax_regression.h"
@@ -10,7 +11,7 @@
 namespace coverset {
 namespace {
 
-using Model = ClassifierOptions::Model;
+using Model = ClassifierModel;
 
 constexpr std::size_t kFolds = 3;
 // Multiplications in one pass over the rows: the most for a trial fit, and for a final one that
@@ -19,6 +20,13 @@ constexpr double kTrialBudget = 1e6;
 constexpr double kFinalBudget = 3e7;
 constexpr double kMaxQuadraticCost = 200;
 constexpr double kLooseTolerance = 1e-5;
+
+void requireClasses(Values labels, std::size_t classes) {
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (labels[i] < 0 || labels[i] >= double(classes) || labels[i] != std::floor(labels[i]))
+      refuse("y", "must be a whole number below the number of classes", labels[i], i);
+  }
+}
 
 Column missesOf(Table probabilities, Values labels) {
   for (std::size_t i = 0; i < probabilities.rows; ++i)
@@ -44,7 +52,7 @@ SoftmaxTrial trySoftmax(const Table& x, const Supervision& supervision, std::uin
       for (std::size_t i = 0; i < x.rows; ++i)
         rows[(clusters.empty() ? i : clusters[i]) % kFolds == fold ? 1 : 0].push_back(i);
       if (rows[0].empty()) continue;
-      const LinearModel model = fitSoftmaxRegression(x.select(rows[0]), select(labels, rows[0]),
+      const LinearModel model = fitSoftmaxRegression(x.select(rows[0]), pickRows(labels, rows[0]),
                                                      classes, {penalty, degree, kLooseTolerance});
       const Table heldOut = softmaxProbabilities(model, x.select(rows[1]));
       for (std::size_t i = 0; i < heldOut.rows; ++i)
@@ -68,48 +76,50 @@ double bestShare(Values forestMisses, Values softmaxMisses) {
 
 }  // namespace
 
-TableClassifier TableClassifier::fit(const Table& raw, Indices categories, Values labels,
-                                     const ClassifierOptions& options, Progress progress) {
-  const std::size_t classes = options.classes;
+Names namesOf(ClassifierModel) {
+  static constexpr std::array kNames{"auto", "forest", "softmax"};
+  return kNames;
+}
+
+TableClassifier TableClassifier::fit(const TrainingRows& rows, std::size_t classes, Model kind,
+                                     const LearnerTuning& tuning, Progress progress) {
+  const auto& [raw, categories, labels, clusters, frozenColumn] = rows;
   if (classes > Forest::kMaxClasses)
     refuse("y", "must have at most 1,000 classes (for a number, use fitRegression)", classes);
+  rows.check();
+  requireClasses(labels, classes);
   TableClassifier model;
   model.classes_ = classes;
-  const Supervision supervision{labels, classes, options.clusters, options.frozenColumn};
+  const Supervision supervision{labels, classes, clusters, frozenColumn};
   Table x;
   model.encoder_ = FeatureEncoder::fit(raw, categories, supervision, x);
 
-  if (options.model != Model::kSoftmax) {
-    const std::size_t trees = options.trees > 0 ? options.trees : defaultTreeCount(x.rows);
-    ForestOptions forest{ForestOptions::Target::kClasses,
-                         classes,
-                         trees,
-                         std::max<std::size_t>(options.leafSize, 1),
-                         options.seed,
-                         options.clusters};
-    if (options.leafSize == 0)
+  if (kind != Model::kSoftmax) {
+    const std::size_t trees = tuning.trees > 0 ? tuning.trees : defaultTreeCount(x.rows);
+    ForestOptions forest{ForestOptions::Target::kClasses,           classes,     trees,
+                         std::max<std::size_t>(tuning.leafSize, 1), tuning.seed, clusters};
+    if (tuning.leafSize == 0)
       forest = tuneForest(x, labels, forest, false, progress.part(0, 0.2)).options;
     model.forest_ = Forest::fit(x, labels, forest, progress.part(0.2, 0.7));
     model.forestShare_ = 1;
   }
-  const std::uint32_t degree = std::max(options.degree, 1U);
+  const std::uint32_t degree = std::max(tuning.degree, 1U);
   const double rowCost = (polynomialTermCount(x.columns, degree) + 10) * double(classes);
-  if (options.model == Model::kForest ||
-      (options.model == Model::kAuto && rowCost * x.rows > kFinalBudget))
+  if (kind == Model::kForest || (kind == Model::kAuto && rowCost * x.rows > kFinalBudget))
     return model;
 
   const Table sample = x.slice(
       0, std::size_t(std::clamp(kTrialBudget / rowCost, 300.0, double(Forest::kChunkRows))));
   SoftmaxTrial trial = trySoftmax(sample, supervision, degree, progress.part(0.7, 0.8));
   const double quadraticCost = (polynomialTermCount(x.columns, 2) + 10) * double(classes);
-  if (options.model == Model::kAuto && options.degree == 0 &&
+  if (kind == Model::kAuto && tuning.degree == 0 &&
       quadraticCost <= std::min(kMaxQuadraticCost, kFinalBudget / x.rows)) {
     SoftmaxTrial quadratic = trySoftmax(sample, supervision, 2, progress.part(0.8, 0.85));
     if (meanSquare(quadratic.misses) < meanSquare(trial.misses)) trial = std::move(quadratic);
   }
-  if (options.model == Model::kAuto) {
+  if (kind == Model::kAuto) {
     model.forestShare_ =
-        bestShare(missesOf(model.forest_.probabilities(sample, 0), labels), trial.misses);
+        bestShare(missesOf(model.forest_.probabilities(sample, OutOfBag{}), labels), trial.misses);
   }
   if (model.forestShare_ == 0) model.forest_ = {};
   if (model.forestShare_ < 1) {
@@ -132,11 +142,11 @@ Table TableClassifier::probabilities(const Table& raw) const {
   return result;
 }
 
-void TableClassifier::state(Archive& archive) {
+void TableClassifier::parts(Archive& archive) {
   archive(encoder_, classes_, forestShare_, forest_, softmax_);
   archive.require(classes_ > 0 && classes_ <= Forest::kMaxClasses &&
                   (forest_.empty() || forest_.outcomeCount() == classes_) &&
-                  (softmax_.empty() || softmax_.intercepts.size() == classes_));
+                  (softmax_.empty() || softmax_.outputs() == classes_));
 }
 
 }  // namespace coverset

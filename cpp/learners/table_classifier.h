@@ -4,36 +4,29 @@
 #include "coverset/learners/feature_encoder.h"
 #include "coverset/learners/forest.h"
 #include "coverset/learners/linear_model.h"
+#include "coverset/learners/packed_model.h"
+#include "coverset/learners/training_rows.h"
 
 namespace coverset {
 
-struct ClassifierOptions {
-  enum class Model { kAuto, kForest, kSoftmax };
+// kAuto is the blend of the other two that has the best Brier score.
+enum class ClassifierModel : std::uint8_t { kAuto, kForest, kSoftmax };
+Names namesOf(ClassifierModel);
 
-  Model model = Model::kAuto;
-  std::size_t classes = 0;
-  std::uint64_t seed = 0;
-  // For these three, 0 leaves the choice to the fit.
-  std::uint32_t degree = 0;
-  std::size_t trees = 0;
-  std::size_t leafSize = 0;
-  // A code for each row, or empty. Bags and folds keep a cluster whole.
-  Indices clusters = {};
-  // As in Supervision.
-  std::int32_t frozenColumn = -1;
-};
-
-// A forest, softmax regression, or the blend of the two with the best Brier score.
-class TableClassifier {
+class TableClassifier final : public PackedModel {
  public:
-  // `raw` and `categories` are as FeatureEncoder takes them. `labels` are whole numbers.
-  static TableClassifier fit(const Table& raw, Indices categories, Values labels,
-                             const ClassifierOptions& options, Progress progress = {});
+  static constexpr const char* kKind = "TableClassifier";
 
-  Table probabilities(const Table& raw) const;
-  std::size_t classes() const { return classes_; }
-  double forestShare() const { return forestShare_; }
-  void state(Archive& archive);
+  // `rows.y` holds whole numbers below `classes`.
+  static TableClassifier fit(const TrainingRows& rows, std::size_t classes,
+                             ClassifierModel kind = ClassifierModel::kAuto,
+                             const LearnerTuning& tuning = {}, Progress progress = {});
+
+  // A column for each class.
+  [[nodiscard]] Table probabilities(const Table& raw) const;
+  [[nodiscard]] std::size_t classes() const { return classes_; }
+  [[nodiscard]] double forestShare() const { return forestShare_; }
+  void parts(Archive& archive) override;
 
  private:
   FeatureEncoder encoder_;

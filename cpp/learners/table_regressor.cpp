@@ -1,98 +1,119 @@
-// Prediction. Fitting is in table_regressor_fit.cpp.
 #include "coverset/learners/table_regressor.h"
 
-#include <cmath>
-
-#include "coverset/learners/linear_algebra.h"
+#include "coverset/base/error.h"
+#include "coverset/learners/quantile_lines.h"
 
 namespace coverset {
+namespace {
 
-Table TableRegressor::errorFeatures(const Table& x, const Forecast& forecast) const {
-  Column spreads(x.rows);
-  if (describesRows_ == 0)
-    return x.withColumn(linear_.empty() ? spreads : linear_.predict(x).values).withColumn(spreads);
-  for (std::size_t i = 0; i < x.rows && forecast.has(Forecast::kTargets); ++i) {
-    spreads[i] = forecast.targets.distribution(i).spread(forecast.targets.means[i]);
-  }
-  return x.withColumn(forecast.centers).withColumn(spreads);
-}
+constexpr std::size_t kComponents = Smoothing::kComponents;
 
-Forecast TableRegressor::forecast(const Table& x, bool withDistributions) const {
-  Forecast result;
-  if (!targets_.empty()) result.targets = targets_.predict(x, {}, withDistributions);
-  result.centers = linear_.empty() ? result.targets.means : linear_.predict(x).values;
-  if (!correction_.empty()) addScaled(result.centers, 1, correction_.means(x));
-  if (withDistributions && !errors_.empty())
-    result.errors = errors_.predict(errorFeatures(x, result));
-  return result;
-}
+}  // namespace
 
-void TableRegressor::writeBands(const Table& x, Matrix<double> out) const {
-  const bool fromQuantileModel = linear_.intercepts.size() == 3;
-  const Table ends = fromQuantileModel ? linear_.predict(x) : Table();
-  const Forecast rows =
-      fromQuantileModel ? Forecast() : forecast(x, bandRule_.shape != BandRule::kCenter);
-  for (std::size_t i = 0; i < x.rows; ++i) {
-    const Band band = fromQuantileModel ? Band{ends.at(i, 1), ends.at(i, 2), 1}
-                                        : bandRule_.withFloor(bandRule_.outline(rows, i));
-    const Output row = out.row(i);
-    row[0] = unit_.restore(fromQuantileModel ? ends.at(i, 0) : rows.centers[i]);
-    row[1] = unit_.restore(band.lower);
-    row[2] = unit_.restore(band.upper);
-    row[3] = band.scale;
-  }
-}
+struct TableRegressor::RowDensity {
+  OutcomeDistribution distribution;
+  Smoothing smoothing;
+  TargetScale unit;
 
-void TableRegressor::writeDistributions(const Table& x, Predict what, Values arguments,
-                                        Matrix<double> out) const {
-  const Forecast rows = forecast(x, true);
-  if (!rows.has(densityRule_.source)) throw std::exception();
-  const Column edges = unit_.shrink(arguments);
-  for (std::size_t i = 0; i < x.rows; ++i) {
-    const OutcomeDistribution distribution = rows.distribution(densityRule_.source, i);
-    const Output row = out.row(i);
-    if (what == Predict::kQuantiles) {
-      distribution.quantiles(arguments, row);
-      for (double& value : row) value = unit_.restore(value);
-      continue;
-    }
+  void mixture(Output result) const {
     double slices[Smoothing::kSlicePoints];
-    double mixture[2 * Smoothing::kComponents];
     Smoothing::slice(distribution, slices);
-    densityRule_.smoothing.mixture(slices, mixture);
-    if (what == Predict::kBinMasses) {
-      mixtureBinMasses(mixture, edges, row);
-      continue;
-    }
-    for (std::size_t k = 0; k < Smoothing::kComponents; ++k) {
-      row[k] = unit_.restore(mixture[k]);
-      row[Smoothing::kComponents + k] = unit_.scale * mixture[Smoothing::kComponents + k];
-    }
+    smoothing.mixture(slices, result);
   }
+};
+
+TableRegressor TableRegressor::fit(const TrainingRows& rows, const RegressionLearner& learner,
+                                   Progress progress) {
+  rows.check();
+  TableRegressor model;
+  Table x;
+  model.encoder_ = FeatureEncoder::fit(rows.raw, rows.categories,
+                                       {rows.y, 0, rows.clusters, rows.frozenColumn}, x);
+  model.learned_ = learner.learn({x, rows.y, rows.clusters}, progress);
+  return model;
 }
 
-Table TableRegressor::predict(const Table& raw, Predict what, Values arguments) const {
-  const std::size_t widths[] = {4, 2 * Smoothing::kComponents, arguments.size() - 1,
-                                arguments.size()};
-  Table result(raw.rows, widths[std::size_t(what)]);
-  for (std::size_t first = 0; first < raw.rows; first += Forest::kChunkRows) {
-    const Table x = encoder_.apply(raw.slice(first, Forest::kChunkRows));
-    const Matrix<double> out{result.row(first).data(), x.rows, result.columns};
-    if (what == Predict::kBands) {
-      writeBands(x, out);
-    } else {
-      writeDistributions(x, what, arguments, out);
+LearnedRegression& TableRegressor::learned() const {
+  if (!learned_) refuseAs("invalid-input", "model", "must be fitted or restored");
+  return *learned_;
+}
+
+PredictedBands TableRegressor::bands(const Table& raw) const {
+  const TargetScale unit = choice().unit;
+  PredictedBands result{Column(raw.rows), Column(raw.rows), Column(raw.rows), Column(raw.rows)};
+  for (std::size_t i = 0; i < raw.rows;) {
+    for (const auto& [center, band] :
+         learned_->bands(encoder_.apply(raw.slice(i, Forest::kChunkRows)))) {
+      result.centers[i] = unit.restore(center);
+      result.lower[i] = unit.restore(band.lower);
+      result.upper[i] = unit.restore(band.upper);
+      result.scales[i++] = band.scale;
     }
   }
   return result;
 }
 
-void TableRegressor::state(Archive& archive) {
-  archive(encoder_, unit_, linear_, targets_, correction_, errors_, describesRows_, bandRule_,
-          densityRule_);
-  const std::size_t outputs = linear_.intercepts.size();
-  archive.require(outputs == 1 || (outputs == 0 && !targets_.empty()) ||
-                  (outputs == 3 && targets_.empty() && correction_.empty() && errors_.empty()));
+Table TableRegressor::mapDensities(const Table& raw, std::size_t width, Values arguments,
+                                   RowWriter write) const {
+  const TargetScale unit = choice().unit;
+  Table result(raw.rows, width);
+  for (std::size_t first = 0; first < raw.rows; first += Forest::kChunkRows) {
+    const auto [forecast, rule] =
+        learned_->densities(encoder_.apply(raw.slice(first, Forest::kChunkRows)));
+    if (!forecast.has(rule.source))
+      refuseAs("invalid-input", "model", "must be fitted for densities");
+    for (std::size_t i = 0; i < forecast.centers.size(); ++i) {
+      write({forecast.distribution(rule.source, i), rule.smoothing, unit}, arguments,
+            result.row(first + i));
+    }
+  }
+  return result;
+}
+
+Table TableRegressor::mixtures(const Table& raw) const {
+  return mapDensities(raw, 2 * kComponents, {}, [](const RowDensity& density, Values, Output row) {
+    density.mixture(row);
+    for (std::size_t k = 0; k < kComponents; ++k) {
+      row[k] = density.unit.restore(row[k]);
+      row[kComponents + k] *= density.unit.scale;
+    }
+  });
+}
+
+Table TableRegressor::binMasses(const Table& raw, Values edges) const {
+  if (edges.size() < 2) refuse("binEdges", "must have at least 2 values", edges.size());
+  requireNumbers("binEdges", edges);
+  return mapDensities(raw, edges.size() - 1, choice().unit.shrink(edges),
+                      [](const RowDensity& density, Values shrunk, Output row) {
+                        double mixture[2 * kComponents];
+                        density.mixture(mixture);
+                        mixtureBinMasses(mixture, shrunk, row);
+                      });
+}
+
+Table TableRegressor::quantiles(const Table& raw, Values levels) const {
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (!(levels[i] > (i > 0 ? levels[i - 1] : 0) && levels[i] < 1))
+      refuse("levels", "must increase between 0 and 1", levels[i], i);
+  }
+  return mapDensities(raw, levels.size(), levels,
+                      [](const RowDensity& density, Values asked, Output row) {
+                        density.distribution.quantiles(asked, row);
+                        for (double& value : row) value = density.unit.restore(value);
+                      });
+}
+
+void TableRegressor::parts(Archive& archive) {
+  archive(encoder_);
+  if (!archive.reads()) return learned().save(archive);
+  auto saved = std::make_unique<ModelStack>();
+  saved->parts(archive);
+  if (QuantileLines::isSavedIn(*saved)) {
+    learned_ = std::make_unique<QuantileLines>(saved->unit, std::move(saved->linear));
+  } else {
+    archive.require(saved->hasCenter());
+    learned_ = std::move(saved);
+  }
 }
 
 }  // namespace coverset

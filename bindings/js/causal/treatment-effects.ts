@@ -19,15 +19,11 @@ import { clustersOfRows } from "../calibration/clusters.js";
 import { readAlpha, readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
 import core from "../generated/causal/treatment_effects.js";
-import {
-  Classifier,
-  FOREST_OPTIONS,
-  Regressor,
-  readTuning,
-  type Tuning,
-} from "../learners/learners.js";
+import { Classifier } from "../learners/classifier.js";
 import { part } from "../learners/progress.js";
 import type { RawTable } from "../learners/raw-table.js";
+import { Regressor } from "../learners/regressor.js";
+import { FOREST_OPTIONS, readTuning, type Tuning } from "../learners/tuning.js";
 import { Intervals, newBounds } from "../sets/intervals.js";
 import type { Origin } from "../sets/sets.js";
 import { Examples, readTargets, readTimes } from "../tables/examples.js";

@@ -2,8 +2,8 @@
 
 import { refuseOption } from "../base/inputs/fields.js";
 import { readLevel } from "../calibration/level.js";
-import { type Bands, Regressor, type Use } from "../learners/learners.js";
 import type { RawTable } from "../learners/raw-table.js";
+import { type Bands, Regressor, type Use } from "../learners/regressor.js";
 import { openInner } from "../tables/fitted.js";
 import { ModelBands } from "../tables/model-bands.js";
 import { describe, type EngineKind, type Method, type RegressionEngine } from "./engine.js";
@@ -13,8 +13,7 @@ const USES: Partial<Record<Method, Use>> = {
   scaled: "spread",
   cqr: "quantile-band",
 };
-/** By BandRule::Shape. */
-const METHOD_OF_SHAPE = ["split", "scaled", "cqr", "cqr"] as const;
+const BAND_METHODS = ["split", "scaled", "cqr"] as const;
 
 /** What an engine needs to calibrate these bands, and to make intervals of them. */
 export function bandSteps(
@@ -34,7 +33,7 @@ export function bandSteps(
 }
 
 function engineOf(learner: Regressor, model: string): RegressionEngine {
-  const method = METHOD_OF_SHAPE[learner.choice().shape];
+  const method = BAND_METHODS.find((name) => USES[name] === learner.use) ?? "split";
   return {
     ...bandSteps((table) => learner.bands(table)),
     learner,

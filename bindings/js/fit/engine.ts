@@ -4,8 +4,9 @@ import type { Warning } from "../base/error.js";
 import type { Fields } from "../base/inputs/fields.js";
 import type { Calibrated } from "../calibration/calibrated.js";
 import type { Conditions } from "../calibration/types.js";
-import type { Regressor, RegressorName, Tuning } from "../learners/learners.js";
 import type { RawTable, Sample } from "../learners/raw-table.js";
+import type { Regressor, RegressorName } from "../learners/regressor.js";
+import type { Tuning } from "../learners/tuning.js";
 import type { AnySets } from "../tables/gather.js";
 import type { Gauge } from "../tables/lanes.js";
 import type { Trained } from "../tables/routed.js";
@@ -74,7 +75,7 @@ export function describeRidge(degree: number): string {
   return degree > 1 ? `ridge of degree ${degree}` : "ridge";
 }
 
-export function describe(learner: Regressor, model: unknown): string {
+export function describe(learner: Pick<Regressor, "choice">, model: unknown): string {
   if (model === "linear-quantile") return model;
   const { degree, corrected } = learner.choice();
   return (degree === 0 ? "forest" : describeRidge(degree)) + (corrected ? " + forest" : "");

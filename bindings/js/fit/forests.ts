@@ -1,24 +1,20 @@
 // One forest, without calibration. Its outputs fit every method in the package.
 
 import { place, refuse } from "../base/error.js";
+import { owning } from "../base/handle.js";
 import { readVector } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions } from "../base/inputs/fields.js";
 import { readClassLabels } from "../base/inputs/label-order.js";
 import { LabelIndex } from "../base/inputs/labels.js";
 import { evenStarts, splitRows } from "../base/inputs/ragged.js";
 import type { Label, Labels, Tensor, Vector } from "../base/inputs/types.js";
-import { shuffledRows } from "../base/shuffle.js";
-import { clustersOfRows } from "../calibration/clusters.js";
+import { clustersOfRows, shuffledRows } from "../calibration/clusters.js";
 import type { Clustered } from "../calibration/types.js";
-import {
-  Classifier,
-  FOREST_OPTIONS,
-  Regressor,
-  type Rows,
-  readTuning,
-} from "../learners/learners.js";
-import { columnsOf, type Sample } from "../learners/raw-table.js";
-import { owning } from "../legacy/handle.js";
+import core from "../generated/learners/quantile_forest.js";
+import { Classifier } from "../learners/classifier.js";
+import { columnsOf, type Rows, type Sample } from "../learners/raw-table.js";
+import { Regressor } from "../learners/regressor.js";
+import { FOREST_OPTIONS, readTuning } from "../learners/tuning.js";
 import type { Features } from "../tables/cells.js";
 import { Examples, readTargets } from "../tables/examples.js";
 import type { ForestOptions } from "../tables/fit-options.js";
@@ -75,8 +71,9 @@ export class RegressionForest extends Fitted {
     const tuning = readTuning(settings);
     const examples = Examples.read(fields, settings, (like) => readTargets(fields.y, like));
     return owning((own) => {
+      const sample = shuffled(examples, tuning.seed);
       const learner = own(
-        Regressor.fit(shuffled(examples, tuning.seed), "one-forest", "density", 0.1, tuning),
+        Regressor.fitWith(core().quantileForestLearner(tuning), sample, tuning.report),
       );
       tuning.report(1);
       return new RegressionForest(examples.schema, learner);
@@ -96,7 +93,11 @@ export class RegressionForest extends Fitted {
   /** One array for each of the increasing `levels`, so that `const [lower, upper] = ...` suits CQR. */
   quantiles(data: { features: Features }, levels: Vector): Float64Array[] {
     const checked = readIncreasing(levels, "levels", 1, [0, 1]);
-    const { data: values } = this.#learner.quantiles(this.readTable(data), checked);
+    const table = this.readTable(data);
+    const { native } = this.#learner;
+    const values = table.map(checked.length, (chunk, raw, out) =>
+      core().forestQuantiles(native, raw, chunk.all(checked), out),
+    );
     return Array.from(checked, (_, column) => columnsOf(values, checked.length, column));
   }
 

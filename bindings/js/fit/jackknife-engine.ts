@@ -1,84 +1,19 @@
 // Jackknife+ on ridge.
 import { call } from "../base/frame.js";
-import { type Fields, readRange, readShare, refuseOption } from "../base/inputs/fields.js";
-import type { Range } from "../base/inputs/types.js";
-import { Learner, readPenalty } from "../learners/learners.js";
-import type { RawTable } from "../learners/raw-table.js";
-import { tooFewRows } from "../regression/cross-conformal.js";
-import { Intervals, newBounds } from "../sets/intervals.js";
-import { modelsCore } from "../tables/core.js";
-import { crossSteps, refuseConditions } from "./cross-steps.js";
+import { readRange, readShare, refuseOption } from "../base/inputs/fields.js";
+import core from "../generated/learners/jackknife.js";
+import type { JackknifeRidge } from "../generated/types.js";
+import { loadSample } from "../learners/raw-table.js";
+import { readPenalty } from "../learners/tuning.js";
+import { crossEngine, openCrossModel, refuseConditions } from "./cross-steps.js";
 import { cvEngine } from "./cv-engine.js";
 import { describeRidge, type EngineKind, type RegressionEngine } from "./engine.js";
 
 /** The closed form leaves out one row, so clusters are left out in this many folds instead. */
 const FOLDS_OF_CLUSTERS = 20;
 
-class Jackknife extends Learner {
-  protected readonly kind = "Jackknife";
-
-  static create(address: number): Jackknife {
-    return new Jackknife(address);
-  }
-
-  static fromState(state: unknown): Jackknife {
-    return new Jackknife(Learner.load("Jackknife", state));
-  }
-
-  residuals(): Float64Array {
-    return call((frame) => {
-      const out = frame.list(Float64Array);
-      modelsCore().jackknifeResiduals(this.address, out);
-      return frame.read(out);
-    });
-  }
-
-  centers(table: RawTable): Float64Array {
-    const { address } = this;
-    return table.map(1, (_, raw, out) => modelsCore().jackknifeCenters(address, raw, out));
-  }
-
-  intervals(table: RawTable, alpha: number, range: Range, size: number): Intervals {
-    const { address } = this;
-    const bounds = newBounds(table.length);
-    table.forEachChunk((chunk, raw) => {
-      modelsCore().jackknifeIntervals(
-        address,
-        raw,
-        alpha,
-        ...range,
-        chunk.out(bounds.lower),
-        chunk.out(bounds.upper),
-        chunk.out(bounds.empty),
-      );
-    });
-    return new Intervals(bounds, { alpha, warnings: () => tooFewRows(alpha, size) });
-  }
-}
-
-function ridgeEngine(settings: Fields, model: string, make: () => Jackknife): RegressionEngine {
-  const alpha = readShare(settings.alpha, "alpha", 0.1);
-  const range = readRange(settings.range);
-  const learner = make();
-  const size = learner.residuals().length;
-  return {
-    ...crossSteps(
-      (table) => learner.centers(table),
-      (table, level) => learner.intervals(table, level, range, size),
-    ),
-    ownGauge: {
-      alpha,
-      warnings: tooFewRows(alpha, size),
-      get scores() {
-        return learner.residuals();
-      },
-      lacksRows: (level) => tooFewRows(level, size).length > 0,
-    },
-    model,
-    method: "jackknife+",
-    state: () => ({ learner: learner.state(), alpha, range, model, method: "jackknife+" }),
-    dispose: () => learner.dispose(),
-  };
+function ridgeEngine(native: JackknifeRidge, model: string): RegressionEngine {
+  return crossEngine(native, { model, method: "jackknife+", clustered: false });
 }
 
 export const jackknifeEngine: EngineKind = {
@@ -109,27 +44,25 @@ export const jackknifeEngine: EngineKind = {
       return cvEngine.train({ options: inFolds, model: "ridge", method }, sample, tuning);
     }
     const degree = tuning.degree || 1;
-    const fit = () =>
-      call((f) => {
-        if (options.penalty === undefined)
-          return modelsCore().tuneJackknife(
-            ...table.blocks(f),
-            f.all(y),
-            degree,
-            sample.frozen ?? -1,
-          );
-        if (table.categories.some((count) => count > 0))
-          refuseOption("penalty", "needs features that are all numbers", options.penalty);
-        return modelsCore().fitJackknife(
-          table.blocks(f)[0],
-          f.all(y),
-          readPenalty(options.penalty, 1),
-          degree,
-        );
-      });
-    return ridgeEngine(options, describeRidge(degree), () => Jackknife.create(fit()));
+    const settings = [
+      readShare(options.alpha, "alpha", 0.1),
+      readRange(options.range),
+      degree,
+    ] as const;
+    const kind = core().JackknifeRidge;
+    const native = call((frame) => {
+      if (options.penalty === undefined)
+        return kind.tune(...loadSample(frame, sample), ...settings);
+      if (table.categories.some((count) => count > 0))
+        refuseOption("penalty", "needs features that are all numbers", options.penalty);
+      const [features] = table.blocks(frame);
+      return kind.fit(features, frame.all(y), readPenalty(options.penalty, 1), ...settings);
+    });
+    return ridgeEngine(native, describeRidge(degree));
   },
 
-  fromState: (state) =>
-    ridgeEngine(state, String(state.model), () => Jackknife.fromState(state.learner)),
+  fromState(state) {
+    const model = String(state.model);
+    return ridgeEngine(openCrossModel(core().JackknifeRidge, state), model);
+  },
 };

@@ -13,7 +13,7 @@ import type { Restorable, Saved } from "../base/saving.js";
 import type { Calibrated } from "../calibration/calibrated.js";
 import { readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
-import { FOREST_OPTIONS, readTuning } from "../learners/learners.js";
+import { FOREST_OPTIONS, readTuning } from "../learners/tuning.js";
 import { type BandOptions, readBandShape } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";
 import { Regions } from "../sets/regions.js";

@@ -1,22 +1,20 @@
 // Linear models on numeric features as they are, without calibration. They are plain data.
 import { refuse } from "../base/error.js";
-import { call, forEachChunk } from "../base/frame.js";
+import { type Block, call, forEachChunk } from "../base/frame.js";
+import { Held } from "../base/held.js";
 import { checkColumns, type Numbers, readMatrix, readVector } from "../base/inputs/arrays.js";
-import {
-  type Fields,
-  readFields,
-  readOptions,
-  readShare,
-  readWhole,
-} from "../base/inputs/fields.js";
+import { type Fields, readFields, readOptions, readShare } from "../base/inputs/fields.js";
 import { readClassLabels } from "../base/inputs/label-order.js";
-import { LabelIndex } from "../base/inputs/labels.js";
-import { checkLimit, limits } from "../base/inputs/limits.js";
+import { checkLimit } from "../base/inputs/limits.js";
 import { evenStarts, splitRows } from "../base/inputs/ragged.js";
 import type { Label, Labels, Matrix, Vector } from "../base/inputs/types.js";
-import { type Saved, save, savedArray } from "../base/saving.js";
-import { modelsCore } from "../tables/core.js";
-import { readDegree, readPenalty } from "./learners.js";
+import { Restorable, type Saved, save } from "../base/saving.js";
+import core from "../generated/learners/linear.js";
+import type {
+  LinearRegression as NativeLinear,
+  SoftmaxRegression as NativeSoftmax,
+} from "../generated/types.js";
+import { readDegree, readPenalty } from "./tuning.js";
 
 export interface LinearOptions {
   /** The weight of the squared coefficients in the loss. */
@@ -25,13 +23,9 @@ export interface LinearOptions {
   degree?: number;
 }
 
-/** Linear in bindings/embind/models.cpp. */
-const [RIDGE, QUANTILE, SOFTMAX] = [0, 1, 2];
-const MAX_CLASSES = 1000;
-
-interface Weights {
+/** What PlainLinearModel saves. */
+interface Weights extends Fields {
   readonly columns: number;
-  readonly degree: number;
   readonly coefficients: Float64Array;
   readonly intercepts: Float64Array;
 }
@@ -43,85 +37,49 @@ function readData(data: unknown): [features: Numbers, y: unknown] {
   return [features, fields.y];
 }
 
-function fitWeights(
-  kind: number,
-  features: Numbers,
-  y: Float64Array,
-  setting: number,
-  options: Fields,
-): Weights {
-  const penalty = readPenalty(options.penalty, kind === QUANTILE ? 0 : 1);
-  const degree = readDegree(options.degree, 1);
-  return call((f) => {
-    const [coefficients, intercepts] = [f.list(Float64Array), f.list(Float64Array)];
-    modelsCore().fitLinear(
-      kind,
-      f.input(features),
-      f.all(y),
-      setting,
-      penalty,
-      degree,
-      coefficients,
-      intercepts,
-    );
-    return {
-      columns: features.columns,
-      degree,
-      coefficients: f.read(coefficients),
-      intercepts: f.read(intercepts),
-    };
-  });
+function readFit(options: Fields, penalty: number): [penalty: number, degree: number] {
+  return [readPenalty(options.penalty, penalty), readDegree(options.degree, 1)];
 }
 
-function savedWeights(state: Fields, outputs: number): Weights {
-  const coefficients = savedArray(state.coefficients, "coefficients", Float64Array);
-  if (coefficients.length === 0 || coefficients.length % outputs !== 0)
-    refuse("coefficients", "must fill whole rows", coefficients.length);
-  return {
-    columns: readWhole(state.columns, "columns", 1, limits.columns),
-    degree: readDegree(state.degree, 1),
-    coefficients,
-    intercepts: savedArray(state.intercepts, "intercepts", Float64Array, outputs),
-  };
-}
-
-function predictWith(kind: number, weights: Weights, data: unknown): Float64Array {
-  const { columns, degree, coefficients, intercepts } = weights;
+/** Lets the kernel write a number for each of the model's outputs in each row. */
+function predictWith(
+  weights: Weights,
+  data: unknown,
+  kernel: (features: Block<Float64Array>, out: Block<Float64Array>) => void,
+): Float64Array {
+  const outputs = weights.intercepts.length;
   const features = readMatrix(readFields(data, "data", ["features", "y"]).features, "features");
-  checkColumns(features, columns, "as in the fit");
-  const terms = coefficients.length / intercepts.length;
-  checkLimit("features", "values", features.length * intercepts.length);
-  const out = new Float64Array(features.length * intercepts.length);
-  forEachChunk(features.length, 8 * terms, (chunk) => {
-    modelsCore().predictLinear(
-      kind,
-      chunk.pinned(coefficients, terms),
-      chunk.all(intercepts),
-      degree,
-      chunk.input(features),
-      chunk.out(out, intercepts.length),
-    );
-  });
+  checkColumns(features, weights.columns, "as in the fit");
+  checkLimit("features", "values", features.length * outputs);
+  const out = new Float64Array(features.length * outputs);
+  forEachChunk(features.length, (8 * weights.coefficients.length) / outputs, (chunk) =>
+    kernel(chunk.input(features), chunk.out(out, outputs)),
+  );
   return out;
 }
 
 /** `intercept + coefficients . terms`, from ridge or quantile regression. */
-export class LinearRegression {
+export class LinearRegression extends Restorable {
   /** @internal */
   static readonly kind = "LinearRegression";
+  readonly #held: Held<NativeLinear>;
   readonly #weights: Weights;
 
-  private constructor(weights: Weights) {
-    this.#weights = weights;
+  private constructor(held: Held<NativeLinear>) {
+    super();
+    this.#held = held;
+    this.#weights = held.state as Weights;
   }
 
   /** Least squares. `penalty` is the `alpha` of scikit-learn's Ridge. Default 1. */
   static ridge(data: { features: Matrix; y: Vector }, options?: LinearOptions): LinearRegression {
-    const [features, y] = readData(data);
+    const [features, given] = readData(data);
     const settings = readOptions(options, ["penalty", "degree"]);
-    return new LinearRegression(
-      fitWeights(RIDGE, features, readVector(y, "y", features).toFloat64(), 0, settings),
-    );
+    const y = readVector(given, "y", features);
+    const fit = readFit(settings, 1);
+    const kind = core().LinearRegression;
+    const native = call((frame) => kind.ridge(frame.input(features), frame.input(y), ...fit));
+    return new LinearRegression(new Held(kind, native));
   }
 
   /** The quantile at `level`, by default 0.5. The default `penalty` is 0. */
@@ -129,17 +87,21 @@ export class LinearRegression {
     data: { features: Matrix; y: Vector },
     options?: LinearOptions & { level?: number },
   ): LinearRegression {
-    const [features, y] = readData(data);
+    const [features, given] = readData(data);
     const settings = readOptions(options, ["level", "penalty", "degree"]);
     const level = readShare(settings.level, "level", 0.5);
-    return new LinearRegression(
-      fitWeights(QUANTILE, features, readVector(y, "y", features).toFloat64(), level, settings),
+    const y = readVector(given, "y", features);
+    const fit = readFit(settings, 0);
+    const kind = core().LinearRegression;
+    const native = call((frame) =>
+      kind.quantile(frame.input(features), frame.input(y), level, ...fit),
     );
+    return new LinearRegression(new Held(kind, native));
   }
 
   /** @internal */
-  static fromState(state: Fields): LinearRegression {
-    return new LinearRegression(savedWeights(state, 1));
+  static fromState(state: Fields, version: number): LinearRegression {
+    return new LinearRegression(Held.restore(core().LinearRegression, state, version));
   }
 
   get coefficients(): Float64Array {
@@ -151,7 +113,7 @@ export class LinearRegression {
   }
 
   predict(data: { features: Matrix }): Float64Array {
-    return predictWith(RIDGE, this.#weights, data);
+    return predictWith(this.#weights, data, (rows, out) => this.#held.native.predict(rows, out));
   }
 
   toJSON(): Saved {
@@ -160,15 +122,18 @@ export class LinearRegression {
 }
 
 /** Multinomial logistic regression, with one row of coefficients for each class. */
-export class SoftmaxRegression {
+export class SoftmaxRegression extends Restorable {
   /** @internal */
   static readonly kind = "SoftmaxRegression";
   readonly classes: readonly Label[];
+  readonly #held: Held<NativeSoftmax>;
   readonly #weights: Weights;
 
-  private constructor(weights: Weights, classes: Label[]) {
-    this.#weights = weights;
-    this.classes = Object.freeze(classes);
+  private constructor(held: Held<NativeSoftmax>) {
+    super();
+    this.#held = held;
+    this.#weights = held.state as Weights;
+    this.classes = Object.freeze(held.state.classes as Label[]);
   }
 
   /** `penalty` is 1 / C of scikit-learn's LogisticRegression, or 2 / C for two classes. Default 1. */
@@ -176,21 +141,20 @@ export class SoftmaxRegression {
     data: { features: Matrix; y: Labels },
     options?: LinearOptions & { classes?: readonly Label[] },
   ): SoftmaxRegression {
-    const [features, y] = readData(data);
+    const [features, given] = readData(data);
     const settings = readOptions(options, ["classes", "penalty", "degree"]);
-    const { classes, y: codes } = readClassLabels(y, settings.classes, features);
-    if (classes.length > MAX_CLASSES)
-      refuse("y", `must have at most ${MAX_CLASSES} classes`, classes.length, "too-large");
-    return new SoftmaxRegression(
-      fitWeights(SOFTMAX, features, codes, classes.length, settings),
-      classes,
+    const { classes, y } = readClassLabels(given, settings.classes, features);
+    const fit = readFit(settings, 1);
+    const kind = core().SoftmaxRegression;
+    const native = call((frame) =>
+      kind.fit(frame.input(features), frame.all(new Int32Array(y)), classes.length, ...fit),
     );
+    return new SoftmaxRegression(new Held(kind, native, { classes }));
   }
 
   /** @internal */
-  static fromState(state: Fields): SoftmaxRegression {
-    const classes = LabelIndex.of(state.classes, "classes").labels;
-    return new SoftmaxRegression(savedWeights(state, classes.length), classes);
+  static fromState(state: Fields, version: number): SoftmaxRegression {
+    return new SoftmaxRegression(Held.restore(core().SoftmaxRegression, state, version));
   }
 
   get coefficients(): Float64Array[] {
@@ -207,11 +171,13 @@ export class SoftmaxRegression {
 
   /** For each row, the probability of each of `classes`. */
   probabilities(data: { features: Matrix }): Float64Array[] {
-    const values = predictWith(SOFTMAX, this.#weights, data);
+    const values = predictWith(this.#weights, data, (rows, out) =>
+      this.#held.native.probabilities(rows, out),
+    );
     return splitRows(values, evenStarts(values.length / this.classes.length, this.classes.length));
   }
 
   toJSON(): Saved {
-    return save(SoftmaxRegression.kind, { ...this.#weights, classes: this.classes });
+    return save(SoftmaxRegression.kind, this.#weights);
   }
 }

@@ -24,7 +24,7 @@ export function part(report: Report, from: number, to: number): Report {
 }
 
 /** Runs a C++ fit. An error from `report` cannot pass through C++, so it waits here. */
-export function listening(report: Report, fit: () => number): number {
+export function listening<Model>(report: Report, fit: () => Model): Model {
   const outer = hooks.onProgress;
   let failure: unknown;
   hooks.onProgress = (done) => {

@@ -1,10 +1,17 @@
 import type { Warning } from "../base/error.js";
 import { type Block, type Frame, forEachChunk } from "../base/frame.js";
 import { checkLimit } from "../base/inputs/limits.js";
-import { clustersOfRows } from "../calibration/clusters.js";
 
 /** A row of this many bytes makes chunks of Forest::kChunkRows. */
 const FOREST_CHUNK = 48;
+
+type Doubles = Block<Float64Array>;
+
+/** A row-major matrix. */
+export interface Rows {
+  readonly data: Float64Array;
+  readonly dims: [number, number];
+}
 
 /** A table as FeatureEncoder takes it: numbers, category codes, and NaN for what is missing. */
 export class RawTable {
@@ -46,11 +53,11 @@ export class RawTable {
   }
 
   /** The whole table and its categories, for a fit. */
-  blocks(frame: Frame): [raw: Block, categories: Block] {
+  blocks(frame: Frame): [raw: Doubles, categories: Block<Int32Array>] {
     return [frame.all(this.values, this.categories.length), frame.all(this.categories)];
   }
 
-  forEachChunk(work: (chunk: Frame, raw: Block) => void): void {
+  forEachChunk(work: (chunk: Frame, raw: Doubles) => void): void {
     const columns = this.categories.length;
     forEachChunk(this.length, Math.max(FOREST_CHUNK, columns / 2), (chunk) =>
       work(chunk, chunk.rows(this.values, columns)),
@@ -58,7 +65,7 @@ export class RawTable {
   }
 
   /** Lets a kernel write `width` numbers for each row. */
-  map(width: number, kernel: (chunk: Frame, raw: Block, out: Block) => void): Float64Array {
+  map(width: number, kernel: (chunk: Frame, raw: Doubles, out: Doubles) => void): Float64Array {
     checkLimit("features", "values", this.length * width);
     const out = new Float64Array(this.length * width);
     this.forEachChunk((chunk, raw) => kernel(chunk, raw, chunk.out(out, width)));
@@ -78,18 +85,18 @@ export interface Sample {
   readonly frozen?: number;
 }
 
-/** The rows of a sample at these places. */
-export function subsample(
-  { table, y, clusters, rows, frozen }: Sample,
-  places: Int32Array,
-): Sample {
-  return {
-    table: table.select(places),
-    y: pick(y, places),
-    clusters: clustersOfRows(clusters, places),
-    frozen,
-    rows: places.map((at) => rows[at]),
-  };
+/** The parts of a TrainingRows in C++. */
+export function loadSample(
+  frame: Frame,
+  { table, y, clusters, frozen = -1 }: Sample,
+): [
+  raw: Doubles,
+  categories: Block<Int32Array>,
+  y: Doubles,
+  clusters: Block<Int32Array>,
+  frozen: number,
+] {
+  return [...table.blocks(frame), frame.all(y), frame.all(clusters), frozen];
 }
 
 export function pick(values: Float64Array, rows: Int32Array): Float64Array {

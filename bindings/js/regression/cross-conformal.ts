@@ -1,5 +1,6 @@
 import { place, refuse, type Warning } from "../base/error.js";
-import { call, forEachChunk, NONE } from "../base/frame.js";
+import { call, forEachChunk } from "../base/frame.js";
+import { Held } from "../base/held.js";
 import { checkColumns, readMatrix, readVector, type Sized } from "../base/inputs/arrays.js";
 import {
   type Fields,
@@ -10,14 +11,14 @@ import {
 } from "../base/inputs/fields.js";
 import { asIndex, readLabel, readLabelList } from "../base/inputs/labels.js";
 import type { Labels, Matrix, Range, Vector } from "../base/inputs/types.js";
-import { type Saved, save, savedArray } from "../base/saving.js";
-import { type Clusters, countClusters, readClusters } from "../calibration/clusters.js";
+import { Restorable, type Saved, save } from "../base/saving.js";
+import { readClusters } from "../calibration/conditions.js";
+import { readAlpha } from "../calibration/level.js";
 import type { Clustered, PredictOptions } from "../calibration/types.js";
-import { bandCore } from "../legacy/band.js";
-import { calibrationCore } from "../legacy/core.js";
-import { loadRanked, type RankedArrays, rankScores } from "../legacy/ranked.js";
+import core from "../generated/regression/cross_conformal.js";
+import type { CrossConformal as Native } from "../generated/types.js";
 import { Intervals, newBounds } from "../sets/intervals.js";
-import { tablesCore } from "../tables/core.js";
+import { tooFewRows } from "./too-few-rows.js";
 
 export interface CrossData extends Clustered {
   /** Each row's prediction by the model that was trained without its fold. */
@@ -34,21 +35,9 @@ export interface CrossOptions {
   range?: Range;
 }
 
-/** @internal */
-export function tooFewRows(alpha: number, rows: number, points = "points"): Warning[] {
-  const needed = calibrationCore().pointsNeeded(alpha, 0);
-  const message = `alpha ${alpha} needs at least ${needed} calibration ${points}, but there are ${rows}. Sets are the whole space. Add ${points} or raise alpha.`;
-  return rows < needed ? [{ code: "too-few-points", message }] : [];
-}
-
-/** @internal The alpha of one `predict` call. */
-export function readAlpha(options: unknown, calibrated: number): number {
-  return readShare(readOptions(options, ["alpha"]).alpha, "alpha", calibrated);
-}
-
-function readFolds(value: unknown, like: Sized, clusters: Clusters): Int32Array {
+function readFolds(value: unknown, like: Sized): Int32Array | undefined {
+  if (value === undefined) return undefined;
   const folds = new Int32Array(like.length);
-  if (value === undefined) return clusters ?? folds.map((_, row) => row);
   const list = readLabelList(value, "folds", like);
   for (let row = 0; row < folds.length; row++) {
     const fold = asIndex(readLabel(list[row], "folds", row));
@@ -61,36 +50,26 @@ function readFolds(value: unknown, like: Sized, clusters: Clusters): Int32Array 
     }
     folds[row] = fold;
   }
-  call((frame) => calibrationCore().checkWholeClusters(frame.all(folds), frame.all(clusters)));
   return folds;
 }
 
 /** CV+ and jackknife+: every row both trains and calibrates. It is plain data, with nothing to free. */
-export class CrossConformal {
+export class CrossConformal extends Restorable {
   /** @internal */
   static readonly kind = "CrossConformal";
   readonly alpha: number;
   /** The number of folds. */
   readonly folds: number;
-  readonly #range: Range;
+  readonly #held: Held<Native>;
   readonly #residuals: Float64Array;
-  readonly #foldOfRow: Int32Array;
-  readonly #clusters: Clusters;
   readonly #points: number;
-  readonly #ranked: RankedArrays;
 
-  private constructor(residuals: Float64Array, data: Fields, options: Fields) {
-    const rows = { field: "predictions", length: residuals.length };
-    const clusters = readClusters(data.clusters, rows);
-    const folds = readFolds(data.folds, rows, clusters);
-    this.alpha = readShare(options.alpha, "alpha", 0.1);
-    this.#range = readRange(options.range);
-    this.#residuals = residuals;
-    this.#foldOfRow = folds;
-    this.folds = folds.reduce((most, fold) => Math.max(most, fold), 0) + 1;
-    this.#clusters = clusters;
-    this.#points = countClusters(rows.length, clusters);
-    this.#ranked = rankScores(residuals, { cells: folds, cellCount: this.folds, clusters });
+  private constructor(held: Held<Native>) {
+    super();
+    this.#held = held;
+    this.#residuals = held.state.residuals as Float64Array;
+    this.alpha = held.state.alpha as number;
+    [this.folds, this.#points] = call(() => [held.native.folds(), held.native.points()]);
   }
 
   static calibrate(data: CrossData, options?: CrossOptions): CrossConformal {
@@ -99,27 +78,23 @@ export class CrossConformal {
     const range = readRange(settings.range);
     const predictions = readVector(fields.predictions, "predictions");
     const y = readVector(fields.y, "y", predictions);
-    const residuals = new Float64Array(y.length);
-    forEachChunk(y.length, 24, (chunk) => {
-      const centers = chunk.input(predictions);
-      bandCore().bandScores(
-        centers,
-        centers,
-        NONE,
-        chunk.input(y),
-        0,
-        ...range,
-        chunk.out(residuals),
+    const kind = core().CrossConformal;
+    const native = call((frame) => {
+      const residuals = frame.scratch(Float64Array, y.length);
+      forEachChunk(y.length, 24, (chunk) =>
+        kind.score(chunk.input(predictions), chunk.input(y), range, chunk.part(residuals)),
       );
+      const clusters = frame.all(readClusters(fields.clusters, predictions));
+      const folds = frame.all(readFolds(fields.folds, predictions));
+      const alpha = readShare(settings.alpha, "alpha", 0.1);
+      return kind.ofResiduals(residuals, folds, clusters, alpha, range);
     });
-    return new CrossConformal(residuals, fields, settings);
+    return new CrossConformal(new Held(kind, native));
   }
 
   /** @internal */
-  static fromState(state: Fields): CrossConformal {
-    const residuals = savedArray(state.residuals, "residuals", Float64Array);
-    call((frame) => calibrationCore().checkScores(frame.all(residuals)));
-    return new CrossConformal(residuals, state, state);
+  static fromState(state: Fields, version: number): CrossConformal {
+    return new CrossConformal(Held.restore(core().CrossConformal, state, version));
   }
 
   /** The number of calibration rows. */
@@ -136,13 +111,8 @@ export class CrossConformal {
     return this.#warningsAt(this.alpha);
   }
 
-  /** @internal */
-  lacksRows(alpha: number): boolean {
-    return this.#warningsAt(alpha).length > 0;
-  }
-
   #warningsAt(alpha: number): Warning[] {
-    return tooFewRows(alpha, this.#points, this.#clusters && "clusters");
+    return tooFewRows(alpha, this.#points, this.#held.state.clusters !== undefined);
   }
 
   /** Column `k` of `predictions` comes from the model that was trained without fold `k`. */
@@ -155,11 +125,9 @@ export class CrossConformal {
     const alpha = readAlpha(options, this.alpha);
     const bounds = newBounds(predictions.length);
     forEachChunk(predictions.length, predictions.bytesPerRow, (chunk) => {
-      tablesCore().crossIntervals(
-        ...loadRanked(chunk, this.#ranked),
+      this.#held.native.predict(
         chunk.input(predictions),
         alpha,
-        ...this.#range,
         chunk.out(bounds.lower),
         chunk.out(bounds.upper),
         chunk.out(bounds.empty),
@@ -169,13 +137,6 @@ export class CrossConformal {
   }
 
   toJSON(): Saved {
-    const state = {
-      alpha: this.alpha,
-      range: this.#range,
-      residuals: this.#residuals,
-      folds: this.#foldOfRow,
-      clusters: this.#clusters,
-    };
-    return save(CrossConformal.kind, state);
+    return save(CrossConformal.kind, this.#held.state);
   }
 }

@@ -3,7 +3,7 @@ import type { Fields } from "../base/inputs/fields.js";
 import { Calibration } from "../calibration/calibration.js";
 import type { Conditions } from "../calibration/types.js";
 import core from "../generated/regression/band_method.js";
-import type { Bands } from "../learners/learners.js";
+import type { Bands } from "../learners/regressor.js";
 import { BandMethod, calibrateBand } from "../regression/band-method.js";
 import { type Band, readBandShape } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";

@@ -4,12 +4,14 @@
 #include <numeric>
 
 #include "coverset/base/packed.h"
+#include "coverset/base/pick.h"
 #include "coverset/base/random.h"
 #include "coverset/base/simd/split_kernels.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/learners/quantile_regression.h"
 #include "coverset/learners/ridge.h"
+#include "coverset/learners/stack_learner.h"
 #include "coverset/learners/table_classifier.h"
 #include "coverset/learners/table_regressor.h"
 #include "coverset/tables/split_size.h"
@@ -34,7 +36,7 @@ template <class Model>
 std::vector<std::uint8_t> saved(Model& model) {
   std::vector<std::uint8_t> bytes;
   PackedArchive<std::uint8_t> archive(bytes);
-  model.state(archive);
+  model.parts(archive);
   return bytes;
 }
 
@@ -82,8 +84,8 @@ TEST(Forest, OutOfBagPredictionsNeverSeeTheirRow) {
     Column y(x.rows);
     y[row] = 1;
     const Forest forest = Forest::fit(x, y, {.trees = 31});
-    EXPECT_EQ(forest.means(x, 0)[row], 0);
-    EXPECT_EQ(forest.means(x.slice(row, 1), row)[0], 0);
+    EXPECT_EQ(forest.means(x, OutOfBag{})[row], 0);
+    EXPECT_EQ(forest.means(x.slice(row, 1), OutOfBag{row})[0], 0);
     EXPECT_GT(forest.means(x)[row], 0.6);
   }
 }
@@ -110,7 +112,7 @@ TEST(Ridge, LeftOutResidualsEqualThoseOfRefitting) {
       RowIndices others = shuffledRows(x.rows, 0);
       std::erase(others, row);
       const LinearModel refit =
-          RidgeProblem(x.select(others), select(y, others), 1).solve(0.3).model;
+          RidgeProblem(x.select(others), pickRows<double>(y, others), 1).solve(0.3).model;
       EXPECT_NEAR(fit.leftOutResiduals[row], y[row] - refit.predict(x).at(row, 0), 1e-10);
     }
   }
@@ -147,7 +149,7 @@ void expectDamageIsHarmless(Model model, Predict predict) {
     try {
       Model loaded;
       PackedArchive<std::uint8_t> archive(damaged, kFormatVersion);
-      loaded.state(archive);
+      loaded.parts(archive);
       const Table result = predict(loaded);
       if (trial == 0) {
         EXPECT_EQ(result.values, predict(model).values);
@@ -160,20 +162,24 @@ void expectDamageIsHarmless(Model model, Predict predict) {
   EXPECT_GT(refused, 100);
 }
 
-TEST(ModelArchive, RestoresExactlyAndSurvivesDamage) {
+TEST(PackedModel, RestoresExactlyAndSurvivesDamage) {
   const Table x = uniformTable(60, 2, 5);
   const RowIndices categories(2);
   Column y = noisyTargets(x);
   expectDamageIsHarmless(
-      TableRegressor::fit(x, categories, y,
-                          {.use = RegressorOptions::Use::kQuantileBand, .trees = 3}),
+      TableRegressor::fit({x, categories, y}, StackLearner({.use = RegressorUse::kQuantileBand,
+                                                            .tuning = {.trees = 3}})),
       [&](const TableRegressor& model) {
-        return model.predict(x, TableRegressor::Predict::kBands);
+        const PredictedBands bands = model.bands(x);
+        return Table(x.rows, 0)
+            .withColumn(bands.centers)
+            .withColumn(bands.lower)
+            .withColumn(bands.upper)
+            .withColumn(bands.scales);
       });
   for (double& value : y) value = std::floor(value / 2);
   expectDamageIsHarmless(
-      TableClassifier::fit(x, categories, y,
-                           {.model = ClassifierOptions::Model::kForest, .classes = 3, .trees = 3}),
+      TableClassifier::fit({x, categories, y}, 3, ClassifierModel::kForest, {.trees = 3}),
       [&](const TableClassifier& model) { return model.probabilities(x); });
 }
 

@@ -1,0 +1,14 @@
+#include "base/expose.h"
+#include "coverset/learners/training_rows.h"
+
+namespace coverset::embind {
+
+COVERSET_UNIT(learners_tuning) {
+  value_object<LearnerTuning>("LearnerTuning")
+      .field("seed", &LearnerTuning::seed)
+      .field("degree", &LearnerTuning::degree)
+      .field("trees", &LearnerTuning::trees)
+      .field("leafSize", &LearnerTuning::leafSize);
+}
+
+}  // namespace coverset::embind

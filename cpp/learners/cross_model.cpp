@@ -1,0 +1,17 @@
+#include "coverset/learners/cross_model.h"
+
+#include <cmath>
+
+#include "coverset/base/error.h"
+
+namespace coverset {
+
+Column CrossModel::score(const Table& raw, Values y) const {
+  requireLength("y", y.size(), raw.rows);
+  requireFinite("y", y);
+  Column errors = difference(y, scoredCenters(raw));
+  for (double& error : errors) error = std::abs(error);
+  return errors;
+}
+
+}  // namespace coverset
