@@ -112,15 +112,21 @@ export function readCandidates(value: unknown, row = -1): Ranked[] {
       refuse(placeOf(row, i), "samples must be a whole number", samples);
     }
     const key = answerText(answer, "answer");
+    const share = probability < 1 ? probability : 1;
     let repeated = keys?.has(key);
-    for (let j = 0; !keys && j < i; j++) repeated ||= ranked[j].key === key;
+    let at = i;
+    if (!keys) {
+      for (let j = 0; j < i; j++) if (ranked[j].key === key) repeated = true;
+      // Ranking them as they are read saves a pass, which shows in one decision.
+      for (; at > 0 && ranked[at - 1].probability < share; at--) ranked[at] = ranked[at - 1];
+    }
     if (repeated) {
       refuse(placeOf(row, i), "must not repeat an answer (add up its probabilities)", answer);
     }
     keys?.add(key);
-    ranked[i] = { answer, probability: Math.min(probability, 1), key, samples };
+    ranked[at] = { answer, probability: share, key, samples };
   }
-  return rank(ranked);
+  return keys ? rank(ranked) : ranked;
 }
 
 /** @internal Whether an app could act on it. `handlers["__proto__"]` is never what an app means. */
