@@ -12,7 +12,6 @@ import { Calibration } from "../calibration/calibration.js";
 import { RowConditions } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { LevelOptions } from "../calibration/types.js";
-import { jointCore } from "../distributions/core.js";
 import core from "../generated/joint/shape_learning.js";
 import type { Calibrated as NativeCalibrated } from "../generated/types.js";
 
@@ -43,16 +42,6 @@ export function readTargets(
     refuse(field, `must have from 1 to ${most} columns, one for each target`, matrix.columns);
   }
   return matrix;
-}
-
-/** @internal LEGACY: only anomalies/feature-score.ts uses it. */
-export function factorOf(covariance: Float64Array, targets: number): Float64Array {
-  const size = targets ** 2;
-  const factor = new Float64Array(size);
-  call((f) =>
-    jointCore().factorCovariances(f.all(covariance, size), targets, true, f.out(factor, size)),
-  );
-  return factor;
 }
 
 /** @internal The `covariance` option, whose values C++ checks. */
