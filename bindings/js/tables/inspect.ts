@@ -1,7 +1,7 @@
 // What the fits find in a table, for callers who hold out rows of their own.
 
 import { call } from "../base/frame.js";
-import type { Sized } from "../base/inputs/arrays.js";
+import { checkLength, type Sized } from "../base/inputs/arrays.js";
 import { readFields, readOptions, readSeed, readShare, readWhole } from "../base/inputs/fields.js";
 import { readClassLabels } from "../base/inputs/label-order.js";
 import { limits } from "../base/inputs/limits.js";
@@ -37,6 +37,8 @@ export function findStructure(examples: Examples): Omit<Structure, "units"> & { 
 
 function readAnyTargets(y: unknown, like: Sized): Targets {
   if (y === undefined) return { y: new Float64Array(0) };
+  // Before the scan, which would take minutes over a vast sparse array.
+  if (Array.isArray(y)) checkLength("y", y.length, like);
   const hasWords = Array.isArray(y) && y.some((cell) => typeof readCell(cell) === "string");
   return hasWords ? readClassLabels(y, undefined, like) : readTargets(y, like);
 }
