@@ -89,7 +89,8 @@ export function calibrateAll<Native extends NativeCalibrated>(
   });
 }
 
-function pickRows(matrix: Numbers, rows: Int32Array): Float64Array {
+/** Reads only these rows of the user's matrix, which may be too large to copy whole. */
+function readRows(matrix: Numbers, rows: Int32Array): Float64Array {
   const picked = new Float64Array(rows.length * matrix.columns);
   for (let i = 0; i < rows.length; i++)
     matrix.copyRows(rows[i], rows[i] + 1, picked, i * matrix.columns);
@@ -120,7 +121,7 @@ export function calibrateLearning<Native extends NativeCalibrated>(
   );
   const calibrated = withObject(made, (learning) => {
     const rows = learning.sampledRows();
-    const [centres, outcomes] = [pickRows(predictions, rows), pickRows(y, rows)];
+    const [centres, outcomes] = [readRows(predictions, rows), readRows(y, rows)];
     const learnt = call((f) =>
       learning.learn(f.all(centres, targets), f.all(outcomes, targets), alpha),
     );

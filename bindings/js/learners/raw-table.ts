@@ -1,6 +1,7 @@
 import type { Warning } from "../base/error.js";
 import { type Block, type Frame, forEachChunk } from "../base/frame.js";
 import { checkLimit } from "../base/inputs/limits.js";
+import { pickRows } from "../base/pick.js";
 
 /** A row of this many bytes makes chunks of Forest::kChunkRows. */
 const FOREST_CHUNK = 48;
@@ -28,13 +29,7 @@ export class RawTable {
   }
 
   select(rows: Int32Array): RawTable {
-    const columns = this.categories.length;
-    const from = this.values;
-    const values = new Float64Array(rows.length * columns);
-    for (let i = 0, at = 0; i < rows.length; i++) {
-      for (let j = rows[i] * columns, end = j + columns; j < end; j++) values[at++] = from[j];
-    }
-    return new RawTable(values, this.categories);
+    return new RawTable(pickRows(this.values, rows, this.categories.length), this.categories);
   }
 
   /** Makes these columns constant, so that no model uses them. */
@@ -97,10 +92,6 @@ export function loadSample(
   frozen: number,
 ] {
   return [...table.blocks(frame), frame.all(y), frame.all(clusters), frozen];
-}
-
-export function pick(values: Float64Array, rows: Int32Array): Float64Array {
-  return new Float64Array(rows.length).map((_, i) => values[rows[i]]);
 }
 
 /** `count` columns of a row-major matrix, from column `first` on. */

@@ -118,11 +118,9 @@ export class Examples<Learnt extends Targets = Targets> {
 
   /** @internal The arguments that make an Examples in C++. */
   blocks(frame: Frame): ExampleBlocks {
-    const { values, categories } = this.table;
     const { y, isClass = false } = this.targets;
     return [
-      frame.all(values, categories.length),
-      frame.all(categories),
+      ...this.table.blocks(frame),
       frame.all(y),
       isClass,
       frame.all(this.schema.dates),

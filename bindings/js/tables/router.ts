@@ -27,7 +27,7 @@ export class Router extends Handle<RowRouter> {
     const { native } = this;
     const [lanes, horizons] = [new Int32Array(table.length), new Uint8Array(table.length)];
     table.forEachChunk((chunk, raw) =>
-      native.route(raw as never, chunk.rows(times), chunk.out(lanes), chunk.out(horizons)),
+      native.route(raw, chunk.rows(times), chunk.out(lanes), chunk.out(horizons)),
     );
     return [lanes, horizons];
   }
