@@ -1,5 +1,17 @@
 // A calibration or a fitted model, which stays as it is once it is made.
-import { type Interval, Intervals, LabelSets, type Warning } from "coverset";
+import {
+  ClassificationModel,
+  ConformalClassifier,
+  CQR,
+  CTI,
+  DistributionalConformal,
+  type Interval,
+  Intervals,
+  LabelSets,
+  RegressionModel,
+  SplitConformal,
+  type Warning,
+} from "coverset";
 import { level } from "../base/format";
 import { quote } from "../table/table";
 import { literal } from "../table/write";
@@ -20,6 +32,17 @@ export interface SetModel {
 }
 
 const ROWS_IN_SNIPPET = 3;
+
+/** By the names that a snippet imports, since a minified class has lost its own. */
+const CLASSES = {
+  SplitConformal,
+  CQR,
+  DistributionalConformal,
+  CTI,
+  ConformalClassifier,
+  RegressionModel,
+  ClassificationModel,
+};
 
 export const shownInterval = ({ lower, upper, empty }: Interval): Shown => ({
   pieces: empty ? [] : [[lower, upper]],
@@ -57,6 +80,13 @@ export class Fixed implements Trained {
     this.promise = promiseOf(context, byClass);
   }
 
+  /** The class whose `restore` opens the save. */
+  get className(): string {
+    const found = Object.entries(CLASSES).find(([, Class]) => this.saved instanceof Class);
+    if (!found) throw new Error("The playground has no name for this model's class.");
+    return found[0];
+  }
+
   predict(rows: Inputs): Predicted {
     const sets = this.saved.predict(this.input(rows) as never);
     return {
@@ -72,8 +102,8 @@ export class Fixed implements Trained {
       all.mapping.task === "classification"
         ? "// A null in a set stands for any class that your file never had.\n"
         : "";
-    return `${snippetHead("restore")}
-const model = restore(saved);
+    return `${snippetHead(this.className)}
+const model = ${this.className}.restore(saved);
 const sets = model.predict(${literal(this.input(rows))});
 ${other}console.log([...sets]);
 `;

@@ -1,11 +1,5 @@
 // Runs trackers down dated rows. A row is predicted before any outcome of its own date is known.
-import {
-  AdaptiveConformal,
-  type IssuedInterval,
-  type IssuedLabels,
-  type Label,
-  restore,
-} from "coverset";
+import { AdaptiveConformal, type IssuedInterval, type IssuedLabels, type Label } from "coverset";
 import { group } from "d3-array";
 import { type Feed, type History, OTHER } from "./feeds";
 import { shownInterval } from "./fixed";
@@ -84,7 +78,7 @@ export class Trackers {
 
   open(saved: Record<string, object>): this {
     for (const [name, state] of Object.entries(saved))
-      this.#byGroup.set(name, restore(state) as AdaptiveConformal);
+      this.#byGroup.set(name, AdaptiveConformal.restore(state));
     return this;
   }
 

@@ -72,11 +72,12 @@ function writeSnippet(all: Inputs, { history, through }: Feed): string {
   const tracker =
     group !== undefined ? `saved.trackers[${literal(group)}]` : through ? "saved.tracker" : "saved";
   const step = through
-    ? `const model = restore(saved.model);\nconst row = ${literal(through.model.input(row))};\n${through.code}`
+    ? `const model = ${through.model.className}.restore(saved.model);\nconst row = ${literal(through.model.input(row))};\n${through.code}`
     : `const step = ${literal(stepAt(history(row), 0))};`;
-  return `${snippetHead("restore")}
+  const names = `AdaptiveConformal${through ? `, ${through.model.className}` : ""}`;
+  return `${snippetHead(names)}
 // It continues from the last date in your file.
-const tracker = restore(${tracker});
+const tracker = AdaptiveConformal.restore(${tracker});
 ${step}
 const set = tracker.predict(step);
 console.log(set);

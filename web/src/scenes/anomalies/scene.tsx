@@ -1,4 +1,4 @@
-import { type AnomalyDetector, restore } from "coverset";
+import { AnomalyDetector } from "coverset";
 import { max, sum } from "d3-array";
 import { contours } from "d3-contour";
 import type { JSX } from "preact";
@@ -74,7 +74,7 @@ function NoFlags(props: { pValues: Float64Array; smallest: number; level: number
 function Results({ scored, setup }: { scored: Scored; setup: Setup }): JSX.Element {
   const { fresh, faults, pValues, field } = scored;
   const { rule, level } = setup;
-  const detector = useMemo(() => restore(scored.saved) as AnomalyDetector, [scored]);
+  const detector = useMemo(() => AnomalyDetector.restore(scored.saved), [scored]);
   useEffect(() => () => detector.dispose(), [detector]);
   const flags = detector.detect({ features: fresh }, { [rule]: level });
   const [found, falseAlarms] = [sum(flags.subarray(0, faults)), sum(flags.subarray(faults))];
