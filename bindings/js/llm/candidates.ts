@@ -112,7 +112,7 @@ export function readCandidates(value: unknown, row = -1): Ranked[] {
       refuse(placeOf(row, i), "samples must be a whole number", samples);
     }
     const key = answerText(answer, "answer");
-    const share = probability < 1 ? probability : 1;
+    const share = Math.min(probability, 1);
     let repeated = keys?.has(key);
     let at = i;
     if (!keys) {
