@@ -12,6 +12,22 @@ extern "C" bool coverset_free_cache();
 // libc++abi's own would link printf, for a message that has nowhere to go.
 extern "C" [[noreturn]] void abort_message(const char* /*format*/, ...) { __builtin_trap(); }
 
+// emmalloc aligns a block by growing the one before it for good, which bytesInUse would show as a
+// leak. So each block carries its own padding, whose length is in the byte before the data.
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  const auto step = static_cast<std::size_t>(alignment);
+  if (size + step < size) throw std::bad_alloc();
+  auto* block = static_cast<std::uint8_t*>(::operator new(size + step));
+  const std::size_t padding = step - reinterpret_cast<std::uintptr_t>(block) % step;
+  block[padding - 1] = padding;
+  return block + padding;
+}
+
+void operator delete(void* data, std::align_val_t /*alignment*/) noexcept {
+  auto* bytes = static_cast<std::uint8_t*>(data);
+  if (bytes != nullptr) ::operator delete(bytes - bytes[-1]);
+}
+
 namespace coverset::embind {
 namespace {
 
