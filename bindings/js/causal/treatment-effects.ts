@@ -22,7 +22,7 @@ import core from "../generated/causal/treatment_effects.js";
 import { Classifier } from "../learners/classifier.js";
 import { part } from "../learners/progress.js";
 import type { RawTable } from "../learners/raw-table.js";
-import { Regressor } from "../learners/regressor.js";
+import { type Bands, Regressor } from "../learners/regressor.js";
 import { FOREST_OPTIONS, readTuning, type Tuning } from "../learners/tuning.js";
 import { Intervals, newBounds } from "../sets/intervals.js";
 import type { Origin } from "../sets/sets.js";
@@ -132,17 +132,21 @@ function writeEffects(
   return new Intervals({ lower, upper, empty }, origin);
 }
 
+/** `known` keeps the bands that a model gave for all of these units, to serve another alpha. */
 function intervalsOf(
   arm: Arm,
   population: Population,
   { table, propensities, times }: ReadUnits,
   alpha: number,
+  known?: Map<ArmEngine, Bands>,
 ): Intervals {
   return arm.sets(
     table,
     { alpha, times },
     ({ engine, calibrations, rows }, ofBatch) => {
-      const bands = engine.learner.bands(ofBatch);
+      const kept = ofBatch === table ? known : undefined;
+      const bands = kept?.get(engine) ?? engine.learner.bands(ofBatch);
+      kept?.set(engine, bands);
       const own = pickRows(propensities, rows);
       return (calibrations as ArmCalibrations[]).map(({ of }) =>
         of[population].predict(bands, own, alpha),
@@ -301,8 +305,9 @@ export class TreatmentEffects extends Fitted {
   predict(data: Units, options?: PredictOptions): PotentialOutcomes {
     const units = this.#read(data);
     const alpha = readAlpha(options, this.alpha);
+    const known = new Map<ArmEngine, Bands>();
     const outcomes = (level: number) =>
-      this.#arms.map((arm) => intervalsOf(arm, "everyone", units, level));
+      this.#arms.map((arm) => intervalsOf(arm, "everyone", units, level, known));
     const [control, treated] = outcomes(alpha);
     const method = core().TreatmentEffects;
     const [ifControl, ifTreated] = outcomes(method.alphaOfEachArm(alpha));
