@@ -12,6 +12,9 @@ extern "C" bool coverset_free_cache();
 // libc++abi's own would link printf, for a message that has nowhere to go.
 extern "C" [[noreturn]] void abort_message(const char* /*format*/, ...) { __builtin_trap(); }
 
+// Embind's __getTypeName would link it too, to print an address that only an unbound type shows.
+extern "C" int siprintf(char* text, const char* /*format*/, ...) { return *text = 0; }
+
 // emmalloc aligns a block by growing the one before it for good, which bytesInUse would show as a
 // leak. So each block carries its own padding, whose length is in the byte before the data.
 void* operator new(std::size_t size, std::align_val_t alignment) {

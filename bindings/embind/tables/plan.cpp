@@ -20,9 +20,9 @@ PlanOutline outline(const TablePlan& plan) {
   return {plan.branches.size(), plan.lanes.size(), plan.freshLane, plan.frozenColumn, plan.plain()};
 }
 
-Branch branch(const TablePlan& plan, std::size_t index) {
-  return {plan.branches[index].training, plan.branches[index].blanked, {}};
-}
+Part training(const TablePlan& plan, std::size_t branch) { return plan.branches[branch].training; }
+
+Indices blanked(const TablePlan& plan, std::size_t branch) { return plan.branches[branch].blanked; }
 
 std::size_t backtests(const TablePlan& plan, std::size_t branch) {
   return plan.branches[branch].backtests.size();
@@ -55,9 +55,6 @@ COVERSET_UNIT(tables_plan) {
       .field("frozenColumn", &PlanOutline::frozenColumn)
       .field("plain", &PlanOutline::plain);
   value_object<Part>("Part").field("rows", &Part::rows).field("clusters", &Part::clusters);
-  value_object<Branch>("Branch")
-      .field("training", &Branch::training)
-      .field("blanked", &Branch::blanked);
   value_object<ForwardTrial>("ForwardTrial")
       .field("past", &ForwardTrial::past)
       .field("near", &ForwardTrial::near)
@@ -70,7 +67,8 @@ COVERSET_UNIT(tables_plan) {
   Class<TablePlan>("TablePlan")
       .factory<&onExamples<&plan, PlanOptions>>("create(" COVERSET_EXAMPLES ", options)")
       .method<&outline>("outline")
-      .method<&branch>("branch(index)")
+      .method<&training>("training(branch)")
+      .method<&blanked>("blanked(branch)")
       .method<&backtests>("backtests(branch)")
       .method<&backtest>("backtest(branch, index)")
       .method<&lane>("lane(index)")

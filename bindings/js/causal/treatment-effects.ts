@@ -220,7 +220,7 @@ export class TreatmentEffects extends Fitted {
         const members = unitsInArm(treated, ARMS[arm]);
         if (members.length < 2)
           refuse("treated", `must mark at least 2 rows as ${name}`, members.length);
-        const ofArm = examples.subset(members);
+        const ofArm = examples.subset(members, clustersOfRows(examples.clusters, members));
         const plan = planTable(ofArm, level, { share, seed: tuning.seed });
         if (plan.router) own(plan.router);
         return { members, ofArm, plan };

@@ -6,7 +6,7 @@ import { checkLength, readList, readVector, type Sized } from "../base/inputs/ar
 import type { Fields } from "../base/inputs/fields.js";
 import type { Range } from "../base/inputs/types.js";
 import { pickRows } from "../base/pick.js";
-import { type Clusters, clustersOfRows, readClusters } from "../calibration/clusters.js";
+import { type Clusters, readClusters } from "../calibration/conditions.js";
 import core from "../generated/tables/examples.js";
 import type { RawTable, Sample } from "../learners/raw-table.js";
 import { readCell } from "./cells.js";
@@ -104,9 +104,9 @@ export class Examples<Learnt extends Targets = Targets> {
     return new Examples(schema.ignoring(counters), table, ...rest);
   }
 
-  /** The same, over only these rows. */
-  subset(rows: Int32Array): Examples {
-    const { table, y, clusters } = this.sample(rows, clustersOfRows(this.clusters, rows));
+  /** The same, over only these rows. `clusters` has a code for each. */
+  subset(rows: Int32Array, clusters: Clusters): Examples {
+    const { table, y } = this.sample(rows, clusters);
     return new Examples(
       this.schema,
       table,

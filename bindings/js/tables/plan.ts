@@ -5,14 +5,14 @@ import { withObject } from "../base/handle.js";
 import type { Level } from "../calibration/level.js";
 import sidesCore from "../generated/sets/sides.js";
 import core from "../generated/tables/plan.js";
-import type { Branch, ForwardTrial, Lane, PlanOptions } from "../generated/types.js";
+import type { ForwardTrial, Lane, Part, PlanOptions } from "../generated/types.js";
 import type { Examples } from "./examples.js";
 import { Router } from "./router.js";
 
 export interface Plan {
   readonly freshLane: number;
   readonly frozenColumn: number;
-  readonly branches: readonly (Branch & { readonly backtests: readonly ForwardTrial[] })[];
+  readonly branches: readonly { training: Part; blanked: Int32Array; backtests: ForwardTrial[] }[];
   readonly lanes: readonly Lane[];
   /** Undefined if every row is of one kind. */
   readonly router: Router | undefined;
@@ -41,7 +41,8 @@ export function planTable(
       freshLane,
       frozenColumn,
       branches: listOf(branches, (branch) => ({
-        ...plan.branch(branch),
+        training: plan.training(branch),
+        blanked: plan.blanked(branch),
         backtests: listOf(plan.backtests(branch), (index) => plan.backtest(branch, index)),
       })),
       lanes: listOf(lanes, (lane) => plan.lane(lane)),
