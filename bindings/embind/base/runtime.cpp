@@ -1,4 +1,5 @@
 // Memory, failures and the types that every unit uses. It is bound when the module starts.
+#include <emscripten/emmalloc.h>
 #include <malloc.h>
 
 #include <new>
@@ -66,10 +67,13 @@ void release(std::uintptr_t address) {
 }
 
 double bytesInUse() {
-  // emmalloc counts the header of each free region as in use.
+  // emmalloc counts the header of each free region as in use, and its mallinfo miscounts the
+  // regions.
   constexpr std::size_t kHeaderBytes = 2 * sizeof(std::size_t);
-  const struct mallinfo heap = mallinfo();
-  return heap.uordblks - kHeaderBytes * (heap.ordblks + heap.smblks);
+  std::array<std::size_t, 32> bySize{};
+  const std::size_t freeRegions =
+      emmalloc_compute_free_dynamic_memory_fragmentation_map(bySize.data());
+  return mallinfo().uordblks - kHeaderBytes * freeRegions;
 }
 
 template <class T>
