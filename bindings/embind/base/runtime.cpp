@@ -32,6 +32,15 @@ void operator delete(void* data, std::align_val_t /*alignment*/) noexcept {
   if (bytes != nullptr) ::operator delete(bytes - bytes[-1]);
 }
 
+// A thrown exception is aligned to 16 bytes by emmalloc itself. It grows no other block as long as
+// each of those, with its 8 bytes of header, starts and ends on that step.
+extern "C" void* malloc(std::size_t size) {
+  constexpr std::size_t kStep = 16;
+  constexpr std::size_t kHeaderBytes = 8;
+  if (size + 2 * kStep < size) return nullptr;
+  return emmalloc_memalign(kStep, (size + kHeaderBytes + kStep - 1) / kStep * kStep - kHeaderBytes);
+}
+
 namespace coverset::embind {
 namespace {
 
