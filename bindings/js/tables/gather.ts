@@ -11,7 +11,7 @@ export interface Piece<Result> {
   readonly results: readonly Result[];
 }
 
-/** How one shape of set is put together. The caller names it, so that an app ships only its own. */
+/** @internal Puts one shape of set together. The caller names it, so an app ships only its own. */
 export type Unite<Result> = (
   length: number,
   pieces: readonly Piece<Result>[],
@@ -22,6 +22,7 @@ export function distinct(warnings: readonly Warning[]): Warning[] {
   return [...new Map(warnings.map((warning) => [warning.message, warning])).values()];
 }
 
+/** @internal */
 export function uniteIntervals(
   length: number,
   pieces: readonly Piece<Intervals>[],
@@ -58,6 +59,7 @@ export function sourcesOfRows<Result>(
   return (row) => [pieces[pieceOf[row]].results, placeOf[row]];
 }
 
+/** @internal */
 export function gather<Result extends AnySets>(
   length: number,
   pieces: readonly Piece<Result>[],

@@ -151,7 +151,7 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
     return { engine: this.branches[branch].engine, calibration };
   }
 
-  /** Each row's set: the union of those that `predict` gives for the calibrations of its batch. */
+  /** @internal Each row's set: the union of those that `predict` gives for its batch. */
   sets<Result extends AnySets>(
     table: RawTable,
     needs: Needs,
