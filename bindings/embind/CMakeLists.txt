@@ -87,5 +87,5 @@ compile_with(-Os
   learners/binning learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_growth
   regression/cross_intervals
   sets/candidates sets/contours sets/level_search sets/plane_search sets/plane_survey sets/polygon_search sets/row_search
-  streams/adaptive_conformal streams/expert_rule streams/sorted_blocks streams/tracker
+  streams/adaptive_conformal streams/expert_rule streams/pending streams/score_window streams/sorted_blocks streams/tracker
 )

@@ -26,6 +26,7 @@ const small: Pool = { byAge: new Set(), room: 4e6 };
 const shed: Pool = { byAge: new Set(), room: 4e6 };
 
 let newest: Entry | undefined;
+let nextNewest: Entry | undefined;
 let calls = 0;
 let finalizer: FinalizationRegistry<Entry> | undefined;
 
@@ -84,7 +85,9 @@ export function endCall(): void {
 /** Keeps the entry until `endCall` at least. */
 export function touch(entry: Entry): void {
   entry.lastCall = calls;
-  if (newest === entry) return;
+  // A method that uses two objects in turn would otherwise reorder them for every row.
+  if (entry === newest || entry === nextNewest) return;
+  nextNewest = newest;
   newest = entry;
   entry.pool.byAge.delete(entry);
   entry.pool.byAge.add(entry);
@@ -100,6 +103,7 @@ export function keep<Native extends Saveable>(
   const pool = bytes < LARGE_BYTES ? small : large;
   const entry = { native, pool, bytes, lastCall: calls };
   enter(entry, pool, bytes);
+  nextNewest = newest;
   newest = entry;
   // A small object can wait to be pushed out.
   finalizer ??= new FinalizationRegistry(drop);

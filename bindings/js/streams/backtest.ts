@@ -35,11 +35,13 @@ export function backtest<Truth>(
   const alpha = readShare(readOptions(options, ["alpha"]).alpha, "alpha", sets.alpha);
   const covered = sets.contains(y);
   const steps = covered.length;
-  const { rough, ...tests } = call((frame) => core().backtest(frame.all(covered), alpha));
+  const { misses, expectedMisses, rough, kupiec, independence, conditionalCoverage } = call(
+    (frame) => core().backtest(frame.all(covered), alpha),
+  );
   const warnings: Warning[] = [];
   if (rough) {
     const message = `${steps} steps at alpha ${alpha} expect fewer than 5 misses, so the p-values are rough. Test a longer stretch.`;
     warnings.push({ code: "too-few-points", message });
   }
-  return { steps, ...tests, warnings };
+  return { steps, misses, expectedMisses, kupiec, independence, conditionalCoverage, warnings };
 }

@@ -46,7 +46,7 @@ Above above(std::span<const T> row, T pivot) {
 }
 
 template <class T>
-struct Sides {
+struct Partition {
   std::span<const T> larger;
   std::span<const T> smaller;
   double largerMass;
@@ -55,7 +55,7 @@ struct Sides {
 // Copies the values on each side of the pivot, and drops its equals. Each destination needs room
 // for the row and one more vector, and either may be the row itself.
 template <class T>
-Sides<T> partition(std::span<const T> row, T pivot, T* larger, T* smaller) {
+Partition<T> partition(std::span<const T> row, T pivot, T* larger, T* smaller) {
   F64x2 mass{};
   T* largerEnd = larger;
   T* smallerEnd = smaller;

@@ -78,7 +78,7 @@ TYPED_TEST(Kernels, MassesAreExactInAnyOrder) {
       }
       ASSERT_EQ(above(row, row[i]).mass, mass);
       ASSERT_EQ(above(row, row[i]).count, expected.size());
-      const Sides<T> sides = partition(row, row[i], larger.data(), smaller.data());
+      const Partition<T> sides = partition(row, row[i], larger.data(), smaller.data());
       ASSERT_EQ(sides.largerMass, mass);
       ASSERT_TRUE(std::ranges::equal(sides.larger, expected));
       ASSERT_EQ(sides.smaller.size(),
