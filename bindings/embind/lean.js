@@ -10,6 +10,15 @@ const replacements = {
     needs: ["$runDestructors", "$GenericWireTypeSize", "$readPointer"],
     function: (_name, [result, self, ...parameters], _class, invoker, target) => {
       const converted = [...parameters.keys()].filter((index) => !parameters[index].plain);
+      // A tracker's steps are such calls, and an array of their arguments would cost a fifth of each.
+      if (self && converted.length === 0 && parameters.length <= 3) {
+        return function (first, second, third) {
+          const returned = invoker(target, self.toWireType(null, this), first, second, third);
+          const value = result.fromWireType(returned);
+          Module.hooks.afterCall();
+          return value;
+        };
+      }
       return function (...wires) {
         const destructors = converted.length > 0 ? [] : null;
         for (const index of converted) {

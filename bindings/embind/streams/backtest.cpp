@@ -1,21 +1,19 @@
 #include "coverset/streams/backtest.h"
 
 #include "base/expose.h"
+#include "streams/reply.h"
 
 namespace coverset::embind {
+namespace {
 
-COVERSET_UNIT(streams_backtest) {
-  value_object<LikelihoodRatio>("LikelihoodRatio")
-      .field("statistic", &LikelihoodRatio::statistic)
-      .field("pValue", &LikelihoodRatio::pValue);
-  value_object<Backtest>("Backtest")
-      .field("misses", &Backtest::misses)
-      .field("expectedMisses", &Backtest::expectedMisses)
-      .field("rough", &Backtest::rough)
-      .field("kupiec", &Backtest::kupiec)
-      .field("independence", &Backtest::independence)
-      .field("conditionalCoverage", &Backtest::conditionalCoverage);
-  expose<&backtest>("backtest(covered, alpha)");
+std::uintptr_t run(ConstFlags covered, double alpha) {
+  const auto [misses, expected, rough, rate, independence, both] = backtest(covered, alpha);
+  return reply(misses, expected, rough, rate.statistic, rate.pValue, independence.statistic,
+               independence.pValue, both.statistic, both.pValue);
 }
+
+}  // namespace
+
+COVERSET_UNIT(streams_backtest) { expose<&run>("backtest(covered, alpha)"); }
 
 }  // namespace coverset::embind

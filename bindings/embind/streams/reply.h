@@ -1,5 +1,5 @@
-// A single step's few numbers cross by address, because a value_object would cost more than the
-// step. bindings/js/streams/reply.ts reads them.
+// A quick call's few numbers cross by address, because a value_object would cost about as much as
+// the call. bindings/js/streams/reply.ts reads them.
 #pragma once
 
 #include <array>
@@ -7,7 +7,7 @@
 
 namespace coverset::embind {
 
-// They last until the next step.
+// They last until the next call.
 template <class... Numbers>
 std::uintptr_t reply(Numbers... numbers) {
   static std::array<double, sizeof...(Numbers)> latest;

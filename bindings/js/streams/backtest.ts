@@ -3,6 +3,7 @@ import { call } from "../base/frame.js";
 import { readOptions, readShare } from "../base/inputs/fields.js";
 import core from "../generated/streams/backtest.js";
 import { Sets } from "../sets/sets.js";
+import { part } from "./reply.js";
 
 export interface LikelihoodRatioTest {
   statistic: number;
@@ -35,13 +36,17 @@ export function backtest<Truth>(
   const alpha = readShare(readOptions(options, ["alpha"]).alpha, "alpha", sets.alpha);
   const covered = sets.contains(y);
   const steps = covered.length;
-  const { misses, expectedMisses, rough, kupiec, independence, conditionalCoverage } = call(
-    (frame) => core().backtest(frame.all(covered), alpha),
-  );
-  const warnings: Warning[] = [];
-  if (rough) {
-    const message = `${steps} steps at alpha ${alpha} expect fewer than 5 misses, so the p-values are rough. Test a longer stretch.`;
-    warnings.push({ code: "too-few-points", message });
-  }
-  return { steps, misses, expectedMisses, kupiec, independence, conditionalCoverage, warnings };
+  const reply = call((frame) => core().backtest(frame.all(covered), alpha));
+  const test = (at: number) => ({ statistic: part(reply, at), pValue: part(reply, at + 1) });
+  const rough = part(reply, 2) === 1;
+  const message = `${steps} steps at alpha ${alpha} expect fewer than 5 misses, so the p-values are rough. Test a longer stretch.`;
+  return {
+    steps,
+    misses: part(reply, 0),
+    expectedMisses: part(reply, 1),
+    kupiec: test(3),
+    independence: test(5),
+    conditionalCoverage: test(7),
+    warnings: rough ? [{ code: "too-few-points", message }] : [],
+  };
 }

@@ -1,7 +1,7 @@
-// Reads the numbers that a single step returns: see bindings/embind/streams/reply.h.
+// Reads the numbers that a quick call returns: see bindings/embind/streams/reply.h.
 import { heap } from "../base/module.js";
 
-/** One of a reply's numbers, which last until the next step. */
+/** One of a reply's numbers, which last until the next call. */
 export function part(reply: number, index: number): number {
   return heap.f64[(reply >> 3) + index];
 }
