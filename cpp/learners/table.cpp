@@ -68,12 +68,6 @@ void refuseColumns(const Table& features) {
 
 Column toColumn(Values values) { return {values.data(), values.data() + values.size()}; }
 
-Column select(Values values, Indices indices) {
-  Column result(indices.size());
-  pickRowsInto(values, indices, 1, result.data());
-  return result;
-}
-
 Column difference(Values a, Values b) {
   Column result(a.size());
   for (std::size_t i = 0; i < a.size(); ++i) result[i] = a[i] - b[i];

@@ -43,7 +43,6 @@ struct Table {
 [[noreturn]] void refuseColumns(const Table& features);
 
 Column toColumn(Values values);
-Column select(Values values, Indices indices);
 Column difference(Values a, Values b);
 double meanOf(Values values);
 double meanSquare(Values values);

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "coverset/base/order.h"
+#include "coverset/base/pick.h"
 #include "coverset/base/random.h"
 #include "coverset/calibration/clusters.h"
 
@@ -43,7 +44,7 @@ ColumnProfile::ColumnProfile(Values column)
     : clusters(column.size()), monotone(isMonotone(column)) {
   RowIndices present = shuffledRows(column.size(), 0);
   missing = std::erase_if(present, [&](std::int32_t row) { return std::isnan(column[row]); });
-  order = ascendingOrder(select(column, present));
+  order = ascendingOrder(pickRows<double>(column, present));
   for (std::int32_t& row : order) row = present[row];
   for (std::size_t at = 0; at < order.size(); ++at) {
     const double value = column[order[at]];
@@ -82,7 +83,7 @@ bool ColumnProfile::isFollowedBy(Values other) const {
   Column means;
   for (std::size_t first = 0, at = 1; at <= order.size(); ++at) {
     if (at < order.size() && clusters[order[at]] == clusters[order[first]]) continue;
-    means.push_back(meanOf(select(other, Indices(order).subspan(first, at - first))));
+    means.push_back(meanOf(pickRows<double>(other, Indices(order).subspan(first, at - first))));
     first = at;
   }
   double adjacent = 0;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "coverset/base/pick.h"
 #include "coverset/tables/copies.h"
 
 namespace coverset {
@@ -53,10 +54,10 @@ bool isCounter(const Examples& examples, Values values, const ColumnProfile& row
   if (column.distinct < 5 || !liesWithin(column.clusters, rows.clusters)) return false;
   if (column.repeated > 0 && (y.empty() || column.agreement(y, true).same > 0)) return false;
   if (!y.empty()) {
-    const Column inOrder = select(y, column.order);
+    const Array<double> inOrder = pickRows<double>(y, column.order);
     if (isSorted(inOrder, examples.yIsClass))
       return examples.yIsClass ? column.monotone || column.density() > 0.5
-                               : !stepsTogether(select(values, column.order), inOrder);
+                               : !stepsTogether(pickRows<double>(values, column.order), inOrder);
   }
   if (column.couldBeYears() || column.couldBeDates()) return false;
   const bool neverRepeats = double(column.distinct) * column.density() / 2 >= kExpectedRepeats;

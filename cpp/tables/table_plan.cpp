@@ -4,6 +4,7 @@
 
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
+#include "coverset/base/pick.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/tables/copies.h"
 #include "coverset/tables/split_size.h"
@@ -300,8 +301,9 @@ TablePlan planTable(const Examples& examples, const PlanOptions& options) {
           : RowIndices();
   if (rows.empty()) return Planner(examples, options).take();
   const Table raw = examples.raw.select(rows);
-  const Column y = select(examples.y, rows);
-  const Column time = examples.time.empty() ? Column() : select(examples.time, rows);
+  const Array<double> y = pickRows<double>(examples.y, rows);
+  const Array<double> time =
+      examples.time.empty() ? Array<double>() : pickRows<double>(examples.time, rows);
   const Examples originals{raw, examples.categories, y, examples.yIsClass, examples.dates, {},
                            time};
   TablePlan plan = Planner(originals, options).take();

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "coverset/base/pick.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/tables/subjects.h"
 
@@ -18,7 +19,8 @@ double shareBetweenPeriods(Indices order, Values y) {
   double between = 0;
   for (std::size_t k = 0; k < kPeriods; ++k) {
     const std::size_t first = k * order.size() / kPeriods;
-    const Column own = select(y, order.subspan(first, (k + 1) * order.size() / kPeriods - first));
+    const Array<double> own =
+        pickRows<double>(y, order.subspan(first, (k + 1) * order.size() / kPeriods - first));
     between += std::pow(meanOf(own) - mean, 2) / kPeriods;
   }
   return between / (meanSquare(y) - mean * mean) - double(kPeriods) / double(order.size());
@@ -30,11 +32,11 @@ bool trendGoesOn(Values times, Values y, Values origins) {
     for (std::size_t row = 0; row < y.size(); ++row) {
       if (times[row] <= origin) past.push_back(std::int32_t(row));
     }
-    Column when = select(times, past);
+    Array<double> when = pickRows<double>(times, past);
     const double middle = meanOf(when);
-    const double mean = meanOf(select(y, past));
+    const double mean = meanOf(pickRows<double>(y, past));
     for (double& time : when) time -= middle;
-    const double slope = dot(when, select(y, past)) / dot(when, when);
+    const double slope = dot(when, pickRows<double>(y, past)) / dot(when, when);
     double extended = 0;
     double level = 0;
     for (std::size_t row = 0; row < y.size(); ++row) {
