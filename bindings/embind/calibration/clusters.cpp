@@ -14,7 +14,6 @@ COVERSET_UNIT(calibration_clusters) {
   expose<&clustersOfRows>("clustersOfRows(clusters, rows)");
   expose<&shuffledRows>("shuffledRows(count, seed)");
   expose<&holdOutClusters>("holdOutClusters(rows, clusters, count, seed)");
-  expose<&dealFolds>("dealFolds(rows, clusters, folds, seed)");
 }
 
 }  // namespace coverset::embind

@@ -29,16 +29,6 @@ export function shuffledRows(count: number, seed: number): Int32Array {
   return core().shuffledRows(count, seed);
 }
 
-/** Each row's fold. */
-export function dealFolds(
-  rows: number,
-  clusters: Clusters,
-  count: number,
-  seed: number,
-): Int32Array {
-  return call((frame) => core().dealFolds(rows, frame.all(clusters), count, seed));
-}
-
 /** Holds out as many whole clusters as `howMany` asks for, given their number. */
 export function holdOutClusters(
   rows: number,
