@@ -46,7 +46,14 @@ std::uint32_t PackedArchive<Unit>::small(std::uint32_t value, std::size_t limit)
   // Seven bits to a byte, whose last bit says that more follow.
   for (unsigned shift = 0;; shift += 7, value >>= 7) {
     std::uint8_t byte = (value & 0x7F) | (value > 0x7F ? 0x80 : 0);
-    values(&byte, 1);
+    // A forest has millions of these, so they bypass `values`.
+    if (reads()) {
+      require(!unread_.empty());
+      byte = unread_.front();
+      unread_ = unread_.subspan(1);
+    } else {
+      written_->push_back(byte);
+    }
     require(shift < 32);
     result |= std::uint32_t(byte & 0x7F) << shift;
     if (byte < 0x80) break;

@@ -80,6 +80,7 @@ void JackknifeRidge::predictInto(const Table& raw, double alpha, const Intervals
   const Table x = encoder_.apply(raw);
   const Column centers = model_.predict(x).values;
   const Table terms = polynomialTerms(x, model_.degree).withColumn(Column(x.rows, 1));
+  Column lowered(residuals_.size());
   for (std::size_t i = 0; i < x.rows; ++i) {
     if (k > residuals_.size()) {
       out.set(i, -kInfinity, kInfinity, range_);
@@ -91,7 +92,9 @@ void JackknifeRidge::predictInto(const Table& raw, double alpha, const Intervals
       out.set(i, -kInfinity, kInfinity, range_);
       continue;
     }
-    const double below = kthSmallest(difference(residuals_, shifts), k);
+    std::ranges::copy(residuals_, lowered.data());
+    addScaled(lowered, -1, shifts);
+    const double below = kthSmallest(lowered, k);
     addScaled(shifts, 1, residuals_);
     out.set(i, unit_.restore(centers[i] - below),
             unit_.restore(centers[i] + kthSmallest(shifts, k)), range_);

@@ -6,6 +6,7 @@
 #include <Eigen/Core>
 
 #include "coverset/base/error.h"
+#include "coverset/learners/cholesky.h"
 
 namespace coverset {
 namespace {
@@ -19,13 +20,7 @@ Eigen::Map<const Eigen::VectorXd> view(Values values) {
   return {values.data(), Eigen::Index(values.size())};
 }
 
-// Solves with the leading rows of a factor, in place.
-void solveForward(Matrix<const double> lower, Output b) {
-  for (std::size_t j = 0; j < b.size(); ++j) {
-    const Values row = lower.row(j);
-    b[j] = (j == 0 ? b[j] : b[j] - dot(row.first(j), b.first(j))) / row[j];
-  }
-}
+constexpr auto kCompiledDot = [](Values a, Values b) { return dot(a, b); };
 
 }  // namespace
 
@@ -78,19 +73,13 @@ Column centerRows(Table& x) {
   return means;
 }
 
-double factorRow(Matrix<double> lower, std::size_t row) {
-  if (row == 0) return 0;
-  const Output entries = lower.row(row).first(row);
-  solveForward(lower, entries);
-  return dot(entries, entries);
-}
-
 Cholesky::Cholesky(Table gram, double penalty) : lower_(std::move(gram)) {
   for (std::size_t j = 0; j < lower_.rows; ++j) {
     const double square = lower_.at(j, j) + penalty;
     if (!std::isfinite(square))
       refuse("features", "must have a finite sum of squares (rescale them)", square);
-    const double left = square - factorRow({lower_.values.data(), lower_.rows, lower_.columns}, j);
+    const double left =
+        square - factorRow({lower_.values.data(), lower_.rows, lower_.columns}, j, kCompiledDot);
     // Dividing by infinity gives such a column the coefficient 0.
     lower_.at(j, j) = left > kCollinear * square ? std::sqrt(left) : kInfinity;
   }
@@ -98,7 +87,7 @@ Cholesky::Cholesky(Table gram, double penalty) : lower_(std::move(gram)) {
 
 Column Cholesky::solve(Values b) const {
   Column x = toColumn(b);
-  solveForward(lower_.view(), x);
+  solveForward(lower_.view(), x, kCompiledDot);
   for (std::size_t j = x.size(); j-- > 0;) {
     x[j] /= lower_.at(j, j);
     addScaled(Output(x).first(j), -x[j], lower_.row(j).first(j));

@@ -22,14 +22,6 @@ Table gram(const Table& x);
 // Subtracts each row's mean, and returns the means.
 Column centerRows(Table& x);
 
-// One step of the row-by-row Cholesky factorization. The rows of `lower` above `row` hold the
-// factor. This turns the entries left of the diagonal into the factor's, and returns their sum of
-// squares: the diagonal is the root of what that leaves of the matrix's own.
-//
-// Eigen's LLT stops at the first pivot that is not positive, where a regression must drop that
-// column and go on, and a covariance must be refused with its place.
-double factorRow(Matrix<double> lower, std::size_t row);
-
 // Factors A = gram + penalty I. A column that repeats earlier ones is left out of solutions.
 class Cholesky {
  public:

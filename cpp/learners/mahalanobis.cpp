@@ -5,13 +5,17 @@
 #include <numbers>
 
 #include "coverset/base/error.h"
-#include "coverset/learners/linear_algebra.h"
+#include "coverset/learners/cholesky.h"
 
 namespace coverset {
 namespace {
 
 using ConstVector = Eigen::Map<const Eigen::VectorXd>;
 using Vector = Eigen::Map<Eigen::VectorXd>;
+
+constexpr auto kInlineDot = [](Values a, Values b) {
+  return ConstVector(a.data(), a.size()).dot(ConstVector(b.data(), b.size()));
+};
 
 template <class T>
 std::span<T> rowOrShared(Matrix<T> matrix, std::size_t row) {
@@ -56,8 +60,8 @@ void standardDeviations(Values covariance, Output deviations) {
   }
 }
 
-void factorCovariances(const char* field, Matrix<const double> covariances, std::size_t d,
-                       Matrix<double> factors) {
+[[gnu::flatten]] void factorCovariances(const char* field, Matrix<const double> covariances,
+                                        std::size_t d, Matrix<double> factors) {
   requireFinite(field, covariances);
   for (std::size_t row = 0; row < covariances.rows; ++row) {
     const Matrix<const double> s{covariances.row(row).data(), d, d};
@@ -73,7 +77,7 @@ void factorCovariances(const char* field, Matrix<const double> covariances, std:
         l.row(j)[i] = 0;
         l.row(i)[j] = value;
       }
-      const double rest = variance - factorRow(l, i);
+      const double rest = variance - factorRow(l, i, kInlineDot);
       if (!(rest > 0)) refuse(field, "must be positive definite", variance, row, i * d + i);
       l.row(i)[i] = std::sqrt(rest);
     }
