@@ -32,7 +32,7 @@ export default defineConfig({
   root: here("."),
   base: "./",
   plugins: [chunkUrls, packageNotice],
-  resolve: { alias: { coverset: here("../dist/index.js") } },
+  resolve: { alias: { coverset: here("../dist/modules/index.js") } },
   build: {
     target: "es2022",
     // Preloading touches `document`, which the worker that shares these chunks lacks.

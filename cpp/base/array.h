@@ -9,8 +9,6 @@
 
 namespace coverset {
 
-inline constexpr std::align_val_t kArrayAlignment{16};
-
 template <class T>
 class Array {
  public:
@@ -18,7 +16,7 @@ class Array {
 
   Array() = default;
   explicit Array(std::size_t size)
-      : data_(static_cast<T*>(::operator new(bytesFor(size), kArrayAlignment))), size_(size) {}
+      : data_(static_cast<T*>(::operator new(bytesFor(size)))), size_(size) {}
   explicit Array(std::span<const T> values) : Array(values.size()) {
     std::ranges::copy(values, data_);
   }
@@ -30,9 +28,9 @@ class Array {
     std::swap(size_, other.size_);
     return *this;
   }
-  ~Array() { ::operator delete(data_, kArrayAlignment); }
+  ~Array() { ::operator delete(data_); }
 
-  // Takes over memory from `operator new` with kArrayAlignment.
+  // Takes over memory from `operator new`.
   static Array adopt(T* data, std::size_t size) {
     Array array;
     array.data_ = data;

@@ -67,12 +67,12 @@ void onShortOfMemory() {
 std::uintptr_t allocate(double bytes) {
   if (!(bytes < 0x1p31)) throw std::bad_alloc();
   return reinterpret_cast<std::uintptr_t>(
-      ::operator new(static_cast<std::size_t>(bytes), kArrayAlignment));
+      ::operator new(static_cast<std::size_t>(bytes)));
 }
 
 void release(std::uintptr_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): JavaScript can hold an address only as a number.
-  ::operator delete(reinterpret_cast<void*>(address), kArrayAlignment);
+  ::operator delete(reinterpret_cast<void*>(address));
 }
 
 double bytesInUse() {

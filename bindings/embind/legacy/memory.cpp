@@ -14,7 +14,7 @@ const Block& blockAt(double address, Element element) {
 void fillBlock(double address, const void* data, std::size_t length, std::size_t elementSize) {
   if (length == 0) return;
   Block& block = *pointerAt<Block>(address);
-  block.data = ::operator new(length * elementSize, kArrayAlignment);
+  block.data = ::operator new(length * elementSize);
   block.length = length;
   std::memcpy(block.data, data, length * elementSize);
 }

@@ -193,7 +193,8 @@ export class Frame {
 
   run<Result>(work: (frame: Frame) => Result): Result {
     if (scratchEnd === 0) {
-      scratchTop = runtime().allocate(SCRATCH_BYTES);
+      // Aligned for vector loads.
+      scratchTop = (runtime().allocate(SCRATCH_BYTES + 16) + 15) & ~15;
       scratchEnd = scratchTop + SCRATCH_BYTES;
     }
     const top = scratchTop;

@@ -9,3 +9,9 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE coverset::coverset)
+
+# The test writes manual.cpp from the examples in docs/cpp.md.
+foreach(program methods manual)
+  add_executable(${program} ${program}.cpp)
+  target_link_libraries(${program} PRIVATE coverset::coverset)
+endforeach()
