@@ -13,7 +13,6 @@ target_compile_definitions(units PUBLIC EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
 target_compile_options(units PRIVATE -Wall -Wextra)
 
 # The build script reads the units' order from units.txt.
-list(FILTER sources EXCLUDE REGEX ^legacy/)
 list(TRANSFORM sources REPLACE "\\.cpp$" "" OUTPUT_VARIABLE unit_paths)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/units.txt CONTENT "${unit_paths}")
 list(TRANSFORM unit_paths REPLACE "/" "_" OUTPUT_VARIABLE unit_names)

@@ -2,9 +2,21 @@
 
 #include <algorithm>
 
-#include "coverset/calibration/threshold.h"
+#include "coverset/base/views.h"
 
 namespace coverset {
+
+// Scores in ascending order within each cell, for p-values and for weighted calibration
+// (Tibshirani et al. 2019).
+struct RankedScores {
+  Values scores;
+  // Cell c is [starts[c], starts[c + 1]).
+  Indices starts;
+  // The weight of each score and those after it in its cell, in `unit`s. Empty without weights
+  // or clusters.
+  Values tailWeights;
+  double unit = 1;
+};
 
 // One cell of ranked scores, seen from one test point.
 class RankedCell {

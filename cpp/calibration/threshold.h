@@ -9,6 +9,7 @@
 
 #include "coverset/base/views.h"
 #include "coverset/calibration/rank.h"
+#include "coverset/calibration/ranked_cell.h"
 
 namespace coverset {
 
@@ -26,18 +27,6 @@ void cellThresholds(Values scores, Indices cells, Level level, Output thresholds
 
 // Each row's entry of a table with `out.columns` values a group.
 void gatherRows(Values table, Indices groups, Matrix<double> out);
-
-// Scores in ascending order within each cell, for p-values and for weighted calibration
-// (Tibshirani et al. 2019).
-struct RankedScores {
-  Values scores;
-  // Cell c is [starts[c], starts[c + 1]).
-  Indices starts;
-  // The weight of each score and those after it in its cell, in `unit`s. Empty without weights
-  // or clusters.
-  Values tailWeights;
-  double unit = 1;
-};
 
 // Fills the arrays of a RankedScores, and returns its unit.
 double rankScores(Values scores, Indices cells, Values weights, Output sorted,

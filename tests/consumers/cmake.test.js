@@ -35,9 +35,16 @@ const METHODS = [
   },
   {
     Class: ConformalClassifier,
-    data: { probabilities: oneTo99.map((i) => [i / 100, 1 - i / 100, 0]), y: Array(99).fill("cat") },
+    data: {
+      probabilities: oneTo99.map((i) => [i / 100, 1 - i / 100, 0]),
+      y: Array(99).fill("cat"),
+    },
     options: { classes: ["cat", "dog", "fox"] },
-    use: (model) => `${model.predict({ probabilities: [[0.25, 0.7, 0.05]] }).at(0).join(";")};`,
+    use: (model) =>
+      `${model
+        .predict({ probabilities: [[0.25, 0.7, 0.05]] })
+        .at(0)
+        .join(";")};`,
     printed: "dog;cat;",
   },
   {

@@ -66,8 +66,7 @@ void onShortOfMemory() {
 
 std::uintptr_t allocate(double bytes) {
   if (!(bytes < 0x1p31)) throw std::bad_alloc();
-  return reinterpret_cast<std::uintptr_t>(
-      ::operator new(static_cast<std::size_t>(bytes)));
+  return reinterpret_cast<std::uintptr_t>(::operator new(static_cast<std::size_t>(bytes)));
 }
 
 void release(std::uintptr_t address) {

@@ -1,5 +1,4 @@
 // Passes arrays to C++ through one reused scratch buffer.
-import { endCall as endLegacyCall, pin } from "../legacy/pins.js";
 import { endCall } from "./cache.js";
 import { copyOf, heap, indexOf, runtime, type Typed, type TypedKind, viewOf } from "./module.js";
 
@@ -108,16 +107,6 @@ export class Frame {
     return array ? this.#load(array, 0, array.length, columns) : NONE;
   }
 
-  /** LEGACY: a large array that never changes belongs in the C++ object. */
-  pinned(array: Typed | undefined, columns = 1): Block {
-    if (!array || array.length <= 256) return this.all(array, columns);
-    const element = elementOf(array);
-    const address = pin(array, HEADER + array.byteLength, (fresh) =>
-      viewOf(element).set(array, indexOf(fresh + HEADER, element)),
-    );
-    return describe(address, address + HEADER, element, array.length, columns);
-  }
-
   /** Room for this frame's rows of a result, copied there if the frame ends without an error. */
   out<Values extends Typed>(to: Values, columns = 1): Block<Values> {
     const offset = this.start * columns;
@@ -146,14 +135,6 @@ export class Frame {
     const columns = heap.i32[(whole >> 2) + 2];
     const data = dataOf(whole) + this.start * columns * WIDTHS[element];
     return describe(this.#bytes(HEADER), data, element, this.count * columns, columns);
-  }
-
-  /** LEGACY: return the vector instead. */
-  list(kind: TypedKind): Block {
-    const block = describe(this.#bytes(HEADER), 0, KINDS.indexOf(kind), 0, 1);
-    this.#owners ??= [];
-    this.#owners.push(block);
-    return block;
   }
 
   /** A copy of a block's values, or of the first `length`. */
@@ -213,10 +194,7 @@ export class Frame {
       heap.firstRow = firstRow;
       if (this.#owners) for (const block of this.#owners) runtime().release(dataOf(block));
       if (this.#allocations) for (const address of this.#allocations) runtime().release(address);
-      if (--openFrames === 0) {
-        endCall();
-        endLegacyCall();
-      }
+      if (--openFrames === 0) endCall();
     }
   }
 }

@@ -150,24 +150,3 @@ export function unit(index: number, code: readonly Piece[]): () => object {
     return emscripten;
   };
 }
-
-let legacy: unknown;
-/** LEGACY: goes when bindings/embind/legacy does. */
-export function core<
-  Functions = {
-    destroy(address: number): void;
-    release(address: number): void;
-    allocate(bytes: number): number;
-    bytesInUse(): number;
-  },
->(): Functions {
-  legacy ??= {
-    ...runtime(),
-    ...Object.fromEntries(
-      Object.entries(emscripten)
-        .filter(([name]) => name.startsWith("legacy_"))
-        .map(([name, value]) => [name.slice(7), value]),
-    ),
-  };
-  return legacy as Functions;
-}

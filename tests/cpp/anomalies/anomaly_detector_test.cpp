@@ -106,5 +106,20 @@ TEST(NearestNeighbours, AgreesWithAScanOfAllRows) {
   }
 }
 
+TEST(TrainingSplit, KeepsCopiesTogetherUnlessTheyAreFrequent) {
+  // Ten pairs, each followed by two of a row that is half of the table.
+  Doubles values(40, -1);
+  for (int pair = 0; pair < 10; ++pair) values[4 * pair] = values[4 * pair + 1] = pair;
+  std::swap(values[1], values[39]);
+  Doubles keys(40);
+  rowKeys({values.data(), 40, 1}, keys);
+  std::vector<std::int32_t> order(40);
+  std::iota(order.begin(), order.end(), 0);
+  ASSERT_EQ(splitForTraining(keys, order), 20U);
+  std::vector<int> inTraining(11);
+  for (int i = 0; i < 20; ++i) ++inTraining[static_cast<int>(values[order[i]]) + 1];
+  EXPECT_EQ(inTraining, (std::vector<int>{10, 2, 2, 2, 2, 2, 0, 0, 0, 0, 0}));
+}
+
 }  // namespace
 }  // namespace coverset::testing

@@ -1,4 +1,5 @@
 #include "coverset/causal/treatment_effects.h"
+#include "coverset/causal/importance_weights.h"
 
 #include <cmath>
 
@@ -126,6 +127,19 @@ TEST(ImportanceWeights, AreTheOddsCorrectedForTheTablesSizes) {
   Doubles fitted{0, 0.3, 1};
   trimPropensities(fitted);
   EXPECT_EQ(fitted, (Doubles{0.01, 0.3, 0.99}));
+}
+
+TEST(Weights, FollowThePropensity) {
+  const auto weight = [](bool treatedArm, Population population) {
+    const double propensity = 0.2;
+    double result = 0;
+    armWeights({&propensity, 1}, treatedArm, population, {&result, 1});
+    return result;
+  };
+  EXPECT_DOUBLE_EQ(weight(true, Population::kEveryone), 5);
+  EXPECT_DOUBLE_EQ(weight(false, Population::kEveryone), 1.25);
+  EXPECT_DOUBLE_EQ(weight(true, Population::kOtherArm), 4);
+  EXPECT_DOUBLE_EQ(weight(false, Population::kOtherArm), 0.25);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "coverset/diagnostics/coverage_law.h"
+#include "coverset/diagnostics/strata.h"
 #include "coverset/diagnostics/stratified_coverage.h"
 #include "coverset/diagnostics/worst_slab.h"
 #include "coverset/sets/score_conformal.h"
@@ -59,6 +60,34 @@ TEST(WorstSlab, RefusesRowsThatDoNotMatch) {
   EXPECT_EQ(worstSlab({features.data(), 4, 1}, covered).direction.size(), 1U);
   EXPECT_NE(refusal([&] { return worstSlab({features.data(), 2, 2}, covered); }), "");
   EXPECT_NE(refusal([&] { return worstSlab({features.data(), 1, 4}, {covered.data(), 1}); }), "");
+}
+
+TEST(CoverageLaw, IsAPowerAtTheTopRank) {
+  const CoverageLaw law = CoverageLaw::of(9, {0.1});
+  EXPECT_NEAR(law.cdf(0.5), 1.0 / 512, 1e-15);
+  EXPECT_NEAR(law.density(0.5), 9.0 / 256, 1e-14);
+  EXPECT_NEAR(law.quantile(1.0 / 512), 0.5, 1e-10);
+}
+
+TEST(Strata, LeaveRoomForTheRestAfterAHeavyTie) {
+  const Numbers values{0, 0, 0, 0, 0, 0, 1, 2, 3, 4};
+  std::vector<std::int32_t> strata(values.size());
+  const Numbers ranges = stratify(values, 3, strata);
+  EXPECT_EQ(ranges, (Numbers{0, 0, 1, 2, 3, 4}));
+  EXPECT_EQ(strata, (std::vector<std::int32_t>{0, 0, 0, 0, 0, 0, 1, 1, 2, 2}));
+}
+
+TEST(WorstSlab, CutsBetweenTiedValues) {
+  Numbers features(500);
+  std::vector<std::uint8_t> covered(features.size());
+  for (std::size_t i = 0; i < features.size(); ++i) {
+    features[i] = i % 5;
+    covered[i] = i % 5 == 2 ? 0 : 1;
+  }
+  const Slab slab = worstSlab({features.data(), features.size(), 1}, covered);
+  EXPECT_EQ((Numbers{slab.direction[0], slab.range.min, slab.range.max, slab.covered}),
+            (Numbers{1, 1.5, 2.5, 0}));
+  EXPECT_GT(slab.count, 30);
 }
 
 }  // namespace

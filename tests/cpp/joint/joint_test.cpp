@@ -2,9 +2,11 @@
 #include <numbers>
 
 #include "coverset/base/random.h"
+#include "coverset/joint/boxes.h"
 #include "coverset/joint/joint_boxes.h"
 #include "coverset/joint/joint_density.h"
 #include "coverset/joint/joint_ellipsoids.h"
+#include "coverset/joint/joint_shape.h"
 #include "coverset/joint/shape_learning.h"
 #include "support.h"
 
@@ -160,6 +162,31 @@ TEST(JointMethods, OpenWhatJavaScriptSaved) {
   expectToOpenReleasedSaves<JointBoxes>();
   expectToOpenReleasedSaves<JointEllipsoids>();
   expectToOpenReleasedSaves<JointDensity>();
+}
+
+TEST(JointShape, ScalesLeaveOutARowsOwnError) {
+  const Doubles zeros(6);
+  const Doubles y{1, 30, 2, 0, 2, 40};
+  const JointSample sample{{zeros.data(), 3, 2}, {y.data(), 3, 2}, 0, 0.25};
+  Doubles scales(2);
+  Doubles scores(3);
+  fitBoxes(sample, scales, scores);
+  EXPECT_DOUBLE_EQ(scales[0], std::sqrt(3));
+  EXPECT_NEAR(scores[2], 40 / std::sqrt(300), 1e-9);
+  Doubles covariance(4);
+  fitEllipsoids(sample, covariance, scores);
+  EXPECT_DOUBLE_EQ(covariance[3], 2500.0 / 3);
+  EXPECT_NEAR(scores[2], std::sqrt(4 / (5.0 / 3) + 1600.0 / 300), 1e-9);
+}
+
+TEST(Boxes, OnlyAnUnboundedBoxHasAnInfiniteVolume) {
+  const Doubles lower(12);
+  const Doubles upper{1e200, 1e200, 1e-300, 1e200, 1e200, 1, 1, kInfinity, 1, 1e300, 1e300, 0};
+  Doubles volumes(4);
+  boxVolumes({lower.data(), 4, 3}, {upper.data(), 4, 3}, volumes);
+  EXPECT_NEAR(volumes[0], 1e100, 1e88);
+  EXPECT_EQ(Doubles(volumes.begin() + 1, volumes.end()),
+            (Doubles{std::numeric_limits<double>::max(), kInfinity, 0}));
 }
 
 }  // namespace

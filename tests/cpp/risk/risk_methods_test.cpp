@@ -131,5 +131,12 @@ TEST(FalseDiscovery, FlagsUpToTheLastStepThatIsReached) {
   EXPECT_NE(refusal([&] { return falseDiscoveryCutoff(pValues, 1); }), "");
 }
 
+TEST(RiskControl, CountsTheNewRowAtTheBound) {
+  const Numbers totals{3, 1, 0};
+  EXPECT_EQ(firstControlled(totals, 9, 1, 0.2), 1U);
+  EXPECT_EQ(firstControlled(totals, 9, 1, 0.19), 2U);
+  EXPECT_EQ(firstControlled(totals, 9, 2, 0.19), 3U);
+}
+
 }  // namespace
 }  // namespace coverset

@@ -30,7 +30,8 @@ TEST(ScoreConformal, WeighsEachRowAgainstTheCalibration) {
   EXPECT_FALSE(outweighed);
   EXPECT_EQ(model.threshold({.weights = Doubles{7}, .outweighed = &outweighed}), kInfinity);
   EXPECT_TRUE(outweighed);
-  EXPECT_EQ(refusal([&] { return model.threshold(); }), "weights: is missing, but calibration had it");
+  EXPECT_EQ(refusal([&] { return model.threshold(); }),
+            "weights: is missing, but calibration had it");
 }
 
 TEST(ScoreConformal, CountsAClusterOnce) {

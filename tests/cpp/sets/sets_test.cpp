@@ -5,14 +5,13 @@
 #include <numeric>
 #include <vector>
 
-#include "coverset/anomalies/training_split.h"
 #include "coverset/base/error.h"
-#include "coverset/classification/class_sets.h"
-#include "coverset/joint/boxes.h"
-#include "coverset/joint/joint_shape.h"
+#include "coverset/base/simd/members.h"
+#include "coverset/sets/band.h"
+#include "coverset/sets/candidates.h"
 #include "coverset/sets/level_search.h"
 #include "coverset/sets/plane_search.h"
-#include "coverset/streams/tracker.h"
+#include "coverset/sets/summary.h"
 
 namespace coverset {
 namespace {
@@ -70,63 +69,50 @@ TEST(PlaneSearch, FindsAModePastTheWindow) {
   EXPECT_EQ(search.contours().rings.size(), 4U);
 }
 
-TEST(JointShape, ScalesLeaveOutARowsOwnError) {
-  const Doubles zeros(6);
-  const Doubles y{1, 30, 2, 0, 2, 40};
-  const JointSample sample{{zeros.data(), 3, 2}, {y.data(), 3, 2}, 0, 0.25};
-  Doubles scales(2);
+TEST(Band, ScoresAndIntervals) {
+  const Doubles lower{0, 0, 0};
+  const Doubles upper{4, 4, 4};
   Doubles scores(3);
-  fitBoxes(sample, scales, scores);
-  EXPECT_DOUBLE_EQ(scales[0], std::sqrt(3));
-  EXPECT_NEAR(scores[2], 40 / std::sqrt(300), 1e-9);
-  Doubles covariance(4);
-  fitEllipsoids(sample, covariance, scores);
-  EXPECT_DOUBLE_EQ(covariance[3], 2500.0 / 3);
-  EXPECT_NEAR(scores[2], std::sqrt(4 / (5.0 / 3) + 1600.0 / 300), 1e-9);
+  bandScores({lower, upper, {}}, Doubles{5, 2, -3}, Side::kBoth, {}, scores);
+  EXPECT_EQ(scores, (Doubles{1, -2, 3}));
+
+  const Doubles thresholds{1, kInfinity, -5};
+  Doubles low(3);
+  Doubles high(3);
+  std::vector<std::uint8_t> empty(3);
+  bandIntervals({lower, upper, {}}, Values(thresholds), Values(thresholds), {-9, kInfinity},
+                {low, high, empty});
+  EXPECT_EQ(low, (Doubles{-1, -9, 2}));
+  EXPECT_EQ(high, (Doubles{5, kInfinity, 2}));
+  EXPECT_EQ(empty, (std::vector<std::uint8_t>{0, 0, 1}));
 }
 
-TEST(Boxes, OnlyAnUnboundedBoxHasAnInfiniteVolume) {
-  const Doubles lower(12);
-  const Doubles upper{1e200, 1e200, 1e-300, 1e200, 1e200, 1, 1, kInfinity, 1, 1e300, 1e300, 0};
-  Doubles volumes(4);
-  boxVolumes({lower.data(), 4, 3}, {upper.data(), 4, 3}, volumes);
-  EXPECT_NEAR(volumes[0], 1e100, 1e88);
-  EXPECT_EQ(Doubles(volumes.begin() + 1, volumes.end()),
-            (Doubles{std::numeric_limits<double>::max(), kInfinity, 0}));
+TEST(Band, RefusalNamesTheRow) {
+  const Doubles predictions{1, NAN};
+  Doubles scores(2);
+  try {
+    bandScores(Bands::around(predictions), Doubles{1, 2}, Side::kBoth, {}, scores);
+    FAIL();
+  } catch (const InputError& error) {
+    EXPECT_STREQ(error.field, "predictions");
+    EXPECT_EQ(error.row, 1);
+  }
 }
 
-TEST(ClassScores, ApsKeepsTinyProbabilitiesApartAndSparesTheTop) {
-  const Doubles row{1e-40, 1, 1e-20, 0};
-  const ClassScore aps{ClassMethod::kAps, true};
-  Doubles scores(4);
-  classScores<double>(aps, {row.data(), 1, 4}, {scores.data(), 1, 4});
-  EXPECT_EQ(publishedScore(aps, scores[1]), 0);
-  EXPECT_LT(scores[2], scores[0]);
-  EXPECT_LT(scores[0], scores[3]);
+TEST(Candidates, RowsOfAnyLength) {
+  const std::vector<std::int32_t> starts{0, 2, 2, 11};
+  std::vector<std::uint8_t> bits(2);
+  Doubles keys(11 + simd::kSpareKeys);
+  EXPECT_EQ(candidateSets(Doubles{1, 5, 3, 3, 9, 0, 4, 4, 1, 2, 7}, starts, 3.0, bits, keys), 6U);
+  Doubles sizes(3);
+  countMembers(bits, starts, sizes);
+  EXPECT_EQ(sizes, (Doubles{1, 0, 5}));
 }
 
-TEST(TrainingSplit, KeepsCopiesTogetherUnlessTheyAreFrequent) {
-  // Ten pairs, each followed by two of a row that is half of the table.
-  Doubles values(40, -1);
-  for (int pair = 0; pair < 10; ++pair) values[4 * pair] = values[4 * pair + 1] = pair;
-  std::swap(values[1], values[39]);
-  Doubles keys(40);
-  rowKeys({values.data(), 40, 1}, keys);
-  std::vector<std::int32_t> order(40);
-  std::iota(order.begin(), order.end(), 0);
-  ASSERT_EQ(splitForTraining(keys, order), 20U);
-  std::vector<int> inTraining(11);
-  for (int i = 0; i < 20; ++i) ++inTraining[static_cast<int>(values[order[i]]) + 1];
-  EXPECT_EQ(inTraining, (std::vector<int>{10, 2, 2, 2, 2, 2, 0, 0, 0, 0, 0}));
-}
-
-TEST(Tracker, RefusesAnotherTrackersStamp) {
-  Tracker own({});
-  Tracker other({});
-  own.predictScore(Doubles{1});
-  other.predictScore(Doubles{2});
-  EXPECT_NO_THROW(own.requireStamp(1, own.stamp(1)));
-  EXPECT_THROW(other.requireStamp(1, own.stamp(1)), InputError);
+TEST(Summary, IntervalScoreChargesMisses) {
+  Doubles scores(2);
+  intervalScores(Doubles{0, 0}, Doubles{4, 4}, Doubles{5, 1}, 0.1, scores);
+  EXPECT_EQ(scores, (Doubles{24, 4}));
 }
 
 }  // namespace

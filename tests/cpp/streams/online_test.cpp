@@ -174,5 +174,14 @@ TEST(DriftAlarm, WealthHasMeanOneOnExchangeableScores) {
   }
 }
 
+TEST(Tracker, RefusesAnotherTrackersStamp) {
+  Tracker own({});
+  Tracker other({});
+  own.predictScore(Doubles{1});
+  other.predictScore(Doubles{2});
+  EXPECT_NO_THROW(own.requireStamp(1, own.stamp(1)));
+  EXPECT_THROW(other.requireStamp(1, own.stamp(1)), InputError);
+}
+
 }  // namespace
 }  // namespace coverset

@@ -7,20 +7,25 @@ const oneTo = (count, times = 1) => Float64Array.from({ length: count }, (_, i) 
 test.each([
   [99, 3000],
   [999_999, 6],
-])("with %d rows in each of %d calibrations, each answers every question in turn", (rows, count) => {
-  const models = Array.from({ length: count }, (_, i) => {
-    const model = ScoreConformal.calibrate({ scores: oneTo(rows, i + 1) });
-    model.threshold();
-    return model;
-  });
-  const ask = (question) => models.map((model, i) => question(model, i + 1));
-  const each = (value) => Array(count).fill(value);
-  expect(ask((model, times) => model.threshold() / times)).toEqual(each(0.9 * (rows + 1)));
-  expect(ask((model) => model.warnings)).toEqual(each([]));
-  expect(ask((model, times) => model.threshold({ alpha: 0.5 }) / times)).toEqual(each((rows + 1) / 2));
-  const pValue = (model, times) => model.pValues({ scores: [rows * times] })[0];
-  expect(ask(pValue)).toEqual(each(2 / (rows + 1)));
-});
+])(
+  "with %d rows in each of %d calibrations, each answers every question in turn",
+  (rows, count) => {
+    const models = Array.from({ length: count }, (_, i) => {
+      const model = ScoreConformal.calibrate({ scores: oneTo(rows, i + 1) });
+      model.threshold();
+      return model;
+    });
+    const ask = (question) => models.map((model, i) => question(model, i + 1));
+    const each = (value) => Array(count).fill(value);
+    expect(ask((model, times) => model.threshold() / times)).toEqual(each(0.9 * (rows + 1)));
+    expect(ask((model) => model.warnings)).toEqual(each([]));
+    expect(ask((model, times) => model.threshold({ alpha: 0.5 }) / times)).toEqual(
+      each((rows + 1) / 2),
+    );
+    const pValue = (model, times) => model.pValues({ scores: [rows * times] })[0];
+    expect(ask(pValue)).toEqual(each(2 / (rows + 1)));
+  },
+);
 
 test("groups and weights survive being pushed out", () => {
   const data = { predictions: new Float64Array(20), y: oneTo(20) };

@@ -1,5 +1,5 @@
-// Calibrates intervals, label sets and a gate, and writes their saves to the folder `saves`. It also
-// uses those that JavaScript has left there.
+// Calibrates intervals, label sets and a gate, and writes their saves to the folder `saves`. It
+// also uses those that JavaScript has left there.
 #include <coverset/base/json_save.h>
 #include <coverset/classification/classifier.h>
 #include <coverset/llm/answer_gate.h>
@@ -48,9 +48,11 @@ void use(const SplitConformal& model) {
 
 void use(const ConformalClassifier& model) {
   const std::vector<double> row{0.25, 0.7, 0.05};
-  const LabelSets sets = model.predict(ClassRows::probabilities(Matrix<const double>{row.data(), 1, 3}));
+  const LabelSets sets =
+      model.predict(ClassRows::probabilities(Matrix<const double>{row.data(), 1, 3}));
   const Labels classes = model.options().classes.value_or(Labels());
-  for (const std::int32_t column : sets.at(0)) std::cout << get<std::string>(classes[column]) << ';';
+  for (const std::int32_t column : sets.at(0))
+    std::cout << get<std::string>(classes[column]) << ';';
   std::cout << '\n';
 }
 
