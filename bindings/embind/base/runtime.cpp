@@ -16,24 +16,8 @@ extern "C" [[noreturn]] void abort_message(const char* /*format*/, ...) { __buil
 // Embind's __getTypeName would link it too, to print an address that only an unbound type shows.
 extern "C" int siprintf(char* text, const char* /*format*/, ...) { return *text = 0; }
 
-// emmalloc aligns a block by growing the one before it for good, which bytesInUse would show as a
-// leak. So each block carries its own padding, whose length is in the byte before the data.
-void* operator new(std::size_t size, std::align_val_t alignment) {
-  const auto step = static_cast<std::size_t>(alignment);
-  if (size + step < size) throw std::bad_alloc();
-  auto* block = static_cast<std::uint8_t*>(::operator new(size + step));
-  const std::size_t padding = step - reinterpret_cast<std::uintptr_t>(block) % step;
-  block[padding - 1] = padding;
-  return block + padding;
-}
-
-void operator delete(void* data, std::align_val_t /*alignment*/) noexcept {
-  auto* bytes = static_cast<std::uint8_t*>(data);
-  if (bytes != nullptr) ::operator delete(bytes - bytes[-1]);
-}
-
-// A thrown exception is aligned to 16 bytes by emmalloc itself. It grows no other block as long as
-// each of those, with its 8 bytes of header, starts and ends on that step.
+// Keeps each block, with its 8 bytes of header, on a step of 16. That suits vector loads, and emmalloc
+// would otherwise align an exception by growing the block before it for good, which looks like a leak.
 extern "C" void* malloc(std::size_t size) {
   constexpr std::size_t kStep = 16;
   constexpr std::size_t kHeaderBytes = 8;

@@ -174,8 +174,7 @@ export class Frame {
 
   run<Result>(work: (frame: Frame) => Result): Result {
     if (scratchEnd === 0) {
-      // Aligned for vector loads.
-      scratchTop = (runtime().allocate(SCRATCH_BYTES + 16) + 15) & ~15;
+      scratchTop = runtime().allocate(SCRATCH_BYTES);
       scratchEnd = scratchTop + SCRATCH_BYTES;
     }
     const top = scratchTop;
