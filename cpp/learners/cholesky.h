@@ -11,7 +11,7 @@ namespace coverset {
 
 // Solves with the leading rows of a factor, in place.
 template <class Dot>
-void solveForward(Matrix<const double> lower, Output b, Dot dot) {
+[[gnu::always_inline]] inline void solveForward(Matrix<const double> lower, Output b, Dot dot) {
   for (std::size_t j = 0; j < b.size(); ++j) {
     const Values row = lower.row(j);
     b[j] = (b[j] - dot(row.first(j), b.first(j))) / row[j];
@@ -22,7 +22,7 @@ void solveForward(Matrix<const double> lower, Output b, Dot dot) {
 // the factor's, and returns their sum of squares: the diagonal is the root of what that leaves of
 // the matrix's own.
 template <class Dot>
-double factorRow(Matrix<double> lower, std::size_t row, Dot dot) {
+[[gnu::always_inline]] inline double factorRow(Matrix<double> lower, std::size_t row, Dot dot) {
   const Output entries = lower.row(row).first(row);
   solveForward(lower, entries, dot);
   return dot(entries, entries);
