@@ -1,5 +1,6 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { findApps } from "./apps.mjs";
 import { generate, generated, unitsOf } from "./generate.mjs";
 import { installNodeModules } from "./install.mjs";
 import { npmProgram, root, run } from "./shell.mjs";
@@ -42,7 +43,7 @@ export async function buildPackage() {
   compile(built, toolchain, quick ? ["core"] : ["core", "maps"]);
   const split = quick
     ? { modules: [readFileSync(join(built, "core.wasm"))], piecesOf: () => [] }
-    : splitModule(built, unitsOf(built), toolchain);
+    : splitModule(built, unitsOf(built), await findApps(), toolchain);
   generate(built, split);
 
   rmSync(dist, { recursive: true, force: true });

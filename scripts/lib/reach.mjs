@@ -1,5 +1,5 @@
-// Works out which units of bindings/embind need each function and each piece of data. A set of units
-// is a bit mask, and what the runtime needs, every unit does.
+// Works out which apps need each function and each piece of data. A set of apps is a bit mask, and
+// what the runtime needs, every app does.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { RUNTIME } from "./generate.mjs";
@@ -9,10 +9,14 @@ import { RUNTIME } from "./generate.mjs";
  * @typedef {{ name: string, address: number, size: number }} Chunk
  */
 
-/** What a piece of its own costs each unit that loads it, in bytes. */
-const PIECE_OVERHEAD = 400;
+/** What a piece of its own costs each app that loads it, in bytes. */
+const PIECE_OVERHEAD = Number(process.env.OVERHEAD ?? 400);
 
-export const everyoneOf = (/** @type {string[]} */ units) => (1n << BigInt(units.length)) - 1n;
+/** The apps that import a unit. @param {string[][]} apps @param {string} unit */
+export function usersOf(apps, unit) {
+  const uses = (/** @type {string[]} */ app) => unit === RUNTIME || app.includes(unit);
+  return apps.reduce((users, app, index) => (uses(app) ? users | (1n << BigInt(index)) : users), 0n);
+}
 
 /** The functions and the data that the linker kept, from its map. @param {string} built @param {string} name */
 export function readMap(built, name) {
@@ -32,18 +36,18 @@ export function readMap(built, name) {
 /**
  * The users of a symbol, by the linker's own account: it follows vtables and pointers in data, which
  * the finished module no longer tells from numbers.
- * @param {string} built @param {string[]} units
+ * @param {string} built @param {string[]} units @param {string[][]} apps
  */
-export function usersByLinker(built, units) {
+export function usersByLinker(built, units, apps) {
   /** @type {Map<string, bigint>} */
   const users = new Map();
-  units.forEach((unit, index) => {
+  for (const unit of units) {
     const { functions, chunks } = readMap(built, unit.replace("/", "_"));
-    const own = unit === RUNTIME ? everyoneOf(units) : 1n << BigInt(index);
+    const own = usersOf(apps, unit);
     for (const name of [...functions, ...chunks.map((chunk) => chunk.name)]) {
       users.set(name, (users.get(name) ?? 0n) | own);
     }
-  });
+  }
   return users;
 }
 

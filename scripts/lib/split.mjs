@@ -3,7 +3,8 @@
 // piece, and sends calls between the others through the table.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { everyoneOf, groupByUsers, need, readMap, usersByLinker } from "./reach.mjs";
+import { RUNTIME } from "./generate.mjs";
+import { groupByUsers, need, readMap, usersByLinker, usersOf } from "./reach.mjs";
 import { stop } from "./shell.mjs";
 import { assemble, dataForms, disassemble, initialMemory, nameIn, slotsOf } from "./wasm-text.mjs";
 
@@ -16,10 +17,10 @@ import { assemble, dataForms, disassemble, initialMemory, nameIn, slotsOf } from
 /** About how many bytes an instruction takes. */
 const BYTES_A_LINE = 1.7;
 
-/** @param {string} built @param {string[]} units @param {import("./wasm-text.mjs").Forms} forms @param {string} binaryen */
-function findParts(built, units, forms, binaryen) {
-  const everyone = everyoneOf(units);
-  const linked = usersByLinker(built, units);
+/** @param {string} built @param {string[]} units @param {string[][]} apps @param {import("./wasm-text.mjs").Forms} forms @param {string} binaryen */
+function findParts(built, units, apps, forms, binaryen) {
+  const everyone = usersOf(apps, RUNTIME);
+  const linked = usersByLinker(built, units, apps);
   /** @type {Map<string, Code>} */
   const code = new Map();
   for (const form of forms("func")) {
@@ -105,11 +106,11 @@ function declarationsOf(forms) {
 
 /**
  * The first module is the runtime, which Emscripten's loader starts.
- * @param {string} built @param {string[]} units @param {{ binaryen: string }} toolchain
+ * @param {string} built @param {string[]} units @param {string[][]} apps @param {{ binaryen: string }} toolchain
  */
-export function splitModule(built, units, { binaryen }) {
+export function splitModule(built, units, apps, { binaryen }) {
   const forms = disassemble(join(built, "core.wasm"), binaryen);
-  const { code, data } = findParts(built, units, forms, binaryen);
+  const { code, data } = findParts(built, units, apps, forms, binaryen);
   const memory = withoutParameterNames(initialMemory(forms, data.at(-1)?.end ?? 0), data);
   const declarations = declarationsOf(forms);
   const shared = [...forms("memory"), ...forms("table")];
@@ -155,9 +156,10 @@ export function splitModule(built, units, { binaryen }) {
     modules: pieces.map((piece, index) =>
       assemble(piece.forms, join(folder, `${index}.wasm`), binaryen),
     ),
+    // Those that every app with this unit has, which is closed under calls.
     piecesOf: (/** @type {string} */ unit) => {
-      const bit = 1n << BigInt(units.indexOf(unit));
-      return pieces.flatMap(({ users }, index) => (index > 0 && users & bit ? [index] : []));
+      const own = usersOf(apps, unit);
+      return pieces.flatMap(({ users }, index) => (index > 0 && (users & own) === own ? [index] : []));
     },
   };
 }
