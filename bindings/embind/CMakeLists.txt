@@ -1,7 +1,7 @@
 set(COVERSET_LINK_LEVEL -O3 CACHE STRING "Optimisation level of the WebAssembly link")
 
 # -msse4.2 turns on Eigen's vector code, which Emscripten maps to SIMD128.
-target_compile_options(coverset PUBLIC -msimd128 -msse4.2 -fwasm-exceptions -fno-rtti -Oz)
+target_compile_options(coverset PUBLIC -msimd128 -msse4.2 -fwasm-exceptions -fno-rtti -flto -Oz)
 target_compile_definitions(coverset PRIVATE COVERSET_NO_MESSAGES COVERSET_ONE_THREAD)
 set_target_properties(coverset PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
@@ -21,6 +21,7 @@ list(JOIN unit_list " " unit_list)
 configure_file(units.cpp.in units.cpp @ONLY)
 add_library(unit_list OBJECT ${CMAKE_CURRENT_BINARY_DIR}/units.cpp)
 target_link_libraries(unit_list PRIVATE units)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/units.cpp PROPERTIES COMPILE_OPTIONS -fno-lto)
 
 # The linker's -O0 leaves equal strings apart, so that each belongs to the code that uses it.
 set(link_options
@@ -34,26 +35,38 @@ set(link_options
 set(libraries ${CMAKE_CURRENT_SOURCE_DIR}/library.js ${CMAKE_CURRENT_SOURCE_DIR}/lean.js)
 list(TRANSFORM libraries PREPEND --js-library= OUTPUT_VARIABLE library_options)
 
-function(link_module name suffix)
+function(link_module name suffix input)
   add_executable(${name} EXCLUDE_FROM_ALL)
   # lean.js replaces parts of Embind's library, so it comes after it.
-  target_link_libraries(${name} PRIVATE units -lembind ${library_options})
+  target_link_libraries(${name} PRIVATE ${input} -lembind ${library_options})
   target_link_options(${name} PRIVATE ${link_options} ${ARGN} -Wl,--no-demangle,--Map=${name}.map)
   set_target_properties(${name} PROPERTIES SUFFIX ${suffix} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-    LINK_DEPENDS "${libraries}")
+    LINKER_LANGUAGE CXX LINK_DEPENDS "${libraries}")
 endfunction()
 
-link_module(core .mjs --emit-tsd=core.d.ts)
-target_link_libraries(core PRIVATE unit_list)
-
-# What the build script needs to split the module: the whole of it as the linker leaves it, and the
-# linker's own account of what each unit reaches.
+# Link-time optimisation runs once, and leaves one object file that all the later links share.
 set(bare --oformat=bare -Wno-experimental)
-link_module(unoptimised .wasm ${bare} --profiling-funcs)
-target_link_libraries(unoptimised PRIVATE unit_list)
-add_custom_target(maps DEPENDS unoptimised)
+set(optimised ${PROJECT_BINARY_DIR}/whole.wasm.lto.o)
+link_module(whole .wasm "units;unit_list" ${bare} -Wl,--save-temps)
+add_custom_command(TARGET whole POST_BUILD COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${optimised}
+  BYPRODUCTS ${optimised})
+
+function(relink name suffix)
+  link_module(${name} ${suffix} "" ${ARGN})
+  target_sources(${name} PRIVATE ${optimised})
+  add_dependencies(${name} whole)
+endfunction()
+
+relink(core .mjs --emit-tsd=core.d.ts)
+target_sources(core PRIVATE $<TARGET_OBJECTS:unit_list>)
+
+# What the build script needs to split the module: the whole of it before Binaryen has changed it, and
+# the linker's own account of what each unit reaches.
+relink(named .wasm ${bare} --profiling-funcs)
+target_sources(named PRIVATE $<TARGET_OBJECTS:unit_list>)
+add_custom_target(maps DEPENDS named)
 foreach(unit IN LISTS unit_names)
-  link_module(${unit} .wasm ${bare} -Wl,--export=coverset_bind_${unit})
+  relink(${unit} .wasm ${bare} -Wl,--export=coverset_bind_${unit})
   add_dependencies(maps ${unit})
 endforeach()
 

@@ -1,25 +1,30 @@
 // Writes WebAssembly as ASCII that gzips to less than the bytes themselves; base64 would add 30%.
 //
-// The operands of the commonest instructions go to a stream of their own, which leaves longer repeats
-// in both. In each stream the commonest bytes get one character and the rest two, so that repeats stay
+// The operands of the commonest instructions go to streams of their own, which leaves longer repeats
+// in each. In each stream the commonest bytes get one character and the rest two, so that repeats stay
 // aligned. Any bytes survive this, whether or not they really are instructions.
 
 const FIRST = "#".charCodeAt(0);
 const SINGLES = 88;
 const PER_PREFIX = 56;
-/** The stream of the number that follows a byte: local.get, local.set and local.tee, and i32.const. */
-const OPERAND_STREAM = "byte === 65 ? 2 : byte > 31 && byte < 35 ? 1 : 0";
-const operandStream = new Function("byte", `return ${OPERAND_STREAM}`);
+const STREAMS = [0, 1, 2, 3, 4];
+/**
+ * The stream of the byte after this one, with -1 for stream 0 and then the stream of offsets. A number
+ * follows local.get, set or tee (32 to 34), i32.const (65) and call (16). A load or a store (40 to 62)
+ * has an alignment and then an offset. The top bit of a byte says that its number goes on.
+ */
+const NEXT_STREAM = `stream < 0 ? 4 : stream > 0 ? (byte > 127 ? stream : 0)
+  : byte > 31 && byte < 35 ? 1 : byte === 65 ? 2 : byte === 16 ? 3 : byte > 39 && byte < 63 ? -1 : 0`;
+const nextStream = new Function("stream", "byte", `return ${NEXT_STREAM}`);
 
 /** @param {Buffer} bytes */
 function divide(bytes) {
   /** @type {number[][]} */
-  const streams = [[], [], []];
+  const streams = STREAMS.map(() => []);
   let stream = 0;
   for (const byte of bytes) {
-    streams[stream]?.push(byte);
-    // The top bit of a byte says that the number goes on.
-    stream = stream === 0 ? operandStream(byte) : byte > 127 ? stream : 0;
+    streams[Math.max(stream, 0)]?.push(byte);
+    stream = nextStream(stream, byte);
   }
   return streams;
 }
@@ -51,7 +56,7 @@ function spell(bytes, byRank) {
  */
 export function embed(modules) {
   const divided = modules.map(divide);
-  const rankings = [0, 1, 2].map((stream) =>
+  const rankings = STREAMS.map((stream) =>
     ranking(divided.flatMap((streams) => streams[stream])),
   );
   const decoder = `
@@ -59,10 +64,11 @@ export function embed(modules) {
     let ranks;
     function decode(codes, byRank, next, bytes) {
       for (let to = 0, stream = 0; to < bytes.length; to++) {
-        let rank = codes[next[stream]++] - ${FIRST};
-        if (rank >= ${SINGLES}) rank += (rank - ${SINGLES}) * ${PER_PREFIX - 1} + codes[next[stream]++] - ${FIRST};
-        const byte = (bytes[to] = byRank[256 * stream + rank]);
-        stream = stream === 0 ? (${OPERAND_STREAM}) : byte > 127 ? stream : 0;
+        const from = stream < 0 ? 0 : stream;
+        let rank = codes[next[from]++] - ${FIRST};
+        if (rank >= ${SINGLES}) rank += (rank - ${SINGLES}) * ${PER_PREFIX - 1} + codes[next[from]++] - ${FIRST};
+        const byte = (bytes[to] = byRank[256 * from + rank]);
+        stream = ${NEXT_STREAM};
       }
       return bytes;
     }
@@ -72,11 +78,12 @@ export function embed(modules) {
       return new WebAssembly.Module(decode(codes, ranks, Int32Array.of(0, ...starts), new Uint8Array(length)));
     }`;
   const sources = divided.map((streams, index) => {
-    const [first, second, third] = streams.map((bytes, stream) => spell(bytes, rankings[stream]));
+    const texts = streams.map((bytes, stream) => spell(bytes, rankings[stream]));
+    const starts = STREAMS.slice(1).map((stream) => texts.slice(0, stream).join("").length);
     // Inside the function, the text would be scanned again on the first call.
     return `
-    const text = ${JSON.stringify(first + second + third)};
-    export default () => compile(text, ${modules[index].length}, ${first.length}, ${first.length + second.length});`;
+    const text = ${JSON.stringify(texts.join(""))};
+    export default () => compile(text, ${modules[index].length}, ${starts});`;
   });
   return { decoder, sources };
 }

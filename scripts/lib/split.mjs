@@ -11,7 +11,7 @@ import { assemble, dataForms, disassemble, initialMemory, nameIn, slotsOf } from
 /**
  * @typedef {import("./reach.mjs").Part} Part
  * @typedef {Part & { name: string, form: string, slots: number[] }} Code
- * @typedef {Part & { name: string, start: number, end: number }} Data
+ * @typedef {Part & { start: number, end: number }} Data
  */
 
 /** About how many bytes an instruction takes. */
@@ -33,7 +33,7 @@ function findParts(built, units, apps, forms, binaryen) {
   for (const part of namedIn(forms("export").join(), /\(func (\$[^\s()]+)/g)) need(part, everyone);
 
   // The optimiser merges and renames functions, but leaves each slot of the table where it was.
-  const symbols = slotsOf(disassemble(join(built, "unoptimised.wasm"), binaryen));
+  const symbols = slotsOf(disassemble(join(built, "named.wasm"), binaryen));
   const slots = slotsOf(forms);
   if (slots.length !== symbols.length) stop("The optimiser changed the table.");
   slots.forEach((name, index) => {
@@ -50,7 +50,6 @@ function findParts(built, units, apps, forms, binaryen) {
     users: linked.get(name) ?? everyone,
     bytes: size,
     callees: [],
-    name,
     start: address,
     // With its padding, so that neighbours join into one segment.
     end: chunks[index + 1]?.address ?? address + size,
@@ -61,9 +60,9 @@ function findParts(built, units, apps, forms, binaryen) {
 /** A unit's "predict(rows, out)" needs its parameters only to generate the types. @param {string} memory @param {Data[]} data */
 function withoutParameterNames(memory, data) {
   const bytes = Buffer.from(memory, "latin1");
-  for (const { name, start, end } of data) {
+  for (const { start, end } of data) {
     const [, called] = /^(\w+)\([\w, ]+\)\0+$/.exec(memory.slice(start, end)) ?? [];
-    if (called && name.startsWith("bindings/embind/")) bytes.fill(0, start + called.length, end);
+    if (called) bytes.fill(0, start + called.length, end);
   }
   return bytes.toString("latin1");
 }

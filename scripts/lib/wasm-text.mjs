@@ -24,9 +24,22 @@ export function disassemble(path, binaryen) {
   return (keyword) => forms.filter((form) => form.startsWith(`(${keyword} `));
 }
 
+/**
+ * Binaryen prints a delegate to the caller as a depth, which it does not always read back as the same
+ * place. A delegate to a block around the whole body means the same.
+ * @param {string} form
+ */
+function withNamedCaller(form) {
+  const named = form.replace(/\(delegate \d+\)/g, "(delegate $caller)");
+  if (named === form) return form;
+  const [head = ""] = /^.*\n(?: +\(local \$.*\n)*/.exec(form) ?? [];
+  const [result = ""] = /\(result [^)]*\)/.exec(head) ?? [];
+  return `${head}(block $caller ${result}\n${named.slice(head.length)})`;
+}
+
 /** @param {string[]} forms @param {string} path @param {string} binaryen */
 export function assemble(forms, path, binaryen) {
-  writeFileSync(`${path}.wat`, `(module\n${forms.join("\n")})`, "latin1");
+  writeFileSync(`${path}.wat`, `(module\n${forms.map(withNamedCaller).join("\n")})`, "latin1");
   const passes = ["--remove-unused-module-elements", "--optimize-level=3"];
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   run(join(binaryen, "wasm-opt"), [`${path}.wat`, ...features, ...passes, "-o", path]);

@@ -5,7 +5,9 @@
 namespace coverset::embind {
 
 COVERSET_UNIT(tables_hold_out) {
-  COVERSET_USES(calibration_clusters);
+  value_object<Holdout>("Holdout")
+      .field("kept", &Holdout::kept)
+      .field("heldOut", &Holdout::heldOut);
   expose<&holdOut>("holdOut(rows, clusters, share, seed)");
 }
 
