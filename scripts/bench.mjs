@@ -20,9 +20,10 @@ const PEERS = [
 async function buildEmptyModule() {
   const built = configureWasm();
   run("cmake", ["--build", built, "--target", "empty"], { env: findToolchain().env });
-  const { decoder, sources } = embed([readFileSync(join(built, "empty.wasm"))]);
+  const bytes = readFileSync(join(built, "empty.wasm"));
+  const { decoder, texts } = embed([bytes]);
   const loader = adaptLoader(readFileSync(join(built, "empty.mjs"), "utf8"));
-  const module = sources.join().replace("export default", "const compileCore =");
+  const module = `const compileCore = () => compile(${bytes.length}, ...${JSON.stringify(texts[0])});`;
   writeFileSync(join(built, "empty-loader.js"), [decoder, module, loader].join("\n"));
   await buildScripts({
     entryPoints: [join(root, "tests/bench/empty.js")],

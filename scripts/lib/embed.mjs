@@ -51,7 +51,8 @@ function spell(bytes, byRank) {
 }
 
 /**
- * One code for all of these modules. `decoder` is the source of the `compile` that `sources` call.
+ * One code for all of these modules. `decoder` is the source of `compile(length, ...texts)`, and each
+ * module has a text for each stream.
  * @param {Buffer[]} modules
  */
 export function embed(modules) {
@@ -72,18 +73,14 @@ export function embed(modules) {
       }
       return bytes;
     }
-    export function compile(text, length, ...starts) {
-      const codes = new TextEncoder().encode(text);
+    export function compile(length, ...texts) {
+      const encoder = new TextEncoder();
+      const codes = new Uint8Array(2 * length);
+      let used = 0;
+      const starts = Int32Array.from(texts, (text) => (used += encoder.encodeInto(text, codes.subarray(used)).written) - text.length);
       ranks ??= new Uint8Array(commonest.flatMap((first) => [...new Set([...first, ...Array(256).keys()])]));
-      return new WebAssembly.Module(decode(codes, ranks, Int32Array.of(0, ...starts), new Uint8Array(length)));
+      return new WebAssembly.Module(decode(codes, ranks, starts, new Uint8Array(length)));
     }`;
-  const sources = divided.map((streams, index) => {
-    const texts = streams.map((bytes, stream) => spell(bytes, rankings[stream]));
-    const starts = STREAMS.slice(1).map((stream) => texts.slice(0, stream).join("").length);
-    // Inside the function, the text would be scanned again on the first call.
-    return `
-    const text = ${JSON.stringify(texts.join(""))};
-    export default () => compile(text, ${modules[index].length}, ${starts});`;
-  });
-  return { decoder, sources };
+  const texts = divided.map((streams) => streams.map((bytes, stream) => spell(bytes, rankings[stream])));
+  return { decoder, texts };
 }

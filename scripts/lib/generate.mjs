@@ -56,6 +56,33 @@ function namesIn(unit, types) {
 }
 
 /**
+ * Each text has a file of its own, so that a bundler can put it in the chunk that needs it. All are
+ * imported through one list, whose order a bundle keeps: gzip does 7% better with like streams together.
+ * @param {Buffer[]} modules
+ */
+function writePieces(modules) {
+  const { decoder, texts } = embed(modules);
+  write("compile.js", decoder);
+  /** @type {string[][]} */
+  const byStream = [];
+  texts.forEach((streams, piece) => {
+    const names = streams.map((text, stream) => {
+      const name = `text${piece}_${stream}`;
+      write(`texts/${name}.js`, `export const ${name} = ${JSON.stringify(text)};`);
+      byStream[stream] = [...(byStream[stream] ?? []), `export { ${name} } from "./texts/${name}.js";`];
+      return name;
+    });
+    write(
+      `pieces/${piece}.js`,
+      `import { compile } from "../compile.js";
+import { ${names} } from "../texts.js";
+export default () => compile(${modules[piece]?.length}, ${names});`,
+    );
+  });
+  write("texts.js", byStream.flat().join("\n"));
+}
+
+/**
  * @param {string} built
  * @param {{ modules: Buffer[], piecesOf: (unit: string) => number[] }} split The first module is the runtime's.
  */
@@ -66,11 +93,7 @@ export function generate(built, { modules, piecesOf }) {
     `Pick<Registered, ${names.map((name) => `"${name}"`).join(" | ") || "never"}>`;
   write("types.d.ts", types);
 
-  const { decoder, sources } = embed(modules);
-  write("compile.js", decoder);
-  sources.forEach((source, piece) => {
-    write(`pieces/${piece}.js`, `import { compile } from "../compile.js";${source}`);
-  });
+  writePieces(modules);
 
   const loader = adaptLoader(readFileSync(join(built, "core.mjs"), "utf8"));
   write("runtime.js", `import compileCore from "./pieces/0.js";\n${loader}`);

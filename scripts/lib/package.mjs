@@ -71,6 +71,6 @@ export async function buildPackage() {
   writeFileSync(loader, `${NOTICE}\n${readFileSync(loader, "utf8")}`);
 
   run(npmProgram("tsc"), ["-p", "bindings/js"]);
-  const filter = (/** @type {string} */ path) => !/\.js$|pieces$/.test(path);
+  const filter = (/** @type {string} */ path) => !/\.js$|(pieces|texts)$/.test(path);
   cpSync(generated, join(dist, "types/generated"), { recursive: true, filter });
 }

@@ -129,8 +129,8 @@ export function splitModule(built, units, apps, { binaryen }) {
     const names = new Set(own.map(({ name }) => name));
     const uses = /\((?:call|global\.[gs]et|throw|catch) (\$[^\s()]+)/g;
     const foreign = new Set(Array.from(bodies.join().matchAll(uses), ([, name = ""]) => name));
-    const needed = [...foreign].flatMap((name) =>
-      names.has(name) ? [] : (declarations.get(name) ?? []),
+    const needed = [...declarations].flatMap(([name, declaration]) =>
+      foreign.has(name) && !names.has(name) ? declaration : [],
     );
     const head =
       index === 0
