@@ -47,7 +47,7 @@ endfunction()
 # Link-time optimisation runs once, and leaves one object file that all the later links share.
 set(bare --oformat=bare -Wno-experimental)
 set(optimised ${PROJECT_BINARY_DIR}/whole.wasm.lto.o)
-link_module(whole .wasm "units;unit_list" ${bare} -Wl,--save-temps,-mllvm,-inline-threshold=5)
+link_module(whole .wasm "units;unit_list" ${bare} -Wl,--save-temps,-mllvm,-inline-threshold=5,-mllvm,-inlinehint-threshold=5,-mllvm,-inlinedefault-threshold=5,-mllvm,-unroll-threshold=0,-mllvm,-vectorize-loops=false)
 add_custom_command(TARGET whole POST_BUILD COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${optimised}
   BYPRODUCTS ${optimised})
 

@@ -89,6 +89,13 @@ const replacements = {
     }`,
   },
 
+  $enumReadValueFromPointer: unused,
+  $readPointer: unused,
+  $makeLegalFunctionName: { function: (name) => name },
+  $createNamedFunction: { function: (_name, body) => body },
+  $getFunctionName: { function: (signature) => signature.split("(")[0] },
+  $exposePublicSymbol: { function: (name, value) => { Module[name] = value; } },
+  $replacePublicSymbol: { needs: ["$exposePublicSymbol"], function: (name, value) => exposePublicSymbol(name, value) },
   $getTypeName: { function: (type) => type },
   $throwUnboundTypeError: {
     needs: ["$throwBindingError"],

@@ -7,7 +7,6 @@
 const FIRST = "#".charCodeAt(0);
 const SINGLES = 88;
 const PER_PREFIX = 56;
-const STREAMS = [0, 1, 2, 3, 4];
 /**
  * The stream of the byte after this one, with -1 for stream 0 and then the stream of offsets. A number
  * follows local.get, set or tee (32 to 34), i32.const (65) and call (16). A load or a store (40 to 62)
@@ -20,7 +19,7 @@ const nextStream = new Function("stream", "byte", `return ${NEXT_STREAM}`);
 /** @param {Buffer} bytes */
 function divide(bytes) {
   /** @type {number[][]} */
-  const streams = STREAMS.map(() => []);
+  const streams = RANKED.map(() => []);
   let stream = 0;
   for (const byte of bytes) {
     streams[Math.max(stream, 0)]?.push(byte);
@@ -29,13 +28,14 @@ function divide(bytes) {
   return streams;
 }
 
-/** The 256 bytes, the commonest first. @param {number[]} bytes */
-function ranking(bytes) {
+/** How many bytes of each stream are ranked by their count. The rest follow in order, which costs no table. */
+const RANKED = [88, 8, 40, 8, 32];
+
+/** @param {number[]} bytes @param {number} count */
+function commonestOf(bytes, count) {
   const counts = new Uint32Array(256);
   for (const byte of bytes) counts[byte]++;
-  const byCount = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
-  // The order of the rare ones matters little, so the decoder need not be told it.
-  return [...new Set([...byCount.slice(0, SINGLES), ...counts.keys()])];
+  return [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, count);
 }
 
 /** @param {number[]} bytes @param {number[]} byRank */
@@ -57,11 +57,10 @@ function spell(bytes, byRank) {
  */
 export function embed(modules) {
   const divided = modules.map(divide);
-  const rankings = STREAMS.map((stream) =>
-    ranking(divided.flatMap((streams) => streams[stream])),
-  );
+  const commonest = RANKED.map((count, stream) => commonestOf(divided.flatMap((streams) => streams[stream]), count));
+  const rankings = commonest.map((first) => [...new Set([...first, ...Array(256).keys()])]);
   const decoder = `
-    const commonest = ${JSON.stringify(rankings.map((byRank) => byRank.slice(0, SINGLES)))};
+    const commonest = ${JSON.stringify(commonest)};
     let ranks;
     function decode(codes, byRank, next, bytes) {
       for (let to = 0, stream = 0; to < bytes.length; to++) {

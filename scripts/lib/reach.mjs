@@ -10,7 +10,7 @@ import { RUNTIME } from "./generate.mjs";
  */
 
 /** What a piece of its own costs each app that loads it, in bytes. */
-const PIECE_OVERHEAD = Number(process.env.OVERHEAD ?? 400);
+const PIECE_OVERHEAD = 400;
 
 /** The apps that import a unit. @param {string[][]} apps @param {string} unit */
 export function usersOf(apps, unit) {

@@ -11,7 +11,7 @@ import { assemble, dataForms, disassemble, initialMemory, nameIn, slotsOf } from
 /**
  * @typedef {import("./reach.mjs").Part} Part
  * @typedef {Part & { name: string, form: string, slots: number[] }} Code
- * @typedef {Part & { start: number, end: number }} Data
+ * @typedef {Part & { name: string, start: number, end: number }} Data
  */
 
 /** About how many bytes an instruction takes. */
@@ -50,6 +50,7 @@ function findParts(built, units, apps, forms, binaryen) {
     users: linked.get(name) ?? everyone,
     bytes: size,
     callees: [],
+    name,
     start: address,
     // With its padding, so that neighbours join into one segment.
     end: chunks[index + 1]?.address ?? address + size,
@@ -57,12 +58,17 @@ function findParts(built, units, apps, forms, binaryen) {
   return { code: [...code.values()].filter(({ users }) => users !== 0n), data };
 }
 
-/** A unit's "predict(rows, out)" needs its parameters only to generate the types. @param {string} memory @param {Data[]} data */
-function withoutParameterNames(memory, data) {
+/**
+ * Blanks the text that nothing reads at run time: Embind's names for types and parameters, and what
+ * libc++abi would print as it aborts.
+ * @param {string} memory @param {Data[]} data
+ */
+function withoutUnreadText(memory, data) {
   const bytes = Buffer.from(memory, "latin1");
-  for (const { start, end } of data) {
+  for (const { name, start, end } of data) {
     const [, called] = /^(\w+)\([\w, ]+\)\0+$/.exec(memory.slice(start, end)) ?? [];
     if (called) bytes.fill(0, start + called.length, end);
+    if (/lib(embind|c\+\+abi)[^/]*:\(\.rodata\.\.L/.test(name)) bytes.fill(0, start, end);
   }
   return bytes.toString("latin1");
 }
@@ -92,6 +98,10 @@ function segmentsOf(code, data, memory) {
   ];
 }
 
+/** Control characters, which compress well among small numbers and which Emscripten never uses. @param {number} index */
+const linkName = (index) =>
+  Array.from(index.toString(32), (digit) => `\\${Number.parseInt(digit, 32).toString(16).padStart(2, "0")}`).join("");
+
 /** How a piece would import each thing that the module declares. @param {import("./wasm-text.mjs").Forms} forms */
 function declarationsOf(forms) {
   const declarations = [
@@ -110,7 +120,7 @@ function declarationsOf(forms) {
 export function splitModule(built, units, apps, { binaryen }) {
   const forms = disassemble(join(built, "core.wasm"), binaryen);
   const { code, data } = findParts(built, units, apps, forms, binaryen);
-  const memory = withoutParameterNames(initialMemory(forms, data.at(-1)?.end ?? 0), data);
+  const memory = withoutUnreadText(initialMemory(forms, data.at(-1)?.end ?? 0), data);
   const declarations = declarationsOf(forms);
   const shared = [...forms("memory"), ...forms("table")];
 
@@ -118,8 +128,7 @@ export function splitModule(built, units, apps, { binaryen }) {
   const links = new Map();
   const linkTo = (/** @type {string} */ declaration) => {
     const key = declaration.split(" ", 2).join(" ").replace(/[()]/g, "");
-    // Emscripten's own exports are letters.
-    if (!links.has(key)) links.set(key, `${links.size}`);
+    if (!links.has(key)) links.set(key, linkName(links.size));
     return `(import "" "${links.get(key)}" ${declaration})`;
   };
   const pieces = groupByUsers([...code, ...data]).map(({ users }, index) => {

@@ -40,7 +40,7 @@ function withNamedCaller(form) {
 /** @param {string[]} forms @param {string} path @param {string} binaryen */
 export function assemble(forms, path, binaryen) {
   writeFileSync(`${path}.wat`, `(module\n${forms.map(withNamedCaller).join("\n")})`, "latin1");
-  const passes = ["--remove-unused-module-elements", "--optimize-level=3"];
+  const passes = ["-O3", "--shrink-level=1"];
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   run(join(binaryen, "wasm-opt"), [`${path}.wat`, ...features, ...passes, "-o", path]);
   return readFileSync(path);
