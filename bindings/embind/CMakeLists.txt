@@ -47,7 +47,11 @@ endfunction()
 # Link-time optimisation runs once, and leaves one object file that all the later links share.
 set(bare --oformat=bare -Wno-experimental)
 set(optimised ${PROJECT_BINARY_DIR}/whole.wasm.lto.o)
-link_module(whole .wasm "units;unit_list" ${bare} -Wl,--save-temps,-mllvm,-inline-threshold=5,-mllvm,-inlinehint-threshold=5,-mllvm,-inlinedefault-threshold=5,-mllvm,-unroll-threshold=0,-mllvm,-vectorize-loops=false)
+# Each file has been inlined, unrolled and vectorised as its own level asks, so this adds no more.
+set(for_size -inline-threshold=5 -inlinehint-threshold=5 -inlinedefault-threshold=5
+  -unroll-threshold=0 -vectorize-loops=false)
+list(TRANSFORM for_size PREPEND -Wl,-mllvm,)
+link_module(whole .wasm "units;unit_list" ${bare} -Wl,--save-temps ${for_size})
 add_custom_command(TARGET whole POST_BUILD COMMAND ${CMAKE_COMMAND} -E touch_nocreate ${optimised}
   BYPRODUCTS ${optimised})
 

@@ -72,8 +72,12 @@ const replacements = {
     needs: ["$upcastPointer"],
     function: function (_name, ownClass) {
       this.registeredClass = ownClass;
-      this.fromWireType = (pointer) =>
-        Object.assign(Object.create(ownClass.instancePrototype), { pointer, ownClass });
+      function Handle(pointer) {
+        this.pointer = pointer;
+        this.ownClass = ownClass;
+      }
+      Handle.prototype = ownClass.instancePrototype;
+      this.fromWireType = (pointer) => new Handle(pointer);
       this.toWireType = (_destructors, handle) => {
         if (!handle.pointer) throw new TypeError("The C++ object was deleted.");
         return upcastPointer(handle.pointer, handle.ownClass, ownClass);
@@ -94,8 +98,15 @@ const replacements = {
   $makeLegalFunctionName: { function: (name) => name },
   $createNamedFunction: { function: (_name, body) => body },
   $getFunctionName: { function: (signature) => signature.split("(")[0] },
-  $exposePublicSymbol: { function: (name, value) => { Module[name] = value; } },
-  $replacePublicSymbol: { needs: ["$exposePublicSymbol"], function: (name, value) => exposePublicSymbol(name, value) },
+  $exposePublicSymbol: {
+    function: (name, value) => {
+      Module[name] = value;
+    },
+  },
+  $replacePublicSymbol: {
+    needs: ["$exposePublicSymbol"],
+    function: (name, value) => exposePublicSymbol(name, value),
+  },
   $getTypeName: { function: (type) => type },
   $throwUnboundTypeError: {
     needs: ["$throwBindingError"],

@@ -12,7 +12,9 @@ export async function findApps() {
   const entryPoints = files
     .filter((file) => /^\w+\/index\.ts$/.test(file))
     .flatMap((index) => {
-      const exported = readFileSync(join(source, index), "utf8").matchAll(/^export \{[^}]*\} from "(.*)\.js"/gm);
+      const exported = readFileSync(join(source, index), "utf8").matchAll(
+        /^export \{[^}]*\} from "(.*)\.js"/gm,
+      );
       return Array.from(exported, ([, path]) => join(source, dirname(index), `${path}.ts`));
     });
   /** @type {import("esbuild").Plugin} */
@@ -35,5 +37,8 @@ export async function findApps() {
     const units = imports.flatMap(({ path }) => /generated\/(\w+\/\w+)\.js$/.exec(path)?.[1] ?? []);
     return [...new Set(units)].sort().join();
   });
-  return [...new Set(lists)].filter(Boolean).sort().map((list) => list.split(","));
+  return [...new Set(lists)]
+    .filter(Boolean)
+    .sort()
+    .map((list) => list.split(","));
 }

@@ -57,7 +57,12 @@ function spell(bytes, byRank) {
  */
 export function embed(modules) {
   const divided = modules.map(divide);
-  const commonest = RANKED.map((count, stream) => commonestOf(divided.flatMap((streams) => streams[stream]), count));
+  const commonest = RANKED.map((count, stream) =>
+    commonestOf(
+      divided.flatMap((streams) => streams[stream]),
+      count,
+    ),
+  );
   const rankings = commonest.map((first) => [...new Set([...first, ...Array(256).keys()])]);
   const decoder = `
     const commonest = ${JSON.stringify(commonest)};
@@ -80,6 +85,8 @@ export function embed(modules) {
       ranks ??= new Uint8Array(commonest.flatMap((first) => [...new Set([...first, ...Array(256).keys()])]));
       return new WebAssembly.Module(decode(codes, ranks, starts, new Uint8Array(length)));
     }`;
-  const texts = divided.map((streams) => streams.map((bytes, stream) => spell(bytes, rankings[stream])));
+  const texts = divided.map((streams) =>
+    streams.map((bytes, stream) => spell(bytes, rankings[stream])),
+  );
   return { decoder, texts };
 }

@@ -69,7 +69,10 @@ function writePieces(modules) {
     const names = streams.map((text, stream) => {
       const name = `text${piece}_${stream}`;
       write(`texts/${name}.js`, `export const ${name} = ${JSON.stringify(text)};`);
-      byStream[stream] = [...(byStream[stream] ?? []), `export { ${name} } from "./texts/${name}.js";`];
+      byStream[stream] = [
+        ...(byStream[stream] ?? []),
+        `export { ${name} } from "./texts/${name}.js";`,
+      ];
       return name;
     });
     write(

@@ -15,7 +15,10 @@ const PIECE_OVERHEAD = 400;
 /** The apps that import a unit. @param {string[][]} apps @param {string} unit */
 export function usersOf(apps, unit) {
   const uses = (/** @type {string[]} */ app) => unit === RUNTIME || app.includes(unit);
-  return apps.reduce((users, app, index) => (uses(app) ? users | (1n << BigInt(index)) : users), 0n);
+  return apps.reduce(
+    (users, app, index) => (uses(app) ? users | (1n << BigInt(index)) : users),
+    0n,
+  );
 }
 
 /** The functions and the data that the linker kept, from its map. @param {string} built @param {string} name */

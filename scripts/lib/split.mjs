@@ -68,7 +68,7 @@ function withoutUnreadText(memory, data) {
   for (const { name, start, end } of data) {
     const [, called] = /^(\w+)\([\w, ]+\)\0+$/.exec(memory.slice(start, end)) ?? [];
     if (called) bytes.fill(0, start + called.length, end);
-    if (/lib(embind|c\+\+abi)[^/]*:\(\.rodata\.\.L/.test(name)) bytes.fill(0, start, end);
+    if (/lib(embind|c\+\+abi)[^/]*:\(\.rodata\.\.L\.str/.test(name)) bytes.fill(0, start, end);
   }
   return bytes.toString("latin1");
 }
@@ -100,7 +100,10 @@ function segmentsOf(code, data, memory) {
 
 /** Control characters, which compress well among small numbers and which Emscripten never uses. @param {number} index */
 const linkName = (index) =>
-  Array.from(index.toString(32), (digit) => `\\${Number.parseInt(digit, 32).toString(16).padStart(2, "0")}`).join("");
+  Array.from(
+    index.toString(32),
+    (digit) => `\\${Number.parseInt(digit, 32).toString(16).padStart(2, "0")}`,
+  ).join("");
 
 /** How a piece would import each thing that the module declares. @param {import("./wasm-text.mjs").Forms} forms */
 function declarationsOf(forms) {
@@ -167,7 +170,9 @@ export function splitModule(built, units, apps, { binaryen }) {
     // Those that every app with this unit has, which is closed under calls.
     piecesOf: (/** @type {string} */ unit) => {
       const own = usersOf(apps, unit);
-      return pieces.flatMap(({ users }, index) => (index > 0 && (users & own) === own ? [index] : []));
+      return pieces.flatMap(({ users }, index) =>
+        index > 0 && (users & own) === own ? [index] : [],
+      );
     },
   };
 }

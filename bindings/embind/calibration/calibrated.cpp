@@ -37,6 +37,10 @@ Shortfall shortfall(const Calibrated& method, double alpha) {
   return method.calibration().shortfall(alpha);
 }
 
+bool isBounded(const Calibrated& method, double alpha) {
+  return shortfall(method, alpha).counts.empty();
+}
+
 bool lacksRows(const Calibrated& method, double alpha, std::size_t group) {
   return method.calibration().lacksRows(alpha, group);
 }
@@ -69,6 +73,7 @@ COVERSET_UNIT(calibration_calibrated) {
       .method<&rowThresholds>("rowThresholds(query, out)")
       .method<&pValues>("pValuesOfScores(scores, query, out)")
       .method<&shortfall>("shortfall(alpha)")
+      .method<&isBounded>("isBounded(alpha)")
       .method<&lacksRows>("lacksRows(alpha, group)")
       .method<&Calibrated::dropScores>("dropScores")
       .method<&knows>("knows(alpha)");

@@ -20,6 +20,9 @@ interface Pool {
 export const OBJECT_BYTES = 4000;
 const LARGE_BYTES = 1e6;
 
+// A new object stays only until the next comes, so that a loop of calibrations reuses warm memory.
+// One that is wanted again after that enters the pools below.
+const fresh: Pool = { byAge: new Set(), room: 0 };
 // Kept apart, so that many small calibrations do not push out a large one.
 const large: Pool = { byAge: new Set(), room: 56e6 };
 const small: Pool = { byAge: new Set(), room: 4e6 };
@@ -46,7 +49,7 @@ function enter(entry: Entry, pool: Pool, bytes: number): void {
   for (const old of pool.byAge) {
     if (pool.room >= bytes) break;
     if (old.lastCall === calls) continue;
-    if (pool === shed || !old.native?.dropScores) {
+    if (pool === shed || pool === fresh || !old.native?.dropScores) {
       drop(old);
       continue;
     }
@@ -63,7 +66,7 @@ function enter(entry: Entry, pool: Pool, bytes: number): void {
 
 /** Drops the oldest unused object, large ones first, and returns whether there was one. */
 function dropOne(): boolean {
-  for (const pool of [large, small, shed]) {
+  for (const pool of [fresh, large, small, shed]) {
     for (const entry of pool.byAge) {
       if (entry.lastCall === calls) continue;
       drop(entry);
@@ -73,8 +76,11 @@ function dropOne(): boolean {
   return false;
 }
 
+/** Leaves only the large objects that have been wanted more than once. */
 export function dropSmall(): void {
-  for (const entry of [...small.byAge, ...shed.byAge]) if (entry.lastCall !== calls) drop(entry);
+  for (const entry of [...fresh.byAge, ...small.byAge, ...shed.byAge]) {
+    if (entry.lastCall !== calls) drop(entry);
+  }
 }
 
 /** Says that no object from the cache is in use any more. */
@@ -98,15 +104,16 @@ export function keep<Native extends Saveable>(
   native: Native,
   bytes: number,
   owner: object,
+  wantedAgain: boolean,
 ): Entry<Native> {
   hooks.onShortOfMemory = dropOne;
-  const pool = bytes < LARGE_BYTES ? small : large;
+  const pool = !wantedAgain ? fresh : bytes < LARGE_BYTES ? small : large;
   const entry = { native, pool, bytes, lastCall: calls };
   enter(entry, pool, bytes);
   nextNewest = newest;
   newest = entry;
   // A small object can wait to be pushed out.
   finalizer ??= new FinalizationRegistry(drop);
-  if (pool === large) finalizer.register(owner, entry);
+  if (bytes >= LARGE_BYTES) finalizer.register(owner, entry);
   return entry;
 }

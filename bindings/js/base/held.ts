@@ -27,7 +27,7 @@ export class Held<Native extends Saveable> {
     this.#kind = kind;
     // It may come to hold a sorted copy of its arrays.
     this.#bytes = OBJECT_BYTES + 2 * bytes;
-    this.#entry = keep(native, this.#bytes, this);
+    this.#entry = keep(native, this.#bytes, this, false);
   }
 
   static restore<Native extends Saveable>(
@@ -54,7 +54,7 @@ export class Held<Native extends Saveable> {
     drop(entry);
     const native = this.#kind.blank();
     readState(native, this.state, VERSION);
-    this.#entry = keep(native, this.#bytes, this);
+    this.#entry = keep(native, this.#bytes, this, true);
     return native;
   }
 }

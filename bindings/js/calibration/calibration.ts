@@ -38,7 +38,7 @@ export class Calibration<Native extends NativeCalibrated = NativeCalibrated> {
   readonly groups: LabelIndex | undefined;
   /** Set by a method that calibrates each class on its own. */
   classes: Classes | undefined;
-  #shortfalls: Map<number, Shortfall> | undefined;
+  #shortfalls: Map<number, Shortfall | null> | undefined;
 
   /** For a method whose state has the field `calibration`. */
   constructor(held: Held<Native>, groups?: LabelIndex) {
@@ -129,12 +129,14 @@ export class Calibration<Native extends NativeCalibrated = NativeCalibrated> {
     return this.shared.scores[0].length;
   }
 
-  shortfall(alpha: number): Shortfall {
+  /** Null if every known group has a finite threshold. */
+  shortfall(alpha: number): Shortfall | null {
     this.#shortfalls ??= new Map();
     let found = this.#shortfalls.get(alpha);
-    if (!found) {
+    if (found === undefined) {
       if (this.#shortfalls.size >= KEPT_LEVELS) this.#shortfalls.clear();
-      found = this.native.shortfall(alpha);
+      const { native } = this;
+      found = native.isBounded(alpha) ? null : native.shortfall(alpha);
       this.#shortfalls.set(alpha, found);
     }
     return found;

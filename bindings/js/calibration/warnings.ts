@@ -45,8 +45,8 @@ export function unboundedCells(
   groups?: Int32Array,
 ): Warning[] {
   const shortfall = calibration.shortfall(alpha);
+  if (!shortfall) return [];
   const { counts, needed } = shortfall;
-  if (counts.length === 0) return [];
   const cells = entriesFor(shortfall, groups);
   const small = cells.filter((cell) => counts[cell] < needed);
   const points = calibration.shared.clusters ? "clusters" : "points";
