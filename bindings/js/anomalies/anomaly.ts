@@ -131,7 +131,7 @@ export class AnomalyDetector extends Calibrated {
   }
 
   override get warnings(): Warning[] {
-    const needed = this.calibration.shortfall(this.alpha).needed;
+    const { needed } = this.calibration.native.shortfall(this.alpha);
     const where = this.groups ? " in each group" : "";
     const message = `Some rows can never be flagged: alpha ${this.alpha} needs at least ${needed} calibration rows${where}, with finite scores. Add normal rows or raise alpha.`;
     return super.warnings.slice(0, 1).map(({ code }) => ({ code, message }));
