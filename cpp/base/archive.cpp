@@ -23,6 +23,8 @@ void Archive::within(Key key, double& value, double min, double max) {
 }
 
 void Archive::whole(Key key, double& value, double min, double max) {
+  // JavaScript could not hold it exactly.
+  if (!reads_ && std::abs(value) >= 0x1p53) refuse(nameOf(key), "is out of range", value);
   within(key, value, min, max);
   require(value == std::floor(value), nameOf(key));
 }

@@ -26,9 +26,8 @@ std::vector<double> Calibrated::scores() const {
 }
 
 void Calibrated::calibrateOn(Calibration scored) {
-  if (scored.sides() != calibration_.sides()) {
-    refuse("scores", "must have as many sides as the method", scored.sides());
-  }
+  requireLength("the sides", scored.sides(), calibration_.sides());
+  requireLength("the classes", scored.strata().classes(), separateClasses());
   calibration_ = std::move(scored);
   dropDerived();
 }
@@ -46,8 +45,8 @@ void Calibrated::calibrateOn(Array<double> scores, const Conditions& conditions,
   calibrateOn(Calibration(std::move(sides), std::move(strata), level));
 }
 
-void Calibrated::calibrationState(Archive& archive, std::size_t sides, std::size_t classes) {
-  archive.nested("calibration", [&] { calibration_.state(archive, sides, classes); });
+void Calibrated::calibrationState(Archive& archive, std::size_t sides) {
+  archive.nested("calibration", [&] { calibration_.state(archive, sides, separateClasses()); });
   if (archive.reads()) dropDerived();
 }
 

@@ -39,9 +39,12 @@ class Calibrated : public Saveable {
                    ByClass byClass = {});
 
   // Transfers the field "calibration".
-  void calibrationState(Archive& archive, std::size_t sides = 1, std::size_t classes = 0);
+  void calibrationState(Archive& archive, std::size_t sides = 1);
 
  private:
+  // How many classes each have a threshold of their own, or 0.
+  [[nodiscard]] virtual std::size_t separateClasses() const { return 0; }
+
   // Called when the scores change or go, for a method that keeps something worked out from them.
   virtual void dropDerived() {}
 

@@ -81,6 +81,16 @@ void Calibration::start() {
   static_cast<void>(ranked());
 }
 
+void Calibration::requireSide(std::size_t side) const {
+  if (side >= sides()) refuse("side", "must be a side of the calibration", side);
+}
+
+Values Calibration::scores(std::size_t side) const {
+  requireSide(side);
+  if (scores_[side].size() != size_) refuseAs("invalid-input", "scores", "were dropped");
+  return scores_[side];
+}
+
 double Calibration::alphaOf(const Query& query) const {
   const double alpha = query.alpha.value_or(level_.alpha);
   // Two sides may each miss half of the time, which gives a median.
@@ -98,7 +108,7 @@ std::shared_ptr<const Array<double>> Calibration::table(double alpha) const {
   const std::size_t cells = strata_.cellCount();
   const auto found = std::make_shared<Array<double>>(sides() * cells);
   for (std::size_t side = 0; side < sides(); ++side) {
-    cellThresholds(scores_[side], strata_.cells(), sideLevel(alpha),
+    cellThresholds(scores(side), strata_.cells(), sideLevel(alpha),
                    Output(*found).subspan(side * cells, cells), strata_.clusters());
   }
   std::vector<Table>& tables = memo_->tables;
@@ -110,13 +120,14 @@ std::shared_ptr<const Array<double>> Calibration::table(double alpha) const {
 }
 
 RankedScores Calibration::ranked(std::size_t side) const {
+  const Values unsorted = scores(side);
   const std::scoped_lock locked(memo_->lock);
   Sorted& kept = memo_->sorted[side];
   if (kept.starts.empty()) {
     const bool uneven = strata_.weighted() || !strata_.clusters().empty();
     Sorted sorted{Array<double>(size_), Array<std::int32_t>(strata_.cellCount() + 1),
                   Array<double>(uneven ? size_ : 0)};
-    sorted.unit = rankScores(scores_[side], strata_.cells(), strata_.weights(), sorted.scores,
+    sorted.unit = rankScores(unsorted, strata_.cells(), strata_.weights(), sorted.scores,
                              sorted.starts, sorted.tailWeights, strata_.clusters());
     kept = std::move(sorted);
   }
@@ -125,7 +136,7 @@ RankedScores Calibration::ranked(std::size_t side) const {
 
 Indices Calibration::counts() const {
   const std::scoped_lock locked(memo_->lock);
-  if (memo_->counts.empty()) memo_->counts = strata_.counts(size_);
+  if (memo_->counts.empty()) memo_->counts = strata_.counts(scores().size());
   return memo_->counts;
 }
 
@@ -149,6 +160,7 @@ Array<std::int32_t> Calibration::groupsOf(const Query& query, std::size_t rows) 
 
 RowThresholds Calibration::thresholds(const Query& query, std::size_t rows,
                                       std::size_t side) const {
+  requireSide(side);
   const double alpha = alphaOf(query);
   const Array<std::int32_t> groups = groupsOf(query, rows);
   const std::size_t width = strata_.width();
@@ -223,6 +235,7 @@ bool Calibration::knows(double alpha) const {
 }
 
 void Calibration::state(Archive& archive, std::size_t sides, std::size_t classes) {
+  static_cast<void>(scores());
   archive.field("alpha", level_.alpha);
   archive.optional("delta", level_.delta, 0.0);
   archive.field("scores", scores_);

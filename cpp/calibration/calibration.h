@@ -63,7 +63,7 @@ class Calibration {
   [[nodiscard]] Level level() const { return level_; }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t sides() const { return scores_.size(); }
-  [[nodiscard]] Values scores(std::size_t side = 0) const { return scores_[side]; }
+  [[nodiscard]] Values scores(std::size_t side = 0) const;
   [[nodiscard]] const Strata& strata() const { return strata_; }
 
   [[nodiscard]] double alphaOf(const Query& query) const;
@@ -85,8 +85,8 @@ class Calibration {
   // Whether the group has too few rows, over all its classes, for a threshold at alpha.
   [[nodiscard]] bool lacksRows(double alpha, std::size_t group = 0) const;
 
-  // Frees the scores and keeps the thresholds found so far, whose bytes it returns. After it, only
-  // `thresholds` may be called, for a query without weights at an alpha that `knows`.
+  // Frees the scores and keeps the thresholds found so far, whose bytes it returns. After it, all
+  // is refused but `thresholds`, for a query without weights at an alpha that `knows`.
   std::size_t dropScores();
   [[nodiscard]] bool knows(double alpha) const;
 
@@ -97,6 +97,7 @@ class Calibration {
   struct Memo;
 
   void start();
+  void requireSide(std::size_t side) const;
   [[nodiscard]] std::shared_ptr<const Array<double>> table(double alpha) const;
   [[nodiscard]] Indices counts() const;
 

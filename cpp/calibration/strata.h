@@ -37,6 +37,7 @@ class Strata {
   [[nodiscard]] Strata subset(Indices rows) const;
 
   [[nodiscard]] const std::optional<Labels>& groups() const { return groups_; }
+  [[nodiscard]] std::size_t classes() const { return classes_; }
   [[nodiscard]] bool byClass() const { return classes_ > 0; }
   [[nodiscard]] bool weighted() const { return weights_.has_value(); }
 

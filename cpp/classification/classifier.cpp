@@ -37,8 +37,7 @@ ConformalClassifier ConformalClassifier::calibrate(const ClassRows& rows, Indice
                              {columns, rows.single(), rows.areLogits(), rows.columns() == 1});
   Array<double> scores(rows.rows());
   method.score(rows, y, scores);
-  method.calibrateOn(std::move(scores), conditions, level,
-                     {y, options.byClass ? method.classCount() : 0});
+  method.calibrateOn(std::move(scores), conditions, level, {y, method.separateClasses()});
   return method;
 }
 
@@ -143,7 +142,7 @@ void ConformalClassifier::state(Archive& archive) {
     form_.logits = form >= 2;
     form_.single = form % 2 == 1;
   }
-  calibrationState(archive, 1, options_.byClass ? classCount() : 0);
+  calibrationState(archive);
 }
 
 }  // namespace coverset

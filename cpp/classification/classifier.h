@@ -61,6 +61,10 @@ class ConformalClassifier : public Calibrated {
   void state(Archive& archive) override;
 
  private:
+  [[nodiscard]] std::size_t separateClasses() const override {
+    return options_.byClass ? classCount() : 0;
+  }
+
   // A column for each class, in calibration's precision: tiny probabilities must underflow, and so
   // tie in rank, just as they did then.
   template <class T>

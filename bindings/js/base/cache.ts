@@ -2,12 +2,12 @@
 // is pushed out first sheds its scores and keeps its thresholds, so that a row still costs no copy.
 import type { Saveable } from "../generated/types.js";
 import { hooks } from "./module.js";
+import { isPinned, pin } from "./pins.js";
 
 export interface Entry<Native extends Saveable = Saveable> {
   native: (Native & { dropScores?(): number }) | undefined;
   pool: Pool;
   bytes: number;
-  lastCall: number;
 }
 
 /** Entries that the running call has not used leave, oldest first, when there is no room. */
@@ -30,7 +30,6 @@ const shed: Pool = { byAge: new Set(), room: 4e6 };
 
 let newest: Entry | undefined;
 let nextNewest: Entry | undefined;
-let calls = 0;
 let finalizer: FinalizationRegistry<Entry> | undefined;
 
 export const isShed = (entry: Entry): boolean => entry.pool === shed;
@@ -48,13 +47,12 @@ export function drop(entry: Entry): void {
 function enter(entry: Entry, pool: Pool, bytes: number): void {
   for (const old of pool.byAge) {
     if (pool.room >= bytes) break;
-    if (old.lastCall === calls) continue;
+    if (isPinned(old)) continue;
     if (pool === shed || pool === fresh || !old.native?.dropScores) {
       drop(old);
       continue;
     }
-    // C++ may ask for memory back in the middle of this.
-    old.lastCall = calls;
+    // It leaves first, because C++ may ask for memory back in the middle of this.
     leave(old);
     enter(old, shed, OBJECT_BYTES + old.native.dropScores());
   }
@@ -68,7 +66,7 @@ function enter(entry: Entry, pool: Pool, bytes: number): void {
 function dropOne(): boolean {
   for (const pool of [fresh, large, small, shed]) {
     for (const entry of pool.byAge) {
-      if (entry.lastCall === calls) continue;
+      if (isPinned(entry)) continue;
       drop(entry);
       return true;
     }
@@ -79,18 +77,13 @@ function dropOne(): boolean {
 /** Leaves only the large objects that have been wanted more than once. */
 export function dropSmall(): void {
   for (const entry of [...fresh.byAge, ...small.byAge, ...shed.byAge]) {
-    if (entry.lastCall !== calls) drop(entry);
+    if (!isPinned(entry)) drop(entry);
   }
 }
 
-/** Says that no object from the cache is in use any more. */
-export function endCall(): void {
-  calls++;
-}
-
-/** Keeps the entry until `endCall` at least. */
+/** Keeps the entry until the frame ends, at least. */
 export function touch(entry: Entry): void {
-  entry.lastCall = calls;
+  pin(entry);
   // A method that uses two objects in turn would otherwise reorder them for every row.
   if (entry === newest || entry === nextNewest) return;
   nextNewest = newest;
@@ -108,8 +101,9 @@ export function keep<Native extends Saveable>(
 ): Entry<Native> {
   hooks.onShortOfMemory = dropOne;
   const pool = !wantedAgain ? fresh : bytes < LARGE_BYTES ? small : large;
-  const entry = { native, pool, bytes, lastCall: calls };
+  const entry = { native, pool, bytes };
   enter(entry, pool, bytes);
+  pin(entry);
   nextNewest = newest;
   newest = entry;
   // A small object can wait to be pushed out.

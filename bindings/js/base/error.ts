@@ -1,3 +1,5 @@
+import { inScope } from "./pins.js";
+
 export type ErrorCode =
   | "invalid-input"
   | "invalid-option"
@@ -60,7 +62,7 @@ export function refuse(
 /** @internal Runs a user's function, and turns whatever it throws into our error. */
 export function callBack<Result>(where: string, callback: () => Result): Result {
   try {
-    return callback();
+    return inScope(false, callback);
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : show(cause);
     throw new CoversetError("callback-failed", `${where}: the callback threw: ${reason}`, {

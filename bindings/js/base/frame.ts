@@ -1,6 +1,6 @@
 // Passes arrays to C++ through one reused scratch buffer.
-import { endCall } from "./cache.js";
 import { copyOf, heap, indexOf, runtime, type Typed, type TypedKind, viewOf } from "./module.js";
+import { inScope } from "./pins.js";
 
 export type { Typed, TypedKind };
 
@@ -29,7 +29,6 @@ const CHUNK_BYTES = 192 << 10;
 
 let scratchTop = 0;
 let scratchEnd = 0;
-let openFrames = 0;
 
 function elementOf(array: Typed): number {
   if (array instanceof Float64Array) return 3;
@@ -180,9 +179,8 @@ export class Frame {
     const top = scratchTop;
     const firstRow = heap.firstRow;
     heap.firstRow = this.start;
-    openFrames++;
     try {
-      const result = work(this);
+      const result = inScope(true, () => work(this));
       for (const { block, to, offset } of this.#outputs) {
         const element = elementIn(block);
         copy(viewOf(element), indexOf(dataOf(block), element), lengthOf(block), to, offset);
@@ -193,7 +191,6 @@ export class Frame {
       heap.firstRow = firstRow;
       if (this.#owners) for (const block of this.#owners) runtime().release(dataOf(block));
       if (this.#allocations) for (const address of this.#allocations) runtime().release(address);
-      if (--openFrames === 0) endCall();
     }
   }
 }

@@ -1,6 +1,7 @@
 import type { Saveable } from "../generated/types.js";
 import { drop, type Entry, isShed, keep, OBJECT_BYTES, touch } from "./cache.js";
 import type { Fields } from "./inputs/fields.js";
+import { isPinned } from "./pins.js";
 import { VERSION } from "./saving.js";
 import { deletingOnError, readState, type Words, writeState } from "./state.js";
 
@@ -39,7 +40,7 @@ export class Held<Native extends Saveable> {
     return new Held(kind, native, readState(native, state, version));
   }
 
-  /** It lasts until the outermost frame ends, so ask for it in each chunk. */
+  /** It lasts until the frame ends, so ask for it in each chunk. */
   get native(): Native {
     return this.nativeOrShed();
   }
@@ -51,7 +52,7 @@ export class Held<Native extends Saveable> {
       touch(entry);
       return entry.native;
     }
-    drop(entry);
+    if (!isPinned(entry)) drop(entry);
     const native = this.#kind.blank();
     readState(native, this.state, VERSION);
     this.#entry = keep(native, this.#bytes, this, true);

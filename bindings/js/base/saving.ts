@@ -27,6 +27,7 @@ export interface SavedKind<Restored = object> {
 }
 
 /** What can be saved with `JSON.stringify`, and brought back. */
+// biome-ignore lint/complexity/noStaticOnlyClass: its subclasses inherit the method.
 export abstract class Restorable {
   /**
    * Brings back a save of this class, which predicts bit for bit as the original did. Unlike the

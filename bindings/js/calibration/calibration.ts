@@ -115,7 +115,7 @@ export class Calibration<Native extends NativeCalibrated = NativeCalibrated> {
     return this.#held.state;
   }
 
-  /** It lasts until the outermost frame ends, so ask for it in each chunk. */
+  /** It lasts until the frame ends, so ask for it in each chunk. */
   get native(): Native {
     return this.#held.native;
   }

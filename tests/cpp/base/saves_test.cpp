@@ -59,6 +59,13 @@ TEST(Saves, SpellEveryValueAsJavaScriptDoes) {
   EXPECT_EQ(toJson(throughJson(specimen())), toJson(specimen()));
 }
 
+TEST(Saves, RefuseASeedThatJavaScriptWouldRound) {
+  Everything made;
+  made.seed = std::uint64_t{1} << 53;
+  EXPECT_EQ(refusal([&] { return toJson(made); }),
+            "seed: is out of range, got 9.00719925474099e+15");
+}
+
 TEST(Saves, AreRefusedWhenChanged) {
   const json save = json::parse(toJson(specimen()));
   const auto with = [&](const char* path, const json& value) {

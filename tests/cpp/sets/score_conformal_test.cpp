@@ -53,6 +53,21 @@ TEST(ScoreConformal, RefusesNaNAndBadShapes) {
             "starts: must rise from 0 to the number of scores");
 }
 
+TEST(ScoreConformal, WithoutItsScoresGivesOnlyTheThresholdsThatItHad) {
+  auto model = ScoreConformal::calibrate(upTo(99));
+  EXPECT_EQ(model.threshold(), 90);
+  model.dropScores();
+  EXPECT_EQ(model.threshold(), 90);
+  EXPECT_EQ(refusal([&] { return model.threshold({.alpha = 0.5}); }), "scores: were dropped");
+  EXPECT_EQ(refusal([&] { return toJson(model); }), "scores: were dropped");
+}
+
+TEST(ScoreConformal, RefusesACalibrationByClass) {
+  const Calibration byClass({Array<double>(upTo(2))}, Strata(2, {}, {Ints{0, 1}, 2}), {});
+  EXPECT_EQ(refusal([&] { ScoreConformal().calibrateOn(byClass); }),
+            "the classes: must have a length that matches, got 2");
+}
+
 TEST(ScoreConformal, AnswersManyThreadsAtOnce) {
   const auto model = ScoreConformal::calibrate(upTo(999));
   std::vector<Doubles> found(4);

@@ -168,3 +168,7 @@ test("rows that repeat by nature are known to the score, so any other row stands
     1,
   ]);
 });
+
+test("a detector with enough rows has no warnings", () => {
+  expect(AnomalyDetector.calibrate({ scores: new Float64Array(99) }).warnings).toEqual([]);
+});

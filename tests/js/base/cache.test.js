@@ -1,8 +1,30 @@
 // The C++ object behind a calibration may shed its scores or go, at any time between two calls.
-import { ScoreConformal, SplitConformal } from "coverset";
+import {
+  ConformalClassifier,
+  memoryUsage,
+  RiskControl,
+  ScoreConformal,
+  SplitConformal,
+} from "coverset";
 import { expect, test } from "vitest";
 
 const oneTo = (count, times = 1) => Float64Array.from({ length: count }, (_, i) => times * (i + 1));
+
+// First, while little memory is reserved.
+test("calibrations made in a loop of restores, or in a callback, do not pile up", () => {
+  const scores = oneTo(100_000);
+  const saved = ScoreConformal.calibrate({ scores }).toJSON();
+  const before = memoryUsage().reserved;
+  for (let i = 0; i < 60; i++) ScoreConformal.restore(saved);
+  let calls = 0;
+  const loss = () => {
+    calls++;
+    return ScoreConformal.calibrate({ scores }).warnings.length;
+  };
+  RiskControl.calibrate({ lambdas: [0, 1], length: 50, loss });
+  expect(calls).toBe(100);
+  expect(memoryUsage().reserved - before).toBeLessThan(16e6);
+});
 
 test.each([
   [99, 3000],
@@ -57,4 +79,14 @@ test("an input whose getter pushes the calibration out still gets its intervals"
     },
   });
   expect(new Set(model.predict({ predictions }).upper)).toEqual(new Set([90]));
+});
+
+test("a calibration that has shed its scores may be asked for them in the middle of a call", () => {
+  const data = { probabilities: new Float64Array(30_000).fill(0.25), y: new Int32Array(30_000) };
+  const models = Array.from({ length: 14 }, () => ConformalClassifier.calibrate(data));
+  for (const model of models) model.threshold();
+  const row = Object.defineProperty([0, 0.25], 0, {
+    get: () => 0.75 * models[0].pValues({ probabilities: [0.25] })[0][0],
+  });
+  expect(models[0].predict({ probabilities: [[0.5, 0.5], row] }).at(1)).toEqual([0]);
 });
