@@ -16,8 +16,9 @@ extern "C" [[noreturn]] void abort_message(const char* /*format*/, ...) { __buil
 // Embind's __getTypeName would link it too, to print an address that only an unbound type shows.
 extern "C" int siprintf(char* text, const char* /*format*/, ...) { return *text = 0; }
 
-// Keeps each block, with its 8 bytes of header, on a step of 16. That suits vector loads, and emmalloc
-// would otherwise align an exception by growing the block before it for good, which looks like a leak.
+// Keeps each block, with its 8 bytes of header, on a step of 16. That suits vector loads, and
+// emmalloc would otherwise align an exception by growing the block before it for good, which looks
+// like a leak.
 extern "C" void* malloc(std::size_t size) {
   constexpr std::size_t kStep = 16;
   constexpr std::size_t kHeaderBytes = 8;

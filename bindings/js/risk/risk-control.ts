@@ -50,16 +50,22 @@ function readLosses(fields: Fields, lambdas: Float64Array): RowSource {
     refuse("loss", "must be a function (lambda, row) => number", loss);
   const length = readWhole(fields.length, "length", 0, limits.rows);
   checkLimit("loss", "values", length * lambdas.length);
+  // A chunk is copied again if the callback makes the heap grow, but is asked for only once.
+  let filled = -1;
+  let values = new Float64Array(0);
   const copyRows = (start: number, end: number, to: Typed, offset: number) => {
-    for (let row = start, at = offset; row < end; row++) {
+    if (filled !== start) values = new Float64Array((end - start) * lambdas.length);
+    for (let row = start, at = 0; filled !== start && row < end; row++) {
       for (let column = 0; column < lambdas.length; column++) {
         const value: unknown = callBack("loss", () => loss(lambdas[column], row));
-        to[at++] =
+        values[at++] =
           typeof value === "number"
             ? value
             : refuse(place("loss", row, column), "must return a number", value);
       }
     }
+    filled = start;
+    if (to.length > 0) to.set(values, offset);
   };
   return { length, columns: lambdas.length, kind: Float64Array, copyRows };
 }
@@ -104,7 +110,7 @@ export class RiskControl extends Restorable {
 
   /** @internal */
   static fromState(state: Fields, version: number): RiskControl {
-    return call(() => new RiskControl(Held.restore(core().RiskControl, state, version)));
+    return new RiskControl(Held.restore(core().RiskControl, state, version));
   }
 
   /** The mean calibration loss at each of the lambdas. */
