@@ -21,6 +21,9 @@ async function tidy(program, sources) {
   const toolchain = findToolchain();
   const wasm = configureWasm(toolchain);
   const native = configure("tidy", ["-DCOVERSET_TESTS=ON"], toolchain);
+  // Nothing is built here, so nothing else would notice new files.
+  for (const folder of [wasm, native])
+    run("cmake", [folder], { env: toolchain.env, stdio: [0, "ignore", 2] });
   // em++ adds its target and headers itself, so the compile commands lack them.
   const sysroot = join(
     outputOf(join(toolchain.prefix, "bin/em-config"), ["CACHE"]).trim(),

@@ -23,6 +23,10 @@ Array<double> scoresOfRows(const FeatureScore& score, Matrix<const double> featu
   return scores;
 }
 
+[[noreturn]] void refuseFeatures() {
+  refuseAs("invalid-input", "features", "is given, but calibration did not have it");
+}
+
 }  // namespace
 
 AnomalyDetector AnomalyDetector::calibrate(Values scores, Level level,
@@ -66,18 +70,18 @@ AnomalyDetector AnomalyDetector::calibrate(FeatureScore fitted, Matrix<const dou
   return detector;
 }
 
-void AnomalyDetector::requireFeatures() const { requireSameUse("features", true, takesFeatures()); }
-
 std::vector<double> AnomalyDetector::score(Matrix<const double> features) const {
-  requireFeatures();
+  if (!score_) refuseFeatures();
   std::vector<double> scores(features.rows);
   score_->score(features, scores);
   return scores;
 }
 
 FeatureScore AnomalyDetector::takeScore() {
-  requireFeatures();
-  return *std::exchange(score_, std::nullopt);
+  if (!score_) refuseFeatures();
+  FeatureScore taken = std::move(*score_);
+  score_.reset();
+  return taken;
 }
 
 std::vector<double> AnomalyDetector::pValues(Values scores, const Query& query) const {

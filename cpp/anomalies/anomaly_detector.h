@@ -51,8 +51,6 @@ class AnomalyDetector : public Calibrated {
   void state(Archive& archive) override;
 
  private:
-  void requireFeatures() const;
-
   std::optional<FeatureScore> score_;
 };
 

@@ -70,23 +70,23 @@ TEST(CoverageLaw, IsAPowerAtTheTopRank) {
 }
 
 TEST(Strata, LeaveRoomForTheRestAfterAHeavyTie) {
-  const Numbers values{0, 0, 0, 0, 0, 0, 1, 2, 3, 4};
+  const Doubles values{0, 0, 0, 0, 0, 0, 1, 2, 3, 4};
   std::vector<std::int32_t> strata(values.size());
-  const Numbers ranges = stratify(values, 3, strata);
-  EXPECT_EQ(ranges, (Numbers{0, 0, 1, 2, 3, 4}));
+  const Doubles ranges = stratify(values, 3, strata);
+  EXPECT_EQ(ranges, (Doubles{0, 0, 1, 2, 3, 4}));
   EXPECT_EQ(strata, (std::vector<std::int32_t>{0, 0, 0, 0, 0, 0, 1, 1, 2, 2}));
 }
 
 TEST(WorstSlab, CutsBetweenTiedValues) {
-  Numbers features(500);
+  Doubles features(500);
   std::vector<std::uint8_t> covered(features.size());
   for (std::size_t i = 0; i < features.size(); ++i) {
     features[i] = i % 5;
     covered[i] = i % 5 == 2 ? 0 : 1;
   }
   const Slab slab = worstSlab({features.data(), features.size(), 1}, covered);
-  EXPECT_EQ((Numbers{slab.direction[0], slab.range.min, slab.range.max, slab.covered}),
-            (Numbers{1, 1.5, 2.5, 0}));
+  EXPECT_EQ((Doubles{slab.direction[0], slab.range.min, slab.range.max, slab.covered}),
+            (Doubles{1, 1.5, 2.5, 0}));
   EXPECT_GT(slab.count, 30);
 }
 

@@ -132,7 +132,7 @@ TEST(FalseDiscovery, FlagsUpToTheLastStepThatIsReached) {
 }
 
 TEST(RiskControl, CountsTheNewRowAtTheBound) {
-  const Numbers totals{3, 1, 0};
+  const Doubles totals{3, 1, 0};
   EXPECT_EQ(firstControlled(totals, 9, 1, 0.2), 1U);
   EXPECT_EQ(firstControlled(totals, 9, 1, 0.19), 2U);
   EXPECT_EQ(firstControlled(totals, 9, 2, 0.19), 3U);

@@ -177,8 +177,8 @@ TEST(DriftAlarm, WealthHasMeanOneOnExchangeableScores) {
 TEST(Tracker, RefusesAnotherTrackersStamp) {
   Tracker own({});
   Tracker other({});
-  own.predictScore(Doubles{1});
-  other.predictScore(Doubles{2});
+  own.predictScore(std::vector<double>{1});
+  other.predictScore(std::vector<double>{2});
   EXPECT_NO_THROW(own.requireStamp(1, own.stamp(1)));
   EXPECT_THROW(other.requireStamp(1, own.stamp(1)), InputError);
 }
