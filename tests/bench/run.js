@@ -69,5 +69,5 @@ if (all && sizes.includes("large")) {
       growthLine(job, measureInNode(job, Math.ceil(job.large / 10)), measureInNode(job, job.large)),
     );
   }
-  console.log(`\n### Size and start-up\n\n${reportStartUp()}`);
+  console.log(`\n### Size and start-up\n\n${await reportStartUp()}`);
 }

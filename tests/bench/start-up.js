@@ -1,7 +1,6 @@
-// The package's size, and its first call beside the start of an empty module built the same way.
+// What apps ship, and the first call beside the start of an empty module built the same way.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { BUDGETS, bundleOf } from "../support/bundles.js";
 
 const built = (path) => new URL(`../../${path}`, import.meta.url);
 
@@ -15,7 +14,12 @@ function inFreshProcess(path, call) {
   return JSON.parse(execFileSync("node", ["--input-type=module"], { input: program }));
 }
 
-export function reportStartUp() {
+async function sizeRow([names, budget]) {
+  const imported = names === "*" ? "Everything" : `\`${names}\``;
+  return `| ${imported} | ${(await bundleOf(names)).kilobytes.toFixed(1)} | ${budget} |`;
+}
+
+export async function reportStartUp() {
   const firstCall =
     "api.SplitConformal.calibrate({ predictions: [0], y: [1] }, { alpha: 0.5 }).predict({ predictions: [0] })";
   const runs = Array.from({ length: 21 }, () => [
@@ -27,7 +31,9 @@ export function reportStartUp() {
   const row = (name, ours, empty) =>
     `| ${name} | ${ours.toFixed(1)} | ${empty.toFixed(1)} | ${(ours / empty).toFixed(1)} |`;
   return [
-    `The package is ${gzipSync(readFileSync(built("dist/index.js"))).length.toLocaleString("en")} bytes gzipped.`,
+    "| An app imports | KB gzipped | Budget |",
+    "|---|--:|--:|",
+    ...(await Promise.all(BUDGETS.map(sizeRow))),
     "",
     "| Fresh Node process, ms | Coverset | Empty module | Ratio |",
     "|---|--:|--:|--:|",

@@ -1,18 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { bundleOf } from "../support/bundles.js";
+import { BUDGETS, bundleOf } from "../support/bundles.js";
 import { specimens } from "../support/specimens.js";
 
-test.each([
-  ["SplitConformal", 70],
-  ["ConformalClassifier", 70],
-  ["AnswerGate, fromLogprobs", 90],
-  ["CTI", 90],
-  ["AdaptiveConformal", 90],
-  ["fitRegression", 150],
-  ["restore", 320],
-  ["*", 320],
-])("an app that imports %s ships at most %d KB gzipped", async (names, budget) => {
+test.each(BUDGETS)("an app that imports %s ships at most %d KB gzipped", async (names, budget) => {
   expect((await bundleOf(names)).kilobytes).toBeLessThanOrEqual(budget);
 });
 
