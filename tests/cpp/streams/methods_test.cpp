@@ -68,6 +68,7 @@ TEST(AdaptiveConformal, IssuesLabelsAndKeepsThoseThatAwaitFeedback) {
   tracker.warmStart(ClassHistory{rowsOf(past, 3), Ints(20)});
   const Doubles row{0.3, 0.1, 0.6};
   std::vector<IssuedLabels> issued;
+  issued.reserve(4);
   for (int t = 0; t < 4; ++t) issued.push_back(tracker.predictLabels(rowsOf(row, 3)));
   EXPECT_EQ(issued[0].columns, (Ints{2, 0}));
   auto restored = throughJson(tracker);
