@@ -20,6 +20,7 @@ import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS, RowConditions } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS, type Level, readLevel } from "../calibration/level.js";
+import { pValuesOf } from "../calibration/p-values.js";
 import { Query } from "../calibration/query.js";
 import type { Conditions, LevelOptions } from "../calibration/types.js";
 import core from "../generated/anomalies/anomaly_detector.js";
@@ -146,17 +147,7 @@ export class AnomalyDetector extends Calibrated {
 
   /** For a normal row, the chance of a p-value at or below any level is at most that level. */
   pValues(data: AnomalyData): Float64Array {
-    const [fields, scores] = this.#read(data);
-    const query = new Query(this.calibration, fields, scores);
-    const values = new Float64Array(scores.length);
-    forEachChunk(scores.length, 16, (chunk) =>
-      this.calibration.native.pValuesOfScores(
-        chunk.input(scores),
-        query.load(chunk),
-        chunk.out(values),
-      ),
-    );
-    return values;
+    return pValuesOf(this.calibration, ...this.#read(data));
   }
 
   /** 1 for each row that is flagged. */

@@ -1,4 +1,4 @@
-import { call, forEachChunk } from "../base/frame.js";
+import { call } from "../base/frame.js";
 import { isList, readVector } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions, readRange } from "../base/inputs/fields.js";
 import { readRagged, splitRows } from "../base/inputs/ragged.js";
@@ -7,6 +7,7 @@ import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
+import { pValuesOf } from "../calibration/p-values.js";
 import { Query } from "../calibration/query.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
 import core from "../generated/sets/score_conformal.js";
@@ -97,17 +98,7 @@ export class ScoreConformal extends Calibrated {
   pValues(data: ScoreData<Vector | Matrix>): Float64Array | Float64Array[] {
     const fields = readFields(data, "data", FIELDS);
     if (isOneScoreARow(fields.scores)) {
-      const scores = readVector(fields.scores, "scores");
-      const query = new Query(this.calibration, fields, scores);
-      const values = new Float64Array(scores.length);
-      forEachChunk(scores.length, 16, (chunk) =>
-        this.calibration.native.pValuesOfScores(
-          chunk.input(scores),
-          query.load(chunk),
-          chunk.out(values),
-        ),
-      );
-      return values;
+      return pValuesOf(this.calibration, fields, readVector(fields.scores, "scores"));
     }
     const rows = readRagged(fields.scores, "scores");
     const { values, starts } = rows;
