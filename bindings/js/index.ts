@@ -10,6 +10,7 @@ export * from "./fit/index.js";
 export * from "./joint/index.js";
 export * from "./learners/index.js";
 export * from "./llm/index.js";
+export * from "./next/index.js";
 export * from "./regression/index.js";
 export { type Restored, restore } from "./restore.js";
 export * from "./risk/index.js";

@@ -18,6 +18,7 @@ import {
 import { JointBoxes, JointDensity, JointEllipsoids } from "./joint/index.js";
 import { LinearRegression, SoftmaxRegression } from "./learners/index.js";
 import { AnswerGate, ClaimFilter, TokenSets } from "./llm/index.js";
+import * as next from "./next/index.js";
 import { CQR, CrossConformal, SplitConformal } from "./regression/index.js";
 import { FalseNegativeControl, RiskControl } from "./risk/index.js";
 import { ScoreConformal } from "./sets/index.js";
@@ -93,5 +94,8 @@ export type Restored =
  * every method, so prefer the class's own `restore` where you know the class.
  */
 export function restore<Kind extends Restored = Restored>(saved: string | Saved | object): Kind {
-  return open(saved, KINDS) as Kind;
+  return open(saved, [
+    ...KINDS,
+    ...(Object.values(next) as SavedKind[]).filter(({ kind }) => kind),
+  ]) as Kind;
 }
