@@ -11,6 +11,7 @@ const LIBRARY = [
   ["regression", "classification", "risk", "distributions", "learners"],
   ["joint", "llm", "streams", "anomalies", "diagnostics", "tables"],
   ["fit", "forecasts", "causal"],
+  ["next"],
 ];
 const PLAYGROUND = [
   ["base", "styles"],
