@@ -74,6 +74,14 @@ foreach(unit IN LISTS unit_names)
   add_dependencies(maps ${unit})
 endforeach()
 
+add_executable(unpack EXCLUDE_FROM_ALL unpack.cpp)
+target_compile_options(unpack PRIVATE -Oz -fno-exceptions -Wall -Wextra)
+# Its variables and its stack end before the places that scripts/lib/embed.mjs uses.
+target_link_options(unpack PRIVATE -Oz --no-entry -sSTANDALONE_WASM -Wno-version-check
+  -sGLOBAL_BASE=1024 -sSTACK_SIZE=512 -sINITIAL_MEMORY=64KB -sALLOW_MEMORY_GROWTH -sMALLOC=none)
+set_target_properties(unpack PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(core unpack)
+
 add_executable(empty EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/empty.cpp)
 target_link_libraries(empty PRIVATE embind)
 target_compile_options(empty PRIVATE -fno-rtti -DEMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)

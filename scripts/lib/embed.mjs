@@ -1,92 +1,116 @@
 // Writes WebAssembly as ASCII that gzips to less than the bytes themselves; base64 would add 30%.
 //
-// The operands of the commonest instructions go to streams of their own, which leaves longer repeats
-// in each. In each stream the commonest bytes get one character and the rest two, so that repeats stay
-// aligned. Any bytes survive this, whether or not they really are instructions.
+// bindings/embind/unpack.cpp deals the bytes out to streams, and reads the text back. Each stream is cut
+// into tokens of up to three bytes. The commonest get one character and the rest two.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { stop } from "./shell.mjs";
 
-const FIRST = "#".charCodeAt(0);
-const SINGLES = 88;
-const PER_PREFIX = 56;
-/**
- * The stream of the byte after this one, with -1 for stream 0 and then the stream of offsets. A number
- * follows local.get, set or tee (32 to 34), i32.const (65) and call (16). A load or a store (40 to 62)
- * has an alignment and then an offset. The top bit of a byte says that its number goes on.
- */
-const NEXT_STREAM = `stream < 0 ? 4 : stream > 0 ? (byte > 127 ? stream : 0)
-  : byte > 31 && byte < 35 ? 1 : byte === 65 ? 2 : byte === 16 ? 3 : byte > 39 && byte < 63 ? -1 : 0`;
-const nextStream = new Function("stream", "byte", `return ${NEXT_STREAM}`);
+const [FIRST, SINGLES, PER_PREFIX, PER_STREAM] = ["#".charCodeAt(0), 87, 56, 512];
+/** For each stream, how many tokens have several bytes. */
+const JOINED = [32, 0, 0, 0, 0, 0, 0];
+/** How many are ranked by their count. The other bytes follow in order, which costs no table. */
+const RANKED = [96, 8, 40, 8, 32, 8, 48];
+/** Places in the unpacker's memory. */
+const [READERS, TOKENS, MODULE] = [2048, 2304, 16_640];
 
-/** @param {Buffer} bytes */
-function divide(bytes) {
+/** A token is its bytes, the first lowest, under a 1. @param {number} token */
+const bitsOf = (token) => 31 - Math.clz32(token);
+
+/** Each stream's bytes, as tokens. @param {Buffer} bytes @param {Buffer} unpacker */
+function divide(bytes, unpacker) {
+  /** @type {any} */
+  const { memory, walk } = new WebAssembly.Instance(new WebAssembly.Module(unpacker)).exports;
+  memory.grow(Math.ceil((2 * bytes.length) / 65_536));
+  const heap = new Uint8Array(memory.buffer);
+  const marks = MODULE + bytes.length;
+  heap.set(bytes, MODULE);
+  walk(MODULE, bytes.length, 0, 0, marks);
   /** @type {number[][]} */
   const streams = RANKED.map(() => []);
-  let stream = 0;
-  for (const byte of bytes) {
-    streams[Math.max(stream, 0)]?.push(byte);
-    stream = nextStream(stream, byte);
-  }
+  for (const [at, byte] of bytes.entries()) streams[heap[marks + at] ?? 0]?.push(256 + byte);
   return streams;
 }
 
-/** How many bytes of each stream are ranked by their count. The rest follow in order, which costs no table. */
-const RANKED = [88, 8, 40, 8, 32];
-
-/** @param {number[]} bytes @param {number} count */
-function commonestOf(bytes, count) {
-  const counts = new Uint32Array(256);
-  for (const byte of bytes) counts[byte]++;
-  return [...counts.keys()].sort((a, b) => counts[b] - counts[a]).slice(0, count);
+/** @param {number[]} tokens */
+function commonestFirst(tokens) {
+  const counts = new Map();
+  for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([token]) => token);
 }
 
-/** @param {number[]} bytes @param {number[]} byRank */
-function spell(bytes, byRank) {
-  /** @type {string[]} */
-  const codes = [];
-  byRank.forEach((byte, rank) => {
-    const rest = rank - SINGLES;
-    const digits = rest < 0 ? [rank] : [SINGLES + Math.floor(rest / PER_PREFIX), rest % PER_PREFIX];
-    codes[byte] = String.fromCharCode(...digits.map((digit) => FIRST + digit));
+/** The token for two in a row, or 0 if they are too long. */
+function pairOf(first = 0, second = 0) {
+  const bits = bitsOf(first);
+  return second > 0 && bits + bitsOf(second) <= 24 ? first + (second - 1) * 2 ** bits : 0;
+}
+
+/** Makes one token of the commonest pair. @param {number[][]} texts */
+function joinCommonest(texts) {
+  const pairs = texts.map((text) => text.map((token, at) => pairOf(token, text[at + 1])));
+  const [best] = commonestFirst(pairs.flat().filter(Boolean));
+  return texts.map((text, index) => {
+    const joined = [];
+    for (let at = 0; at < text.length; at++) {
+      joined.push(pairs[index]?.[at] === best ? pairs[index]?.[at++] : text[at]);
+    }
+    return /** @type {number[]} */ (joined);
   });
-  return bytes.map((byte) => codes[byte]).join("");
 }
+
+/** @param {number[]} tokens @param {number[]} ranked */
+function spell(tokens, ranked) {
+  const byRank = new Set([...ranked, ...Array.from({ length: 256 }, (_, byte) => 256 + byte)]);
+  const codes = new Map();
+  for (const token of byRank) {
+    const rest = codes.size - SINGLES;
+    const digits = rest < 0 ? [codes.size] : [SINGLES + rest / PER_PREFIX, rest % PER_PREFIX];
+    codes.set(token, String.fromCharCode(...digits.map((digit) => FIRST + Math.floor(digit))));
+  }
+  return tokens.map((token) => codes.get(token) ?? stop("A token has no code.")).join("");
+}
+
+/** @param {Buffer} unpacker @param {number[][]} ranked */
+const decoderOf = (unpacker, ranked) => `
+  const ranked = ${JSON.stringify(ranked.map((tokens) => tokens.map((token) => token - 256)))};
+  let unpacker;
+  export function compile(length, ...texts) {
+    if (!unpacker) {
+      unpacker = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array([${[...unpacker]}]))).exports;
+      ranked.forEach((first, stream) => new Int32Array(unpacker.memory.buffer, ${TOKENS} + ${4 * PER_STREAM} * stream)
+        .set([...new Set([...first, ...Array(256).keys()])].map((token) => token + 256)));
+    }
+    const { memory, walk } = unpacker;
+    memory.grow(Math.max(0, (${MODULE} + 3 * length - memory.buffer.byteLength >> 16) + 1));
+    const heap = new Uint8Array(memory.buffer);
+    let used = ${MODULE} + length;
+    texts.forEach((text, stream) => {
+      new Int32Array(heap.buffer, ${READERS} + 8 * stream).set([used, 0]);
+      used += new TextEncoder().encodeInto(text, heap.subarray(used)).written;
+    });
+    walk(${MODULE}, length, ${READERS}, ${TOKENS}, 0);
+    return new WebAssembly.Module(heap.subarray(${MODULE}, ${MODULE} + length));
+  }`;
 
 /**
  * One code for all of these modules. `decoder` is the source of `compile(length, ...texts)`, and each
  * module has a text for each stream.
- * @param {Buffer[]} modules
+ * @param {Buffer[]} modules @param {string} built
  */
-export function embed(modules) {
-  const divided = modules.map(divide);
-  const commonest = RANKED.map((count, stream) =>
-    commonestOf(
-      divided.flatMap((streams) => streams[stream]),
-      count,
+export function embed(modules, built) {
+  const unpacker = readFileSync(join(built, "unpack.wasm"));
+  const divided = modules.map((bytes) => divide(bytes, unpacker));
+  const streams = RANKED.map((count, stream) => {
+    let texts = divided.map((streams) => streams[stream] ?? []);
+    for (let pair = 0; pair < (JOINED[stream] ?? 0); pair++) texts = joinCommonest(texts);
+    const ranked = commonestFirst(texts.flat()).filter((token, at) => at < count || token >= 512);
+    return { ranked, spelled: texts.map((text) => spell(text, ranked)) };
+  });
+  return {
+    decoder: decoderOf(
+      unpacker,
+      streams.map(({ ranked }) => ranked),
     ),
-  );
-  const rankings = commonest.map((first) => [...new Set([...first, ...Array(256).keys()])]);
-  const decoder = `
-    const commonest = ${JSON.stringify(commonest)};
-    let ranks;
-    function decode(codes, byRank, next, bytes) {
-      for (let to = 0, stream = 0; to < bytes.length; to++) {
-        const from = stream < 0 ? 0 : stream;
-        let rank = codes[next[from]++] - ${FIRST};
-        if (rank >= ${SINGLES}) rank += (rank - ${SINGLES}) * ${PER_PREFIX - 1} + codes[next[from]++] - ${FIRST};
-        const byte = (bytes[to] = byRank[256 * from + rank]);
-        stream = ${NEXT_STREAM};
-      }
-      return bytes;
-    }
-    export function compile(length, ...texts) {
-      const encoder = new TextEncoder();
-      const codes = new Uint8Array(2 * length);
-      let used = 0;
-      const starts = Int32Array.from(texts, (text) => (used += encoder.encodeInto(text, codes.subarray(used)).written) - text.length);
-      ranks ??= new Uint8Array(commonest.flatMap((first) => [...new Set([...first, ...Array(256).keys()])]));
-      return new WebAssembly.Module(decode(codes, ranks, starts, new Uint8Array(length)));
-    }`;
-  const texts = divided.map((streams) =>
-    streams.map((bytes, stream) => spell(bytes, rankings[stream])),
-  );
-  return { decoder, texts };
+    texts: modules.map((_, index) => streams.map(({ spelled }) => spelled[index] ?? "")),
+  };
 }

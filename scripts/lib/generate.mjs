@@ -58,10 +58,10 @@ function namesIn(unit, types) {
 /**
  * Each text has a file of its own, so that a bundler can put it in the chunk that needs it. All are
  * imported through one list, whose order a bundle keeps: gzip does 7% better with like streams together.
- * @param {Buffer[]} modules
+ * @param {Buffer[]} modules @param {string} built
  */
-function writePieces(modules) {
-  const { decoder, texts } = embed(modules);
+function writePieces(modules, built) {
+  const { decoder, texts } = embed(modules, built);
   write("compile.js", decoder);
   /** @type {string[][]} */
   const byStream = [];
@@ -96,7 +96,7 @@ export function generate(built, { modules, piecesOf }) {
     `Pick<Registered, ${names.map((name) => `"${name}"`).join(" | ") || "never"}>`;
   write("types.d.ts", types);
 
-  writePieces(modules);
+  writePieces(modules, built);
 
   const loader = adaptLoader(readFileSync(join(built, "core.mjs"), "utf8"));
   write("runtime.js", `import compileCore from "./pieces/0.js";\n${loader}`);

@@ -1,0 +1,104 @@
+// A tiny module of its own, which turns the text of scripts/lib/embed.mjs back into WebAssembly.
+// JavaScript that runs once is not compiled, and would take as long as all the rest of starting.
+#include <cstdint>
+
+namespace {
+
+// Like bytes go to the same stream, which leaves longer repeats in each.
+enum Stream : std::uint8_t { kCode, kLocals, kConstants, kCalls, kOffsets, kHeaders, kData };
+
+struct Reader {
+  const std::uint8_t* text;
+  // Up to three bytes, under a 1.
+  std::uint32_t token;
+};
+
+std::uint8_t* at;
+Reader* readers;
+const std::uint32_t* tokens;
+std::uint8_t* streamOfByte;
+
+std::uint32_t next(Stream stream) {
+  if (streamOfByte != nullptr) {
+    *streamOfByte++ = stream;
+    return *at++;
+  }
+  constexpr int kFirst = '#';
+  constexpr int kSingles = 87;
+  constexpr int kPerPrefix = 56;
+  constexpr int kPerStream = 512;
+  Reader& reader = readers[stream];
+  if (reader.token < 2) {
+    int rank = *reader.text++ - kFirst;
+    if (rank >= kSingles) rank += (rank - kSingles) * (kPerPrefix - 1) + *reader.text++ - kFirst;
+    reader.token = tokens[kPerStream * stream + rank];
+  }
+  const std::uint8_t byte = reader.token;
+  reader.token >>= 8;
+  return *at++ = byte;
+}
+
+void run(Stream stream, std::uint32_t count) {
+  while (count-- > 0) next(stream);
+}
+
+// The top bit of a byte says that its number goes on.
+std::uint32_t number(Stream stream) {
+  std::uint32_t value = 0;
+  for (int shift = 0;; shift += 7) {
+    const std::uint32_t byte = next(stream);
+    value |= (byte & 127) << (shift & 31);
+    if (byte < 128) return value;
+  }
+}
+
+// An operand that is not named here is small, and passes as an instruction that has none.
+void instruction() {
+  const std::uint32_t code = next(kCode);
+  const std::uint32_t vector = code == 253 ? number(kCode) : 256;
+  if ((code >= 40 && code <= 62) || vector < 12 || (vector >= 84 && vector <= 93)) {
+    number(kCode);  // A load's or a store's alignment.
+    number(kOffsets);
+  }
+  if (code >= 32 && code <= 34) number(kLocals);
+  if (code == 16) number(kCalls);
+  if (code == 65) number(kConstants);
+  if (code == 66) number(kData);
+  if (code == 67 || code == 68) run(kData, 4 * (code - 66));
+  if (vector == 12 || vector == 13) run(kData, 16);
+  // br_table has a list of labels.
+  if (code == 14) run(kCode, number(kCode));
+  // block, loop, if, try, rethrow, the branches, call_indirect and delegate.
+  constexpr std::uint32_t kHasNumber = 0b1'0000'0010'0111'0010'0101'1100;
+  if (code < 32 && (kHasNumber >> code & 1) != 0) number(kCode);
+}
+
+}  // namespace
+
+// Writes a module from its streams. Given `marks`, it reads the module and marks each byte's
+// stream.
+extern "C" [[clang::export_name("walk")]] void walk(std::uint8_t* module, std::uint32_t length,
+                                                    Reader* streams, const std::uint32_t* byRank,
+                                                    std::uint8_t* marks) {
+  constexpr std::uint32_t kCodeSection = 10;
+  constexpr std::uint32_t kDataSection = 11;
+  at = module;
+  readers = streams;
+  tokens = byRank;
+  streamOfByte = marks;
+  run(kHeaders, 8);
+  while (at < module + length) {
+    const std::uint32_t section = number(kHeaders);
+    const std::uint32_t size = number(kHeaders);
+    if (section != kCodeSection) {
+      run(section == kDataSection ? kData : kHeaders, size);
+      continue;
+    }
+    for (std::uint32_t functions = number(kHeaders); functions > 0; --functions) {
+      const std::uint32_t bodySize = number(kHeaders);
+      const std::uint8_t* end = at + bodySize;
+      for (std::uint32_t locals = 2 * number(kHeaders); locals > 0; --locals) number(kHeaders);
+      while (at < end) instruction();
+    }
+  }
+}
