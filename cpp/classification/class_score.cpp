@@ -9,17 +9,17 @@ Names namesOf(ClassMethod) {
   return kNames;
 }
 
-Names namesOf(TopClass) {
-  static constexpr std::array kNames{"inEverySet", "scoresLeast", "drawn"};
-  return kNames;
-}
-
 ClassScore ClassScore::usual(ClassMethod method) {
   using enum ClassMethod;
   return {.method = method,
           .randomized = method == kAps || method == kRaps || method == kSaps,
           .penalty = method == kSaps ? 0.2 : 0.01,
           .freeRanks = 1};
+}
+
+void ClassScore::forTracker() {
+  topClass = TopClass::kScoresLeast;
+  log = [](double value) { return std::log(value); };
 }
 
 void ClassScore::check() const {

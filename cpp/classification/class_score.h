@@ -40,7 +40,6 @@ enum class TopClass {
   // The draw decides.
   kDrawn,
 };
-Names namesOf(TopClass);
 
 struct ClassScore {
   ClassMethod method = ClassMethod::kLac;
@@ -51,9 +50,14 @@ struct ClassScore {
   TopClass topClass = TopClass::kInEverySet;
   // Whether APS and RAPS are held as in tail_mass.h. Saves of format 1 hold plain sums.
   bool byTail = true;
+  // Set by `forTracker`, so that no other method ships a logarithm.
+  double (*log)(double) = nullptr;
 
   // The method with its usual settings: a draw for APS, RAPS and SAPS, and their papers' penalties.
   static ClassScore usual(ClassMethod method);
+
+  // Turns on TopClass::kScoresLeast.
+  void forTracker();
 
   void check() const;
   // Transfers the options that a user chooses. `topClass` and `byTail` are the method's to set.

@@ -95,7 +95,9 @@ std::size_t ConformalClassifier::predictInto(const ClassRows& rows, const Query&
   if (candidates == 0) return 0;
   Array<Key> room;
   const RowThresholds thresholds = calibration().thresholds(query, rows.rows());
-  return classSets(options_.score, probabilitiesOf(rows, room), thresholds.matrix(),
+  Array<double> widened;
+  return classSets(options_.score, probabilitiesOf(rows, room),
+                   thresholdsOfClasses(thresholds.matrix(), widened),
                    {options_.nonEmpty, differsByRounding(rows)}, bits, keys);
 }
 
@@ -115,10 +117,18 @@ void ConformalClassifier::pValues(const ClassRows& rows, const Query& query,
                                   Matrix<double> out) const {
   Array<double> values(rows.rows() * classCount());
   const Matrix<double> scores{values.data(), rows.rows(), classCount()};
-  inPrecision(form_.single,
-              [&](auto room) { classScores(options_.score, probabilitiesOf(rows, room), scores); });
-  if (differsByRounding(rows)) discountRounding(options_.score, values);
-  calibration().pValues(query, scores, out);
+  scoreClasses(rows, scores);
+  rankClasses(query, scores, out);
+}
+
+void ConformalClassifier::scoreClasses(const ClassRows& rows, Matrix<double> scores,
+                                       Output sums) const {
+  inPrecision(form_.single, [&](auto room) {
+    const auto probabilities = probabilitiesOf(rows, room);
+    classScores(options_.score, probabilities, scores);
+    for (std::size_t at = 0; at < sums.size(); ++at) sums[at] += probabilities.data[at];
+  });
+  if (differsByRounding(rows)) discountRounding(options_.score, scores.flat());
 }
 
 void ConformalClassifier::publish(Output scores) const {

@@ -43,6 +43,7 @@ class ConformalClassifier : public Calibrated {
                                        const Conditions& conditions = {});
 
   [[nodiscard]] const ClassOptions& options() const { return options_; }
+  [[nodiscard]] ClassForm form() const { return form_; }
   // With `other`.
   [[nodiscard]] std::size_t classCount() const { return form_.columns + options_.other; }
 
@@ -60,9 +61,23 @@ class ConformalClassifier : public Calibrated {
   void publish(Output scores) const override;
   void state(Archive& archive) override;
 
+ protected:
+  // The score of every class, for a p-value. The probabilities are added to `sums`, if given.
+  void scoreClasses(const ClassRows& rows, Matrix<double> scores, Output sums = {}) const;
+
  private:
   [[nodiscard]] std::size_t separateClasses() const override {
     return options_.byClass ? classCount() : 0;
+  }
+
+  // These two are for a method whose calibration has columns that are not classes.
+  virtual Matrix<const double> thresholdsOfClasses(Matrix<const double> found,
+                                                   Array<double>& /*room*/) const {
+    return found;
+  }
+  virtual void rankClasses(const Query& query, Matrix<const double> scores,
+                           Matrix<double> out) const {
+    calibration().pValues(query, scores, out);
   }
 
   // A column for each class, in calibration's precision: tiny probabilities must underflow, and so

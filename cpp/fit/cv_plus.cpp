@@ -5,14 +5,34 @@
 #include "coverset/base/error.h"
 #include "coverset/base/packed.h"
 #include "coverset/base/pick.h"
+#include "coverset/base/random.h"
 #include "coverset/calibration/clusters.h"
+#include "coverset/learners/fold_trees.h"
+#include "coverset/learners/quantile_lines.h"
 
 namespace coverset {
 namespace {
 
-// The folds' models vote together, so each needs fewer trees than one alone.
-constexpr std::size_t kTreesInAll = 300;
-constexpr std::size_t kLeastTrees = 30;
+// What every model says of some rows, with a column for each model.
+struct FoldTables {
+  FoldTables(const std::vector<TableRegressor>& models, const Table& raw)
+      : centers(raw.rows, models.size()), lower(centers), upper(centers), scales(centers) {
+    for (std::size_t fold = 0; fold < models.size(); ++fold) {
+      const PredictedBands bands = models[fold].bands(raw);
+      for (std::size_t i = 0; i < raw.rows; ++i) {
+        centers.at(i, fold) = bands.centers[i];
+        lower.at(i, fold) = bands.lower[i];
+        upper.at(i, fold) = bands.upper[i];
+        scales.at(i, fold) = bands.scales[i];
+      }
+    }
+  }
+
+  Table centers;
+  Table lower;
+  Table upper;
+  Table scales;
+};
 
 }  // namespace
 
@@ -25,12 +45,18 @@ CvPlus CvPlus::fit(const TrainingRows& rows, const CvPlusOptions& options, Progr
   const std::size_t count = std::min(options.folds, clusterCount(size, rows.clusters));
   const RowIndices folds = dealFolds(size, rows.clusters, count, options.tuning.seed);
   LearnerTuning tuning = options.tuning;
-  if (tuning.trees == 0) tuning.trees = std::max(kLeastTrees, (kTreesInAll + count / 2) / count);
-  const StackLearner learner({options.center, RegressorUse::kCenter, options.alpha, tuning});
-
+  if (tuning.trees == 0) tuning.trees = treesPerFold(count);
   CvPlus result;
+  result.banded_ = options.output != FoldOutput::kCenter;
+  const RegressorUse use = result.banded_ ? RegressorUse::kQuantileBand : RegressorUse::kCenter;
+  const StackLearner stack({options.center, use, options.alpha, tuning});
+  const QuantileLinesLearner lines(options.alpha, tuning.degree);
+  const RegressionLearner* learner = &stack;
+  if (options.output == FoldOutput::kLines) learner = &lines;
+
   result.models_ = std::vector<TableRegressor>(count);
-  Column outOfFold(size);
+  Array<double> residuals(size);
+  requireWithin("y", rows.y, options.range);
   for (std::size_t fold = 0; fold < count; ++fold) {
     Holdout parts;
     for (std::int32_t row = 0; row < std::int32_t(size); ++row)
@@ -39,40 +65,46 @@ CvPlus CvPlus::fit(const TrainingRows& rows, const CvPlusOptions& options, Progr
     result.models_[fold] = TableRegressor::fit(
         {rows.raw.select(parts.kept), rows.categories, pickRows(rows.y, parts.kept),
          clustersOfRows(rows.clusters, parts.kept), rows.frozenColumn},
-        learner, progress.part(double(fold) / double(count), double(fold + 1) / double(count)));
-    const Column centers = result.models_[fold].bands(rows.raw.select(parts.heldOut)).centers;
-    for (std::size_t i = 0; i < centers.size(); ++i) outOfFold[parts.heldOut[i]] = centers[i];
+        *learner, progress.part(double(fold) / double(count), double(fold + 1) / double(count)));
+    Array<double> own(parts.heldOut.size());
+    CrossConformal::score(result.models_[fold].bands(rows.raw.select(parts.heldOut)).view(),
+                          pickRows(rows.y, parts.heldOut), options.range, own);
+    for (std::size_t i = 0; i < own.size(); ++i) residuals[parts.heldOut[i]] = own[i];
   }
   RowIndices all(size);
   std::iota(all.begin(), all.end(), 0);
-  result.calibration_ = CrossConformal::calibrate(
-      {outOfFold, folds, clustersOfRows(rows.clusters, all)}, rows.y, options.alpha, options.range);
-  return result;
-}
-
-Table CvPlus::predictions(const Table& raw) const {
-  Table result(raw.rows, models_.size());
-  for (std::size_t fold = 0; fold < models_.size(); ++fold) {
-    const Column centers = models_[fold].bands(raw).centers;
-    for (std::size_t i = 0; i < raw.rows; ++i) result.at(i, fold) = centers[i];
-  }
+  result.calibration_ =
+      CrossConformal::ofResiduals(std::move(residuals), folds, clustersOfRows(rows.clusters, all),
+                                  options.alpha, options.range);
   return result;
 }
 
 Column CvPlus::centers(const Table& raw) const {
-  const Table ofFolds = predictions(raw);
+  const FoldTables folds(models_, raw);
   Column means(raw.rows);
-  for (std::size_t i = 0; i < raw.rows; ++i) means[i] = meanOf(ofFolds.row(i));
+  for (std::size_t i = 0; i < raw.rows; ++i) means[i] = meanOf(folds.centers.row(i));
   return means;
 }
 
-Column CvPlus::scoredCenters(const Table& raw) const {
+Column CvPlus::scoreRows(const Table& raw, Values y) const {
   if (models_.empty()) refuseAs("invalid-input", "model", "must be fitted or restored");
-  return models_[0].bands(raw).centers;
+  if (!banded_) return distances(y, models_[0].bands(raw).centers);
+  // Each model has a band and a unit of its own, so the residuals are a mixture. A hash of the row
+  // draws from the same one.
+  const FoldTables folds(models_, raw);
+  Column scores(raw.rows);
+  for (std::size_t i = 0; i < raw.rows; ++i) {
+    const std::size_t fold = hashValues(y.subspan(i, 1), hashValues(raw.row(i))) % models_.size();
+    scores[i] = std::max(folds.lower.at(i, fold) - y[i], y[i] - folds.upper.at(i, fold)) /
+                folds.scales.at(i, fold);
+  }
+  return scores;
 }
 
 void CvPlus::predictInto(const Table& raw, double alpha, const IntervalsOut& out) const {
-  calibration_.predictInto(predictions(raw).view(), alpha, out);
+  const FoldTables folds(models_, raw);
+  calibration_.predictBands({folds.lower.view(), folds.upper.view(), folds.scales.view()}, alpha,
+                            out);
 }
 
 void CvPlus::state(Archive& archive) {
@@ -83,6 +115,7 @@ void CvPlus::state(Archive& archive) {
   }
   archive.field("learners", saved);
   archive.field("calibration", calibration_);
+  archive.optional("banded", banded_, false);
   if (!archive.reads()) return;
   archive.require(saved.size() == calibration_.folds() && saved.size() <= kMaxFolds, "learners");
   models_ = std::vector<TableRegressor>(saved.size());

@@ -12,6 +12,15 @@
 
 namespace coverset {
 
+// What each fold's model gives.
+enum class FoldOutput : std::uint8_t {
+  kCenter,
+  // A band that follows the noise, as StackLearner finds it: cross-conformal CQR.
+  kBand,
+  // The same from QuantileLinesLearner.
+  kLines,
+};
+
 struct CvPlusOptions {
   CenterModel center = CenterModel::kAuto;
   // There are fewer if the rows, or their clusters, are fewer.
@@ -19,6 +28,7 @@ struct CvPlusOptions {
   double alpha = 0.1;
   Range range = {};
   LearnerTuning tuning = {};
+  FoldOutput output = FoldOutput::kCenter;
 };
 
 class CvPlus final : public CrossModel {
@@ -43,12 +53,11 @@ class CvPlus final : public CrossModel {
 
  private:
   // The residuals are errors of single models, which are larger than those of their mean.
-  [[nodiscard]] Column scoredCenters(const Table& raw) const override;
-  // A column for each model.
-  [[nodiscard]] Table predictions(const Table& raw) const;
+  [[nodiscard]] Column scoreRows(const Table& raw, Values y) const override;
 
   std::vector<TableRegressor> models_;
   CrossConformal calibration_;
+  bool banded_ = false;
 };
 
 }  // namespace coverset

@@ -82,7 +82,8 @@ BandRule chooseBandRule(const Forecast& forecast, Values y, double alpha, BandRu
       if (!forecast.has(source)) continue;
       // Inner quantiles are estimated better than outer ones, and calibration widens them.
       for (const double power : {0.22, 0.4, 0.6, 0.8, 1.0, 1.2}) {
-        tryRule({BandRule::Shape(shape), source, std::pow(alpha, power)});
+        tryRule({BandRule::Shape(shape), source,
+                 power == 1 ? alpha : std::exp(power * std::log(alpha))});
         if (shape < BandRule::kQuantiles) break;
       }
     }

@@ -9,7 +9,11 @@ namespace coverset {
 Column CrossModel::score(const Table& raw, Values y) const {
   requireLength("y", y.size(), raw.rows);
   requireFinite("y", y);
-  Column errors = difference(y, scoredCenters(raw));
+  return scoreRows(raw, y);
+}
+
+Column CrossModel::distances(Values y, Values centers) {
+  Column errors = difference(y, centers);
   for (double& error : errors) error = std::abs(error);
   return errors;
 }

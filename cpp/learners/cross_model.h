@@ -11,13 +11,13 @@ namespace coverset {
 class CrossModel : public Saveable {
  public:
   [[nodiscard]] virtual double alpha() const = 0;
-  // The absolute error of each row that was left out.
+  // The score of each row that was left out.
   [[nodiscard]] virtual Column residuals() const = 0;
   // How many calibration points those are. A cluster is one.
   [[nodiscard]] virtual std::size_t points() const = 0;
 
   [[nodiscard]] virtual Column centers(const Table& raw) const = 0;
-  // The absolute errors of new rows, to be compared with the residuals.
+  // The scores of new rows, to be compared with the residuals.
   [[nodiscard]] Column score(const Table& raw, Values y) const;
 
   [[nodiscard]] Intervals predict(const Table& raw, std::optional<double> atAlpha = {}) const {
@@ -27,9 +27,13 @@ class CrossModel : public Saveable {
   }
   virtual void predictInto(const Table& raw, double alpha, const IntervalsOut& out) const = 0;
 
+ protected:
+  static Column distances(Values y, Values centers);
+
  private:
-  // Predictions whose errors are like the residuals.
-  [[nodiscard]] virtual Column scoredCenters(const Table& raw) const { return centers(raw); }
+  [[nodiscard]] virtual Column scoreRows(const Table& raw, Values y) const {
+    return distances(y, centers(raw));
+  }
 };
 
 }  // namespace coverset

@@ -1,24 +1,30 @@
 #include "coverset/regression/cross_conformal.h"
 
-#include <numeric>
-
 #include "coverset/base/error.h"
 #include "coverset/calibration/clusters.h"
+#include "coverset/calibration/folds.h"
 
 namespace coverset {
 
 CrossConformal CrossConformal::calibrate(const OutOfFold& rows, Values y, double alpha,
                                          Range range) {
-  Array<double> residuals(rows.predictions.size());
-  score(rows.predictions, y, range, residuals);
-  return ofResiduals(std::move(residuals), rows.folds, rows.clusters, alpha, range);
+  return ofBands(Bands::around(rows.predictions), y, rows.folds, rows.clusters, alpha, range);
 }
 
-void CrossConformal::score(Values predictions, Values y, Range range, Output residuals) {
+CrossConformal CrossConformal::ofBands(const Bands& bands, Values y, Indices folds,
+                                       Indices clusters, double alpha, Range range) {
+  Array<double> residuals(bands.lower.size());
+  score(bands, y, range, residuals);
+  return ofResiduals(std::move(residuals), folds, clusters, alpha, range);
+}
+
+void CrossConformal::score(const Bands& bands, Values y, Range range, Output residuals) {
   requireRange(range);
-  requireLength("y", y.size(), predictions.size());
+  requireLength("y", y.size(), bands.lower.size());
+  requireLength("upper", bands.upper.size(), y.size());
+  if (given(bands.scales)) requireLength("scales", bands.scales.size(), y.size());
   requireLength("the scores", residuals.size(), y.size());
-  bandScores(Bands::around(predictions), y, Side::kBoth, range, residuals);
+  bandScores(bands, y, Side::kBoth, range, residuals);
 }
 
 CrossConformal CrossConformal::ofResiduals(Array<double> residuals, Indices folds, Indices clusters,
@@ -28,12 +34,7 @@ CrossConformal CrossConformal::ofResiduals(Array<double> residuals, Indices fold
   method.range_ = range;
   method.residuals_ = std::move(residuals);
   if (given(clusters)) method.clusters_.emplace(clusters);
-  if (given(folds) || given(clusters)) {
-    method.foldOfRow_ = Array<std::int32_t>(given(folds) ? folds : clusters);
-  } else {
-    method.foldOfRow_ = Array<std::int32_t>(method.residuals_.size());
-    std::iota(method.foldOfRow_.begin(), method.foldOfRow_.end(), 0);
-  }
+  method.foldOfRow_ = foldsOrOwn(method.residuals_.size(), folds, clusters);
   method.checkAndRank();
   return method;
 }
@@ -46,13 +47,7 @@ void CrossConformal::checkAndRank() {
   requireNumbers("residuals", residuals_);
   if (clusters_) requireLength("clusters", clusters.size(), rows);
   points_ = clusterCount(rows, clusters);
-  requireLength("folds", foldOfRow_.size(), rows);
-  requireIndices("folds", foldOfRow_, rows);
-  requireWholeClusters(foldOfRow_, clusters);
-
-  std::int32_t lastFold = 0;
-  for (const std::int32_t fold : foldOfRow_) lastFold = std::max(lastFold, fold);
-  starts_ = std::vector<std::int32_t>(lastFold + 2);
+  starts_ = std::vector<std::int32_t>(foldCount(rows, foldOfRow_, clusters) + 1);
   sorted_ = Array<double>(rows);
   tailWeights_ = Array<double>(clusters.size());
   unit_ = rankScores(residuals_, foldOfRow_, {}, sorted_, starts_, tailWeights_, clusters);
@@ -65,14 +60,21 @@ Intervals CrossConformal::predict(Matrix<const double> predictions,
   return intervals;
 }
 
-void CrossConformal::predictInto(Matrix<const double> predictions, double alpha,
-                                 const IntervalsOut& out) const {
-  if (predictions.rows > 0 && predictions.columns != folds()) {
-    refuseAs("shape-mismatch", "predictions", "must have a column for each fold",
-             predictions.columns);
+void CrossConformal::predictBands(const FoldBands& bands, double alpha,
+                                  const IntervalsOut& out) const {
+  const auto& [lower, upper, scales] = bands;
+  if (lower.rows > 0 && lower.columns != folds()) {
+    refuseAs("shape-mismatch", lower.data == upper.data ? "predictions" : "lower",
+             "must have a column for each fold", lower.columns);
   }
-  out.requireRows(predictions.rows);
-  crossConformalIntervals({sorted_, starts_, tailWeights_, unit_}, predictions, alpha, range_, out);
+  requireLength("upper", upper.flat().size(), lower.flat().size());
+  requireLength("upper", upper.rows, lower.rows);
+  if (scales.rows > 0) {
+    requireLength("scales", scales.flat().size(), lower.flat().size());
+    requireLength("scales", scales.rows, lower.rows);
+  }
+  out.requireRows(lower.rows);
+  crossConformalIntervals({sorted_, starts_, tailWeights_, unit_}, bands, alpha, range_, out);
 }
 
 void CrossConformal::state(Archive& archive) {

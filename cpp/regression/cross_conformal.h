@@ -29,8 +29,11 @@ class CrossConformal final : public Saveable {
   // Intervals are cut to the range.
   static CrossConformal calibrate(const OutOfFold& rows, Values y, double alpha = 0.1,
                                   Range range = {});
+  // The same around bands, with the scores of sets/band.h as residuals. See CrossCQR.
+  static CrossConformal ofBands(const Bands& bands, Values y, Indices folds, Indices clusters,
+                                double alpha, Range range);
   // The same in two steps, for rows that arrive in parts.
-  static void score(Values predictions, Values y, Range range, Output residuals);
+  static void score(const Bands& bands, Values y, Range range, Output residuals);
   static CrossConformal ofResiduals(Array<double> residuals, Indices folds, Indices clusters,
                                     double alpha, Range range);
 
@@ -44,7 +47,10 @@ class CrossConformal final : public Saveable {
   // Column k comes from the model that was trained without fold k.
   [[nodiscard]] Intervals predict(Matrix<const double> predictions,
                                   std::optional<double> alpha = {}) const;
-  void predictInto(Matrix<const double> predictions, double alpha, const IntervalsOut& out) const;
+  void predictInto(Matrix<const double> predictions, double alpha, const IntervalsOut& out) const {
+    predictBands({predictions, predictions}, alpha, out);
+  }
+  void predictBands(const FoldBands& bands, double alpha, const IntervalsOut& out) const;
 
   void state(Archive& archive) override;
 

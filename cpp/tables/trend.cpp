@@ -21,7 +21,8 @@ double shareBetweenPeriods(Indices order, Values y) {
     const std::size_t first = k * order.size() / kPeriods;
     const Array<double> own =
         pickRows<double>(y, order.subspan(first, (k + 1) * order.size() / kPeriods - first));
-    between += std::pow(meanOf(own) - mean, 2) / kPeriods;
+    const double gap = meanOf(own) - mean;
+    between += gap * gap / kPeriods;
   }
   return between / (meanSquare(y) - mean * mean) - double(kPeriods) / double(order.size());
 }

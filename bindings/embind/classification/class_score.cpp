@@ -6,15 +6,12 @@ namespace coverset::embind {
 
 COVERSET_UNIT(classification_class_score) {
   exposeEnum<ClassMethod>("ClassMethod");
-  exposeEnum<TopClass>("TopClass");
   value_object<ClassScore>("ClassScore")
       .field("method", &ClassScore::method)
       .field("randomized", &ClassScore::randomized)
       .field("seed", &ClassScore::seed)
       .field("penalty", &ClassScore::penalty)
-      .field("freeRanks", &ClassScore::freeRanks)
-      .field("topClass", &ClassScore::topClass)
-      .field("byTail", &ClassScore::byTail);
+      .field("freeRanks", &ClassScore::freeRanks);
   expose<&ClassScore::usual>("usualClassScore(method)");
 }
 

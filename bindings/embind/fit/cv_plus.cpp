@@ -8,9 +8,15 @@ namespace coverset::embind {
 namespace {
 
 CvPlus fit(FeatureRows raw, Indices categories, Values y, Indices clusters, std::int32_t frozen,
-           CenterModel center, std::size_t folds, double alpha, Range range, LearnerTuning tuning) {
+           CenterModel center, std::size_t folds, double alpha, Range range, LearnerTuning tuning,
+           bool banded, bool lines) {
+  using enum FoldOutput;
   return CvPlus::fit({Table(raw), categories, y, clusters, frozen},
-                     {center, folds, alpha, range, tuning}, scriptProgress());
+                     {center, folds, alpha, range, tuning,
+                      lines    ? kLines
+                      : banded ? kBand
+                               : kCenter},
+                     scriptProgress());
 }
 
 std::size_t folds(const CvPlus& model) { return model.models().size(); }
@@ -32,7 +38,8 @@ COVERSET_UNIT(fit_cv_plus) {
   Class<CvPlus, CrossModel>("CvPlus")
       .restorable()
       .factory<&fit>(
-          "fit(raw, categories, y, clusters, frozen, center, folds, alpha, range, tuning)")
+          "fit(raw, categories, y, clusters, frozen, center, folds, alpha, range, tuning, banded, "
+          "lines)")
       .method<&folds>("folds")
       .method<&clustered>("clustered")
       .method<&degree>("degree(fold)")

@@ -5,9 +5,13 @@
 namespace coverset::embind {
 namespace {
 
-void predict(const CrossConformal& method, Matrix<const double> predictions, double alpha,
-             Output lower, Output upper, Flags empty) {
-  method.predictInto(predictions, alpha, {lower, upper, empty});
+void score(Values lower, Values upper, Values y, Range range, Output out) {
+  CrossConformal::score({lower, upper}, y, range, out);
+}
+
+void predict(const CrossConformal& method, Matrix<const double> lows, Matrix<const double> highs,
+             double alpha, Output lower, Output upper, Flags empty) {
+  method.predictBands({lows, highs}, alpha, {lower, upper, empty});
 }
 
 }  // namespace
@@ -15,12 +19,12 @@ void predict(const CrossConformal& method, Matrix<const double> predictions, dou
 COVERSET_UNIT(regression_cross_conformal) {
   Class<CrossConformal, Saveable>("CrossConformal")
       .restorable()
-      .factory<&CrossConformal::score>("score(predictions, y, range, out)")
+      .factory<&score>("score(lower, upper, y, range, out)")
       .factory<&CrossConformal::ofResiduals>(
           "ofResiduals(residuals, folds, clusters, alpha, range)")
       .method<&CrossConformal::folds>("folds")
       .method<&CrossConformal::points>("points")
-      .method<&predict>("predict(predictions, alpha, lower, upper, empty)");
+      .method<&predict>("predict(lows, highs, alpha, lower, upper, empty)");
 }
 
 }  // namespace coverset::embind

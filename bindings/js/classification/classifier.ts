@@ -1,62 +1,27 @@
-import { forEachChunk } from "../base/frame.js";
-import type { Numbers } from "../base/inputs/arrays.js";
-import { type Fields, readBoolean, readFields, readOptions } from "../base/inputs/fields.js";
-import { Classes } from "../base/inputs/labels.js";
-import { evenStarts, splitRows } from "../base/inputs/ragged.js";
-import type { ClassMatrix, Label, Labels, ScoredLabel } from "../base/inputs/types.js";
+import { type Fields, readFields, readOptions } from "../base/inputs/fields.js";
+import type { Label, Labels, ScoredLabel } from "../base/inputs/types.js";
 import type { Saved } from "../base/saving.js";
-import { Calibrated } from "../calibration/calibrated.js";
+import type { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
-import { CONDITIONS } from "../calibration/conditions.js";
-import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
-import { Query } from "../calibration/query.js";
-import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
+import type { Conditions } from "../calibration/types.js";
 import core from "../generated/classification/classifier.js";
-import type { ConformalClassifier as Native } from "../generated/types.js";
-import { LabelSets } from "../sets/label-sets.js";
-import { Members } from "../sets/members.js";
-import { findClasses, readClassMatrix } from "./class-matrix.js";
-import { CLASS_SCORE_OPTIONS, type ClassScoreOptions, readClassScore } from "./class-score.js";
+import {
+  CLASS_FIELDS,
+  CLASS_OPTIONS,
+  type ClassifierData,
+  type ClassifierOptions,
+  ClassMethod,
+  calibrateClasses,
+} from "./class-method.js";
 
-export type ClassifierData = ClassMatrix & Conditions;
+export type { ClassifierData, ClassifierOptions };
 
-export interface ClassifierOptions extends LevelOptions, ClassScoreOptions {
-  /** The label of each column. Without it, labels are column indices. */
-  classes?: readonly Label[];
-  /** Keep the promise for each true class on its own. Default false. */
-  byClass?: boolean;
-  /** Put the most likely class in a set that would be empty. Default false. */
-  nonEmpty?: boolean;
-  /**
-   * Let the truth be a label that is not among the classes. Its probability is what a row lacks of
-   * 1, and a set holds it as `null`. Default false, or true for top-k lists of `{ label, score }`.
-   */
-  other?: boolean;
-}
-
-const FIELDS = ["probabilities", "y", "logits", ...CONDITIONS];
-const OPTIONS = [
-  ...LEVEL_OPTIONS,
-  "classes",
-  "byClass",
-  "nonEmpty",
-  "other",
-  ...CLASS_SCORE_OPTIONS,
-];
+const OPTIONS = [...CLASS_OPTIONS, "byClass"];
 
 /** Sets of labels from class probabilities or logits. */
-export class ConformalClassifier<Member extends Label | null = Label> extends Calibrated {
+export class ConformalClassifier<Member extends Label | null = Label> extends ClassMethod<Member> {
   /** @internal */
   static readonly kind = "ConformalClassifier";
-  /** @internal */
-  declare protected readonly calibration: Calibration<Native>;
-  readonly #classes: Classes;
-
-  private constructor(calibration: Calibration<Native>, classes: Classes) {
-    super(calibration);
-    this.#classes = classes;
-    if (calibration.state.byClass) calibration.classes = classes;
-  }
 
   /** Brings back a save of this class. Give `Label | null` as the type if it had `other`. */
   declare static restore: (<Member extends Label | null = Label>(
@@ -81,109 +46,12 @@ export class ConformalClassifier<Member extends Label | null = Label> extends Ca
     options?: ClassifierOptions,
   ): ConformalClassifier;
   static calibrate(data: unknown, options?: unknown): ConformalClassifier<Label | null> {
-    const fields = readFields(data, "data", FIELDS);
-    const settings = readOptions(options, OPTIONS);
-    const level = readLevel(settings);
-    const score = readClassScore(settings);
-    const open =
-      settings.other === undefined ? undefined : readBoolean(settings.other, "other", false);
-    const [classes, flatRows] = findClasses(fields, settings.classes, open);
-    const matrix = readClassMatrix(fields, classes, flatRows, "one for each of the classes");
-    const columns = classes.encode(fields.y, "y", matrix);
-    const byClass = readBoolean(settings.byClass, "byClass", false);
-    const nonEmpty = readBoolean(settings.nonEmpty, "nonEmpty", false);
-    const logits = matrix.field === "logits";
-    const kind = core().ConformalClassifier;
-    const native = kind.create(
-      { score, byClass, nonEmpty, other: classes.other >= 0 },
-      { columns: classes.known, single: matrix.kind === Float32Array, logits, flatRows },
-      classes.names !== undefined,
-    );
-    const calibration = Calibration.scored(kind, native, fields, level, {
-      rows: matrix,
-      bytesPerRow: matrix.bytesPerRow + 12,
-      score: (chunk, [out]) => native.score(chunk.input(matrix), logits, chunk.rows(columns), out),
-      byClass: byClass ? [classes, columns] : undefined,
-      words: { classes: classes.names },
-    });
-    return new ConformalClassifier(calibration, classes);
+    const fields = readFields(data, "data", CLASS_FIELDS);
+    return new ConformalClassifier(calibrateClasses(fields, readOptions(options, OPTIONS)));
   }
 
   /** @internal */
   static fromState(saved: Fields, version: number): ConformalClassifier {
-    const calibration = Calibration.restore(core().ConformalClassifier, saved, version);
-    const { classes, columns, other } = calibration.state;
-    return new ConformalClassifier(calibration, Classes.read(classes, Number(columns), !!other));
-  }
-
-  /** The label of each column. */
-  get classes(): Label[] {
-    return Array.from({ length: this.#classes.known }, (_, column) => this.#classes.label(column));
-  }
-
-  /** @internal */
-  get classCount(): number {
-    return this.#classes.known;
-  }
-
-  predict(data: ClassifierData, options?: PredictOptions): LabelSets<Member> {
-    const [fields, matrix, logits] = this.#read(data);
-    const query = new Query(this.calibration, fields, matrix, options);
-    const { count } = this.#classes;
-    const members = new Members(matrix.length * count);
-    const single = Number(this.calibration.state.form) % 2 === 1;
-    const keyKind = single ? Float32Array : Float64Array;
-    forEachChunk(matrix.length, matrix.bytesPerRow, (chunk) => {
-      members.write(chunk, chunk.start * count, chunk.count * count, keyKind, (bits, keys) =>
-        query.method.predict(chunk.input(matrix), logits, query.load(chunk), bits, keys),
-      );
-    });
-    return new LabelSets(matrix.length, members, this.#classes, query);
-  }
-
-  /** For each row, the p-value of each class. A class is in the set when it exceeds alpha. */
-  pValues(data: ClassifierData): Float64Array[] {
-    const [fields, matrix, logits] = this.#read(data);
-    const { count } = this.#classes;
-    const query = new Query(this.calibration, fields, matrix);
-    const values = new Float64Array(matrix.length * count);
-    forEachChunk(matrix.length, 3 * matrix.bytesPerRow, (chunk) => {
-      const out = chunk.out(values, count);
-      this.calibration.native.pValues(chunk.input(matrix), logits, query.load(chunk), out);
-    });
-    return splitRows(values, evenStarts(matrix.length, count));
-  }
-
-  /** The scores of new rows whose label is known. */
-  score(data: ClassifierData & { y: Labels }): Float64Array {
-    const [fields, matrix, logits] = this.#read(data);
-    return this.#scoreColumns(matrix, logits, this.#classes.encode(fields.y, "y", matrix));
-  }
-
-  /** @internal As `score`, for classes that were learnt from data: a new label has the worst score. */
-  scoreAnyLabels(data: Fields): Float64Array {
-    const [, matrix, logits] = this.#read(data);
-    const columns = this.#classes.encode(data.y, "y", matrix, true);
-    const known = columns.map((column) => Math.max(column, 0));
-    const scores = this.#scoreColumns(matrix, logits, known);
-    return scores.map((score, row) => (columns[row] < 0 ? Infinity : score));
-  }
-
-  #scoreColumns(matrix: Numbers, logits: boolean, columns: Int32Array): Float64Array {
-    const scores = new Float64Array(matrix.length);
-    forEachChunk(matrix.length, matrix.bytesPerRow + 12, (chunk) => {
-      const { native } = this.calibration;
-      const out = chunk.out(scores);
-      native.score(chunk.input(matrix), logits, chunk.rows(columns), out);
-      native.publish(out);
-    });
-    return scores;
-  }
-
-  #read(data: unknown): [Fields, Numbers, logits: boolean] {
-    const fields = readFields(data, "data", FIELDS);
-    const flatRows = this.calibration.state.flatRows === true;
-    const matrix = readClassMatrix(fields, this.#classes, flatRows, "as in calibration");
-    return [fields, matrix, matrix.field === "logits"];
+    return new ConformalClassifier(Calibration.restore(core().ConformalClassifier, saved, version));
   }
 }

@@ -25,7 +25,18 @@ export function absentLabels({ y }: Sample, classes: number): Int32Array {
   return call((frame) => core().absentLabels(frame.all(y), classes));
 }
 
-export class ClassEngine implements Engine<ConformalClassifier, LabelSets> {
+export type ClassModelName = "forest" | "softmax" | "forest + softmax";
+
+/** What a ClassificationModel runs on: one model, or one for each fold. */
+export interface ClassRuns extends Engine<ConformalClassifier, LabelSets> {
+  readonly ownGauge?: ConformalClassifier;
+  readonly model: ClassModelName;
+  /** The model whose scores are like those of calibration, if not this one. */
+  readonly scored?: ClassRuns;
+  probabilities(table: RawTable, classes: number): Rows;
+}
+
+export class ClassEngine implements ClassRuns {
   constructor(
     readonly learner: Classifier,
     readonly newLabels: NewLabels | undefined,
@@ -39,7 +50,7 @@ export class ClassEngine implements Engine<ConformalClassifier, LabelSets> {
     return new ClassEngine(Classifier.fromState(model), newLabels);
   }
 
-  get model(): "forest" | "softmax" | "forest + softmax" {
+  get model(): ClassModelName {
     const share = this.learner.forestShare;
     return share === 1 ? "forest" : share === 0 ? "softmax" : "forest + softmax";
   }

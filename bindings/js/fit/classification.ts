@@ -7,6 +7,7 @@ import {
   readFields,
   readOptions,
   readShare,
+  refuseOption,
 } from "../base/inputs/fields.js";
 import { readClassLabels } from "../base/inputs/label-order.js";
 import { evenStarts, splitRows } from "../base/inputs/ragged.js";
@@ -16,6 +17,8 @@ import type { PredictOptions } from "../calibration/types.js";
 import { CLASS_SCORE_OPTIONS } from "../classification/class-score.js";
 import { type ClassifierOptions, ConformalClassifier } from "../classification/classifier.js";
 import { CLASSIFIERS, Classifier } from "../learners/classifier.js";
+import type { Report } from "../learners/progress.js";
+import type { Sample } from "../learners/raw-table.js";
 import { FOREST_OPTIONS, readTuning } from "../learners/tuning.js";
 import { LabelSets } from "../sets/label-sets.js";
 import type { Features } from "../tables/cells.js";
@@ -29,11 +32,21 @@ import { planTable } from "../tables/plan.js";
 import { type Recipe, Routed, routedFromVersion1 } from "../tables/routed.js";
 import { Schema } from "../tables/schema.js";
 import { CalibratedModel } from "./calibrated-model.js";
-import { absentLabels, ClassEngine, fitNewLabels } from "./class-engine.js";
+import {
+  absentLabels,
+  ClassEngine,
+  type ClassModelName,
+  type ClassRuns,
+  fitNewLabels,
+} from "./class-engine.js";
+import { CrossClassEngine, refuseWithFolds } from "./cross-class-engine.js";
+import { readFoldCount } from "./fold-count.js";
 
 export interface ClassificationOptions extends FitOptions, ClassifierOptions {
   /** Default "auto": the blend of the two that predicts best. */
   model?: "auto" | "forest" | "softmax";
+  /** Default "split", which holds some rows out to calibrate. */
+  method?: "split";
   /**
    * Whether a set may hold `null`, for any label that the table never had. By default it may if a
    * label occurs only once, unless `classes` lists them all.
@@ -41,10 +54,20 @@ export interface ClassificationOptions extends FitOptions, ClassifierOptions {
   other?: boolean;
 }
 
+export interface CrossClassificationOptions
+  extends Omit<ClassificationOptions, "method" | "delta" | "calibrationShare"> {
+  /** Every row both trains and calibrates. The promise is about 1 - 2 alpha. */
+  method: "cv+";
+  /** Default 5. */
+  folds?: number;
+}
+
 const PASSED_ON = [...LEVEL_OPTIONS, "byClass", "nonEmpty", ...CLASS_SCORE_OPTIONS];
 const OPTIONS = [
   ...PASSED_ON,
   "model",
+  "method",
+  "folds",
   "classes",
   "other",
   "calibrationShare",
@@ -56,43 +79,42 @@ const unite: Unite<LabelSets> = (length, pieces, origin) =>
   LabelSets.union(length, sourcesOfRows(length, pieces), origin);
 
 /** A fitted and calibrated classifier. */
-export class ClassificationModel extends CalibratedModel<
-  ClassEngine,
-  ConformalClassifier,
-  LabelSets
-> {
+export class ClassificationModel<
+  HeldOut = ConformalClassifier<Label | null>,
+> extends CalibratedModel<ClassRuns, ConformalClassifier, LabelSets> {
   /** @internal */
   static readonly kind = "ClassificationModel";
-  /** The calibration of the model's probabilities, for a new row. */
-  readonly calibration: ConformalClassifier<Label | null>;
+  /** The calibration of the model's probabilities, for a new row. "cv+" has none. */
+  readonly calibration: HeldOut;
+  readonly method: "split" | "cv+";
+  readonly #scorer: ConformalClassifier;
 
   /** @internal */
-  constructor(
-    schema: Schema,
-    routed: Routed<ClassEngine, ConformalClassifier>,
-    warnings: Warning[],
-  ) {
+  constructor(schema: Schema, routed: Routed<ClassRuns, ConformalClassifier>, warnings: Warning[]) {
     super(schema, routed, warnings);
-    this.calibration = routed.fresh.calibration as ConformalClassifier;
+    const { engine, calibration } = routed.fresh;
+    this.calibration = calibration as HeldOut;
+    this.method = calibration ? "split" : "cv+";
+    this.#scorer = calibration ?? (engine.ownGauge as ConformalClassifier);
   }
 
   /** @internal */
   static fromState(state: Fields, version: number): ClassificationModel {
     const schema = Schema.fromState(state.schema);
     const warnings = savedWarnings(state.warnings);
-    const routed = Routed.fromState<ClassEngine, ConformalClassifier>(
+    const routed = Routed.fromState<ClassRuns, ConformalClassifier>(
       version === 1 ? routedFromVersion1(state) : state,
-      ClassEngine.fromState,
+      (saved) => (saved.folds ? CrossClassEngine : ClassEngine).fromState(saved),
     );
     return new ClassificationModel(schema, routed, warnings);
   }
 
   get classes(): Label[] {
-    return this.calibration.classes;
+    return this.#scorer.classes;
   }
 
   /** What the fit chose. */
-  get model(): "forest" | "softmax" | "forest + softmax" {
+  get model(): ClassModelName {
     return this.routed.fresh.engine.model;
   }
 
@@ -107,7 +129,7 @@ export class ClassificationModel extends CalibratedModel<
    */
   probabilities(data: { features: Features }): Float64Array[] {
     const table = this.readTable(data);
-    const count = this.calibration.classCount;
+    const count = this.#scorer.classCount;
     const values = this.routed.map(
       table,
       count,
@@ -119,11 +141,9 @@ export class ClassificationModel extends CalibratedModel<
   /** The scores of new rows whose label is known. */
   score(data: TableData & { y: Labels }): Float64Array {
     const [table, { y }] = this.readRows(data);
-    const probabilities = this.routed.fresh.engine.probabilities(
-      table,
-      this.calibration.classCount,
-    );
-    return this.calibration.scoreAnyLabels({ probabilities, y });
+    const { engine } = this.routed.fresh;
+    const probabilities = (engine.scored ?? engine).probabilities(table, this.#scorer.classCount);
+    return this.#scorer.scoreAnyLabels({ probabilities, y });
   }
 }
 
@@ -131,16 +151,30 @@ export class ClassificationModel extends CalibratedModel<
 export function fitClassification(
   data: TableData & { y: Labels },
   options?: ClassificationOptions,
-): ClassificationModel {
+): ClassificationModel;
+/** Fits a classifier without each fold of a table, and calibrates on every row. */
+export function fitClassification(
+  data: TableData & { y: Labels },
+  options: CrossClassificationOptions,
+): ClassificationModel<undefined>;
+export function fitClassification(data: unknown, options?: unknown): ClassificationModel<unknown> {
   const fields = readFields(data, "data", TABLE_FIELDS);
   const settings = readOptions(options, OPTIONS);
   const level = readLevel(settings);
   const model = readChoice(settings.model, "model", CLASSIFIERS);
+  const method = readChoice(settings.method, "method", ["split", "cv+"]);
+  const holdsOut = method === "split";
+  const stray = (holdsOut ? ["folds"] : ["delta", "calibrationShare"]).find(
+    (name) => settings[name] !== undefined,
+  );
+  if (stray) refuseOption(stray, `does not apply to method "${method}"`, settings[stray]);
+  if (!holdsOut) refuseWithFolds(fields);
   const tuning = readTuning(settings);
   const examples = Examples.read(fields, settings, (like) =>
     readClassLabels(fields.y, settings.classes, like),
   );
   const { classes, y } = examples.targets;
+  const folds = holdsOut ? 0 : readFoldCount(settings.folds, y.length);
   const conditions = new TableConditions(fields, examples.table, level);
   const { units } = findStructure(examples);
   const { rare } = fitNewLabels({ y, clusters: units }, classes.length);
@@ -158,21 +192,34 @@ export function fitClassification(
   ConformalClassifier.calibrate({ probabilities: [], y: [] }, passedOn);
   const stranger = `${classes.reduce((longest: string, label) => (`${label}`.length > longest.length ? `${label}` : longest), "")}?`;
 
-  const recipe: Recipe<ClassEngine, ConformalClassifier> = {
-    train(sample, report) {
-      const newLabels = other ? fitNewLabels(sample, classes.length) : undefined;
-      return new ClassEngine(
-        Classifier.fit(sample, classes.length, model, { ...tuning, report }),
-        newLabels,
-      );
-    },
+  const labelsOf = (codes: Float64Array, unknown: Iterable<number>) => {
+    const isNew = new Set(unknown);
+    return Array.from(codes, (code) => (isNew.has(code) ? stranger : classes[code]));
+  };
+  const trainOne = (sample: Sample, report: Report, trees = 0) => {
+    const newLabels = other ? fitNewLabels(sample, classes.length) : undefined;
+    const own = { ...tuning, trees: tuning.trees || trees, report };
+    return new ClassEngine(Classifier.fit(sample, classes.length, model, own), newLabels);
+  };
+  const recipe: Recipe<ClassRuns, ConformalClassifier> = {
+    train: (sample, report) =>
+      holdsOut
+        ? trainOne(sample, report)
+        : CrossClassEngine.fit(sample, report, {
+            folds,
+            seed: tuning.seed,
+            options: passedOn,
+            conditions,
+            trainOne,
+            labelsOf,
+          }),
     calibrate(engine, sample, past) {
       // Had such a row come after the table, its label would have been new.
-      const unknown = new Set(!other ? [] : past ? absentLabels(past, classes.length) : rare);
+      const unknown = !other ? [] : past ? absentLabels(past, classes.length) : rare;
       return ConformalClassifier.calibrate(
         {
           probabilities: engine.probabilities(sample.table, classes.length),
-          y: Array.from(sample.y, (code) => (unknown.has(code) ? stranger : classes[code])),
+          y: labelsOf(sample.y, unknown),
           ...conditions.of(sample.rows),
           clusters: sample.clusters,
         },
@@ -181,7 +228,7 @@ export function fitClassification(
     },
   };
   const share = readShare(settings.calibrationShare, "calibrationShare", 0);
-  const plan = planTable(examples, level, { share, seed: tuning.seed });
+  const plan = planTable(examples, level, { share, holdsOut, seed: tuning.seed });
   return owning((own) => {
     const routed = own(Routed.fit(examples, plan, recipe, tuning.report));
     tuning.report(1);

@@ -15,7 +15,7 @@ import type { RegressionEngine } from "./engine.js";
 export function refuseConditions({ groups, weights }: Fields): void {
   for (const [field, value] of Object.entries({ groups, weights })) {
     if (value !== undefined)
-      refuse(field, 'cannot be used with method "cv+" or "jackknife+"', value);
+      refuse(field, 'cannot be used with method "cv+", "cross-cqr" or "jackknife+"', value);
   }
 }
 

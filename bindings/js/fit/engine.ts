@@ -17,6 +17,7 @@ export const METHODS = [
   "scaled",
   "cqr",
   "cv+",
+  "cross-cqr",
   "jackknife+",
   "distributional",
   "cti",

@@ -42,7 +42,8 @@ import { jackknifeEngine } from "./jackknife-engine.js";
 /** Numbers, which may be written as text. */
 export type NumericTargets = Vector | readonly (number | string)[];
 
-export type IntervalMethod = "split" | "scaled" | "cqr" | "cv+" | "jackknife+" | "distributional";
+export type IntervalMethod =
+  "split" | "scaled" | "cqr" | "cv+" | "cross-cqr" | "jackknife+" | "distributional";
 /** These give sets in pieces. */
 export type RegionMethod = "cti" | "r2c";
 export type RegressionMethod = IntervalMethod | RegionMethod;
@@ -52,7 +53,7 @@ export interface RegressionOptions extends FitOptions, BandOptions {
   model?: "auto" | "forest" | "ridge" | "linear-quantile";
   /** Default "auto": the narrowest of "split", "scaled" and "cqr" on the training rows. */
   method?: "auto" | RegressionMethod;
-  /** For "cv+". Default 5. */
+  /** For "cv+" and "cross-cqr". Default 5. */
   folds?: number;
   /** For "jackknife+": ridge's penalty on numeric features as they are. By default it is tuned. */
   penalty?: number;
@@ -69,7 +70,8 @@ const METHOD_OPTIONS = ["delta", "sides", "calibrationShare", "folds", "penalty"
 function engineFor(method: Method): EngineKind {
   if (method === "distributional" || method === "cti" || method === "r2c")
     return densityEngine(method);
-  return method === "cv+" ? cvEngine : method === "jackknife+" ? jackknifeEngine : bandEngine;
+  if (method === "cv+" || method === "cross-cqr") return cvEngine;
+  return method === "jackknife+" ? jackknifeEngine : bandEngine;
 }
 
 const unite: Unite<AnySets> = (length, pieces, origin) =>
@@ -88,7 +90,7 @@ export class RegressionModel<Result = Intervals> extends CalibratedModel<
   /** What the fit chose, such as "forest" or "ridge + forest". */
   readonly model: string;
   readonly method: RegressionMethod;
-  /** The held-out rows' scores and threshold, for a new row. "cv+" and "jackknife+" have none. */
+  /** The held-out rows' scores and threshold, for a new row. Cross-conformal methods have none. */
   readonly calibration: Calibrated | undefined;
 
   /** @internal */

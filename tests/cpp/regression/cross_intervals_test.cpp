@@ -35,8 +35,9 @@ TEST(CrossConformal, SelectsWhatSortingDoes) {
     double lower = 0;
     double upper = 0;
     std::uint8_t empty = 0;
-    crossConformalIntervals({residuals, starts, {}, 1}, {predictions.data(), 1, predictions.size()},
-                            0.2, {}, {{&lower, 1}, {&upper, 1}, {&empty, 1}});
+    const Matrix<const double> row{predictions.data(), 1, predictions.size()};
+    crossConformalIntervals({residuals, starts, {}, 1}, {row, row}, 0.2, {},
+                            {{&lower, 1}, {&upper, 1}, {&empty, 1}});
     ASSERT_EQ(upper, sums[conformalRank(residuals.size(), {0.2}) - 1]);
   }
 }
