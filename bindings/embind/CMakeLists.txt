@@ -6,7 +6,7 @@ target_compile_definitions(coverset PRIVATE COVERSET_NO_MESSAGES COVERSET_ONE_TH
 set_target_properties(coverset PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
-add_library(units OBJECT ${sources})
+add_library(units OBJECT ${sources} failures.cpp)
 target_link_libraries(units PUBLIC coverset::coverset)
 target_include_directories(units PUBLIC .)
 target_compile_definitions(units PUBLIC EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)
@@ -35,11 +35,15 @@ set(link_options
 set(libraries ${CMAKE_CURRENT_SOURCE_DIR}/library.js ${CMAKE_CURRENT_SOURCE_DIR}/lean.js)
 list(TRANSFORM libraries PREPEND --js-library= OUTPUT_VARIABLE library_options)
 
+# failures.cpp comes before libc++abi. Wrapping leaves undefined what it cannot serve.
+set(own_failures -Wl,--allow-multiple-definition,--wrap=_Unwind_CallPersonality,--wrap=__cxa_rethrow)
+
 function(link_module name suffix input)
   add_executable(${name} EXCLUDE_FROM_ALL)
   # lean.js replaces parts of Embind's library, so it comes after it.
   target_link_libraries(${name} PRIVATE ${input} -lembind ${library_options})
-  target_link_options(${name} PRIVATE ${link_options} ${ARGN} -Wl,--no-demangle,--Map=${name}.map)
+  target_link_options(${name} PRIVATE ${link_options} ${own_failures} ${ARGN}
+    -Wl,--no-demangle,--Map=${name}.map)
   set_target_properties(${name} PROPERTIES SUFFIX ${suffix} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     LINKER_LANGUAGE CXX LINK_DEPENDS "${libraries}")
 endfunction()

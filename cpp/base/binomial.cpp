@@ -36,6 +36,28 @@ double binomialCdf(double k, double n, double p) {
   return 1 - binomialMass(k + 1, n, p) * lowerTailRatio(n - k - 1, n, p / (1 - p));
 }
 
+double binomialQuantile(double tail, double n, double p) {
+  // Masses are relative to the mode's, which is large so that the least tail does not underflow.
+  constexpr double kAtMode = 0x1p600;
+  const double odds = p / (1 - p);
+  const double mode = std::min(std::floor((n + 1) * p), n);
+  double total = kAtMode;
+  double mass = kAtMode;
+  for (double k = mode; k < n && mass > total * 1e-18; ++k) {
+    total += mass *= (n - k) * odds / (k + 1);
+  }
+  double k = mode;
+  for (mass = kAtMode; k > 0 && mass > total * 1e-18 * tail; --k) {
+    total += mass *= k / ((n - k + 1) * odds);
+  }
+  // The margin lets an exact tie count, as at a half.
+  const double most = total * tail * (1 + 1e-13);
+  for (double below = mass; k < n && below <= most; ++k) {
+    below += mass *= (n - k) * odds / (k + 1);
+  }
+  return k - 1;
+}
+
 double binomialUpperBound(double k, double n, double tail) {
   if (k >= n) return 1;
   double low = 0;

@@ -14,6 +14,10 @@ namespace coverset {
 double binomialMass(double k, double n, double p);
 double binomialCdf(double k, double n, double p);
 
+// The largest k with P(X <= k) <= tail, or -1, for p and tail inside (0, 1). It is in O(sqrt n) and
+// takes no logarithm, whose tables every app would download. binomialQuantile(0.5, 3, 0.5) = 1.
+double binomialQuantile(double tail, double n, double p);
+
 // The p at which P(X <= k) falls to `tail`: the Clopper-Pearson upper bound. It is 1 at k = n.
 double binomialUpperBound(double k, double n, double tail);
 

@@ -9,11 +9,13 @@
 namespace coverset {
 namespace {
 
-// Whether the threshold may have `spare` of the n scores above it.
-bool allows(double spare, double n, Level level) {
+// The most of n scores that may lie above the threshold, or -1 if it must be infinite.
+double mostAbove(double n, Level level) {
+  if (level.delta > 0) return binomialQuantile(level.delta, n, level.alpha);
+  double spare = std::min(std::floor((n + 1) * level.alpha), n - 1);
   // A quotient rounds to the same double as the decimal that it equals. A product need not.
-  if (level.delta == 0) return (spare + 1) / (n + 1) <= level.alpha;
-  return binomialCdf(spare, n, level.alpha) <= level.delta;
+  for (int step = 0; step < 2 && (spare + 1) / (n + 1) > level.alpha; ++step) --spare;
+  return spare;
 }
 
 }  // namespace
@@ -31,27 +33,21 @@ std::size_t conformalRank(std::size_t n, Level level) {
   if (level.alpha <= 0) return n + 1;
   if (level.alpha >= 1) return 0;
   const double count = n;
-  // The most scores that may lie above the threshold is in [allowed, refused).
-  double allowed = -1;
-  double refused = count;
-  if (level.delta == 0) {
-    const double estimate = std::floor((count + 1) * level.alpha) - 1;
-    allowed = std::max(allowed, estimate - 1);
-    refused = std::min(refused, estimate + 2);
-  }
-  while (refused - allowed > 1) {
-    const double middle = std::floor((allowed + refused) / 2);
-    (allows(middle, count, level) ? allowed : refused) = middle;
-  }
-  return static_cast<std::size_t>(count - allowed);
+  return static_cast<std::size_t>(count - mostAbove(count, level));
 }
 
 double pointsNeeded(Level level) {
-  const double estimate =
-      level.delta == 0 ? 1 / level.alpha - 1 : std::log(level.delta) / std::log1p(-level.alpha);
-  double n = std::max(1.0, std::floor(estimate) - 1);
-  for (int step = 0; step < 3 && !allows(0, n, level); ++step) ++n;
-  return n;
+  if (level.delta == 0) {
+    double n = std::max(1.0, std::floor(1 / level.alpha) - 2);
+    for (int step = 0; step < 3 && mostAbove(n, level) < 0; ++step) ++n;
+    return n;
+  }
+  double enough = 1;
+  while (enough < kInfinity && mostAbove(enough, level) < 0) enough *= 2;
+  for (double step = enough / 4; step >= 1 && enough - step < enough; step /= 2) {
+    if (mostAbove(enough - step, level) >= 0) enough -= step;
+  }
+  return enough;
 }
 
 }  // namespace coverset

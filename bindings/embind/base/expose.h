@@ -57,7 +57,6 @@ struct Guard {
         return std::invoke(kFunction, Parameter<Parameters>::from(wires)...);
       }
     } catch (...) {
-      recordFailure();
       return Returned();
     }
   }

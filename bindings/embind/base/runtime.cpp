@@ -1,4 +1,4 @@
-// Memory, failures and the types that every unit uses. It is bound when the module starts.
+// Memory and the types that every unit uses. It is bound when the module starts.
 #include <emscripten/emmalloc.h>
 #include <malloc.h>
 
@@ -8,8 +8,6 @@
 #include "base/script_archive.h"
 #include "coverset/base/error.h"
 
-extern "C" bool coverset_free_cache();
-
 // libc++abi's own would link printf, for a message that has nowhere to go.
 extern "C" [[noreturn]] void abort_message(const char* /*format*/, ...) { __builtin_trap(); }
 
@@ -17,8 +15,8 @@ extern "C" [[noreturn]] void abort_message(const char* /*format*/, ...) { __buil
 extern "C" int siprintf(char* text, const char* /*format*/, ...) { return *text = 0; }
 
 // Keeps each block, with its 8 bytes of header, on a step of 16. That suits vector loads, and
-// emmalloc would otherwise align an exception by growing the block before it for good, which looks
-// like a leak.
+// emmalloc would otherwise align a block by growing the one before it for good, which looks like a
+// leak.
 extern "C" void* malloc(std::size_t size) {
   constexpr std::size_t kStep = 16;
   constexpr std::size_t kHeaderBytes = 8;
@@ -28,26 +26,6 @@ extern "C" void* malloc(std::size_t size) {
 
 namespace coverset::embind {
 namespace {
-
-// As bindings/js/base/module.ts reads it. The code is null until something fails.
-struct Failure {
-  const char* code;
-  const char* field;
-  const char* rule;
-  std::ptrdiff_t row;
-  std::ptrdiff_t column;
-  std::int32_t hasValue;
-  double value;
-};
-
-Failure failure;
-
-std::uintptr_t failureAddress() { return reinterpret_cast<std::uintptr_t>(&failure); }
-
-// `new` calls this when it fails, and tries again if it returns.
-void onShortOfMemory() {
-  if (!coverset_free_cache()) throw std::bad_alloc();
-}
 
 std::uintptr_t allocate(double bytes) {
   if (!(bytes < 0x1p31)) throw std::bad_alloc();
@@ -91,28 +69,7 @@ void* takeAllocation(Block& block) {
   return std::exchange(block.data, nullptr);
 }
 
-void recordFailure() noexcept {
-  try {
-    throw;
-  } catch (const InputError& error) {
-    failure = {error.code,
-               error.field,
-               error.rule,
-               error.row,
-               error.column,
-               error.value.has_value(),
-               error.value.value_or(0)};
-  } catch (const std::bad_alloc&) {
-    failure.code = "out-of-memory";
-  } catch (const std::length_error&) {
-    failure.code = "out-of-memory";
-  } catch (...) {
-    failure.code = "internal";
-  }
-}
-
 COVERSET_UNIT(base_runtime) {
-  std::set_new_handler(onShortOfMemory);
   registerElement<std::uint8_t>("Block<Uint8Array>", "Uint8Array");
   registerElement<std::int32_t>("Block<Int32Array>", "Int32Array");
   registerElement<float>("Block<Float32Array>", "Float32Array");

@@ -29,8 +29,8 @@ struct Block {
 // Null gives an empty block. Throws if the block holds another kind of element.
 Block& checkedBlock(Block* block, Element element);
 
-// Writes the exception being handled where JavaScript looks after every call.
-void recordFailure() noexcept;
+// Where a throw leaves its account, and JavaScript looks after every call.
+std::uintptr_t failureAddress();
 
 // An address that TypeScript knows by the name that it is registered with.
 template <class Tag>

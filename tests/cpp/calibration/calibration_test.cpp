@@ -43,6 +43,10 @@ TEST(Rank, WithDeltaFollowsTheBetaLaw) {
   EXPECT_EQ(conformalRank(100, {0.1, 0.05}), 96U);
   EXPECT_EQ(conformalRank(1000, {0.1, 0.05}), 916U);
   EXPECT_EQ(conformalRank(1000000, {0.1, 0.05}), 900494U);
+  // Exact ties, and SciPy's value where the next rank misses by only 1.3e-10.
+  for (const std::size_t n : {1, 9, 11, 19, 399})
+    EXPECT_EQ(conformalRank(n, {0.5, 0.5}), n / 2 + 1);
+  EXPECT_EQ(conformalRank(706488, {0.2, 0.5}), 565192U);
 }
 
 TEST(Binomial, TailsAndBounds) {
