@@ -1,0 +1,34 @@
+// How large a series' errors are at each step, judged from some of its backtests.
+//
+// One backtest of a wandering series is close to a single draw, but the changes of its error from
+// step to step are many. So the scale is mostly their size when there is one backtest, and moves
+// towards each step's own error as there are more.
+#pragma once
+
+#include "coverset/forecasts/backtests.h"
+
+namespace coverset {
+
+class ErrorScale {
+ public:
+  ErrorScale(Matrix<const double> predictions, Matrix<const double> y);
+
+  // Whether the row has enough outcomes to give a scale: half of those of the fullest row.
+  [[nodiscard]] bool usable(std::size_t row) const { return sizes_[row] >= 0; }
+  // The median size of the rows that have errors, or 1.
+  [[nodiscard]] double typical() const;
+  // From these usable rows. It is 0 at every step if they have no errors.
+  void estimate(Indices rows, Output scales) const;
+
+ private:
+  Matrix<const double> predictions_;
+  Matrix<const double> y_;
+  std::vector<double> sizes_;
+};
+
+// Fits a series' scales to one forecast: larger where a positive forecast is larger. Without a
+// scale (`own` is false) it takes the forecast's size. Returns whether the history was flat, in
+// which case it takes that size too, or `typical` for a forecast of zeros.
+bool fitScales(Values predictions, bool own, double typical, Output scales);
+
+}  // namespace coverset
