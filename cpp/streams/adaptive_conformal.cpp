@@ -26,10 +26,23 @@ constexpr std::array<FeedRules, 4> kFeedRules{{
 
 const FeedRules& rulesOf(Feed feed) { return kFeedRules[static_cast<std::size_t>(feed)]; }
 
-Feed feedOf(const BandHistory& past) { return past.points ? Feed::kPredictions : Feed::kBands; }
+Feed feedOf(bool points) { return points ? Feed::kPredictions : Feed::kBands; }
 
 void requireFiniteStep(const char* field, double value) {
   if (!std::isfinite(value)) refuse(field, "must be a finite number", value);
+}
+
+void requireRoomForSets(Matrix<const double> probabilities, Flags bits, Output keys) {
+  const std::size_t candidates = probabilities.flat().size();
+  requireLength("the bits", bits.size(), (candidates + 7) / 8);
+  requireLength("the keys", keys.size(), candidates + simd::kSpareKeys);
+}
+
+std::size_t writeSets(const ClassScore& score, Matrix<const double> probabilities,
+                      Values thresholds, Flags bits, Output keys) {
+  if (probabilities.flat().empty()) return 0;
+  return classSets(score, probabilities, {thresholds.data(), probabilities.rows, 1}, {}, bits,
+                   keys);
 }
 
 }  // namespace
@@ -47,13 +60,6 @@ AdaptiveConformal::AdaptiveConformal(const TrackerSettings& settings, TrackedCla
   classes_.score.check();
   classes_.score.topClass = TopClass::kScoresLeast;
   classes_.score.byTail = true;
-}
-
-TrackerShortfall AdaptiveConformal::shortfall() const {
-  const double needed = tracker_.scoresNeeded();
-  const double window = tracker_.settings().window;
-  const bool narrow = window < needed && settings_.method != TrackerMethod::kAuto;
-  return {needed, window, narrow, !narrow && status().seen < std::min(needed, window)};
 }
 
 void AdaptiveConformal::requireFeed(Feed feed) const {
@@ -77,35 +83,72 @@ Issued AdaptiveConformal::latest() {
   return {status().issued, static_cast<double>(tracker_.stamp(status().issued))};
 }
 
-IssuedInterval AdaptiveConformal::issueBand(Feed feed, double lower, double upper, double scale) {
+IssuedInterval AdaptiveConformal::issueBand(Feed feed, double lower, double upper, double scale,
+                                            StreamKey key) {
   requireFiniteStep("scale", scale);
   if (scale <= 0) refuse("scale", "must be above 0", scale);
   requireFeed(feed);
-  double low = 0;
-  double high = 0;
-  std::uint8_t empty = 0;
-  tracker_.predictBand({{&lower, 1}, {&upper, 1}, {&scale, 1}},
-                       {{&low, 1}, {&high, 1}, {&empty, 1}});
+  // Only the first levels() are written or read.
+  std::array<double, kMostLevels> low;
+  std::array<double, kMostLevels> high;
+  std::array<std::uint8_t, kMostLevels> empty;
+  const std::size_t count = levels();
+  const double stamp =
+      tracker_.predictBands({{&lower, 1}, {&upper, 1}, {&scale, 1}}, key, false,
+                            {{low.data(), count}, {high.data(), count}, {empty.data(), count}});
   feed_ = feed;
-  return {latest(), low, high, empty != 0};
+  return {{status().issued, stamp}, low[0], high[0], empty[0] != 0};
 }
 
-IssuedInterval AdaptiveConformal::predict(double prediction, double scale) {
+IssuedInterval AdaptiveConformal::predict(double prediction, double scale, StreamKey key) {
   requireFiniteStep("prediction", prediction);
-  return issueBand(Feed::kPredictions, prediction, prediction, scale);
+  return issueBand(Feed::kPredictions, prediction, prediction, scale, key);
 }
 
-IssuedInterval AdaptiveConformal::predictBand(double lower, double upper, double scale) {
+IssuedInterval AdaptiveConformal::predictBand(double lower, double upper, double scale,
+                                              StreamKey key) {
   requireFiniteStep("lower", lower);
   requireFiniteStep("upper", upper);
-  return issueBand(Feed::kBands, lower, upper, scale);
+  return issueBand(Feed::kBands, lower, upper, scale, key);
 }
 
-IssuedThreshold AdaptiveConformal::predictThreshold() {
+Issued AdaptiveConformal::predictPathInto(const Path& path, std::int32_t series, std::int32_t step,
+                                          const IntervalsOut& out) {
+  const auto& [lower, upper, scales] = path.bands;
+  const char* field = path.points ? "prediction" : "lower";
+  if (step != 0) requireLength(field, lower.size(), 1);
+  requireLength("upper", upper.size(), lower.size());
+  if (given(scales)) requireLength("scale", scales.size(), lower.size());
+  out.requireRows(levels() * lower.size());
+  requireFinite(field, lower);
+  requireFinite("upper", upper);
+  requirePositive("scale", scales);
+  const Feed feed = feedOf(path.points);
+  requireFeed(feed);
+  const double id = status().issued + 1;
+  const double stamp =
+      tracker_.predictBands(path.bands, {series, step != 0 ? step : 1}, step == 0, out);
+  feed_ = feed;
+  return {id, stamp};
+}
+
+IssuedPath AdaptiveConformal::predictPath(const Path& path, std::int32_t series,
+                                          std::int32_t step) {
+  Intervals intervals(levels() * path.bands.lower.size());
+  const Issued issued = predictPathInto(path, series, step, intervals.out());
+  return {issued, std::move(intervals)};
+}
+
+IssuedThreshold AdaptiveConformal::predictThreshold(StreamKey key) {
   requireFeed(Feed::kScores);
-  const double threshold = tracker_.predictScore();
+  const double threshold = tracker_.predictScore({}, key);
   feed_ = Feed::kScores;
   return {latest(), threshold};
+}
+
+double AdaptiveConformal::latestThreshold(std::size_t level) const {
+  if (level >= levels()) refuse("level", "must be the place of an alpha", level);
+  return tracker_.threshold(level);
 }
 
 // Always in doubles, so that a row scores the same in every call, whatever its precision.
@@ -131,49 +174,85 @@ Matrix<const double> AdaptiveConformal::probabilitiesOf(const ClassHistory& past
   return probabilities;
 }
 
-IssuedLabels AdaptiveConformal::predictLabels(const ClassRows& row) {
+IssuedLabels AdaptiveConformal::predictLabels(const ClassRows& row, StreamKey key) {
   if (row.rows() != 1) refuseAs("shape-mismatch", "data", "must be one row", row.rows());
   Array<double> room;
   const Matrix<const double> probabilities = probabilitiesOf(row, room);
   Array<double> scores(row.columns());
   classScores(classes_.score, probabilities, {scores.data(), 1, scores.size()});
   awaited_.reserve();
-  const double threshold = tracker_.predictScore(scores);
+  tracker_.predictScore(scores, key);
   feed_ = Feed::kClasses;
   columns_ = row.columns();
   awaited_.add(status().issued, std::move(scores));
   awaited_.remove(tracker_.pending().lastDropped());
-  const LabelSets set =
-      LabelSets::written<double>(LabelSets::evenStarts(1, columns_), [&](Flags bits, Output keys) {
-        return classSets(classes_.score, probabilities, {&threshold, 1, 1}, {}, bits, keys);
-      });
-  return {latest(), {set.at(0).begin(), set.at(0).end()}};
+  IssuedLabels issued{latest(), {}, std::vector<std::int32_t>(levels())};
+  for (std::size_t level = 0; level < levels(); ++level) {
+    const double threshold = tracker_.threshold(level);
+    const LabelSets set = LabelSets::written<double>(
+        LabelSets::evenStarts(1, columns_), [&](Flags bits, Output keys) {
+          return classSets(classes_.score, probabilities, {&threshold, 1, 1}, {}, bits, keys);
+        });
+    for (const std::int32_t column : set.at(0)) issued.columns.push_back(column);
+    issued.ends[level] = static_cast<std::int32_t>(issued.columns.size());
+  }
+  return issued;
 }
 
-void AdaptiveConformal::requireOwn(Issued issued) {
-  if (issued.stamp != Issued::kUnstamped) tracker_.requireStamp(issued.id, issued.stamp);
+double AdaptiveConformal::ownId(Issued issued, std::size_t step) {
+  const double id = step > 0 || tracker_.many() ? tracker_.idOf(issued.id, step) : issued.id;
+  if (issued.stamp != Issued::kUnstamped) tracker_.requireStamp(id, issued.stamp);
+  return id;
 }
 
-bool AdaptiveConformal::update(Issued issued, double outcome) {
+LevelMask AdaptiveConformal::updateStep(Issued issued, std::size_t step, double outcome) {
   requireFiniteStep(feed_ == Feed::kScores ? "score" : "y", outcome);
-  requireOwn(issued);
-  if (feed_ == Feed::kScores) return tracker_.updateScore(issued.id, outcome);
-  if (feed_ != Feed::kClasses) return tracker_.updateBand(issued.id, outcome);
+  const double id = ownId(issued, step);
+  if (feed_ == Feed::kScores) return tracker_.updateScore(id, outcome);
+  if (feed_ != Feed::kClasses) return tracker_.updateBand(id, outcome);
   if (!(outcome >= 0 && outcome < columns_ && outcome == std::floor(outcome))) {
     refuse("y", "must be the column of a class", outcome);
   }
   // An id that awaits nothing has no scores, and the tracker says why.
-  const Values scores = awaited_.find(issued.id);
+  const Values scores = awaited_.find(id);
   const double score = scores.empty() ? std::nan("") : scores[static_cast<std::size_t>(outcome)];
-  const bool covered = tracker_.updateScore(issued.id, score);
-  awaited_.remove(issued.id);
+  const LevelMask covered = tracker_.updateScore(id, score);
+  awaited_.remove(id);
   return covered;
 }
 
-void AdaptiveConformal::forget(Issued issued) {
-  requireOwn(issued);
-  tracker_.forget(issued.id);
-  awaited_.remove(issued.id);
+std::vector<LevelMask> AdaptiveConformal::updatePath(Issued issued, Values y) {
+  std::vector<LevelMask> covered(y.size());
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    if (std::isnan(y[i])) continue;
+    const double id = ownId(issued, i + 1);
+    try {
+      tracker_.requireOutcome(id, y[i]);
+    } catch (const InputError& error) {
+      refuse(error.field, error.rule, y[i], i);
+    }
+  }
+  for (std::size_t i = 0; i < y.size(); ++i) {
+    covered[i] = std::isnan(y[i]) ? -1 : tracker_.updateBand(issued.id + i, y[i]);
+  }
+  return covered;
+}
+
+void AdaptiveConformal::forget(Issued issued, std::size_t step) {
+  bool path = false;
+  for (std::size_t each = 1; step == 0 && each <= horizon(); ++each) {
+    if (!tracker_.awaitsStep(issued.id, each)) continue;
+    tracker_.forget(ownId(issued, each));
+    path = true;
+  }
+  if (path) return;
+  const double id = ownId(issued, step);
+  tracker_.forget(id);
+  awaited_.remove(id);
+}
+
+void AdaptiveConformal::drop(std::int32_t series) {
+  for (const double id : tracker_.drop(series)) awaited_.remove(id);
 }
 
 void AdaptiveConformal::requireShape(const BandHistory& past) const {
@@ -181,44 +260,49 @@ void AdaptiveConformal::requireShape(const BandHistory& past) const {
   requireLength("upper", upper.size(), lower.size());
   if (given(scales)) requireLength("scales", scales.size(), lower.size());
   requireLength("y", past.y.size(), lower.size());
-  requireFeed(feedOf(past));
+  requireFeed(feedOf(past.points));
 }
 
 void AdaptiveConformal::check(const BandHistory& past) const {
   requireShape(past);
-  tracker_.requireRows(past.bands, past.y);
+  tracker_.scoresOf(past.bands, past.y, past.streams);
+  tracker_.requireStreams(past.streams, past.y.size());
 }
 
 void AdaptiveConformal::check(const ClassHistory& past) const {
   Array<double> room;
   probabilitiesOf(past, room);
+  tracker_.requireStreams(past.streams, past.y.size());
 }
 
-void AdaptiveConformal::check(Values scores) const {
+void AdaptiveConformal::check(Values scores, const RowStreams& streams) const {
   requireFeed(Feed::kScores);
   requireTrackable(scores);
+  tracker_.requireStreams(streams, scores.size());
 }
 
 // In all three, empty outputs make it a warm start.
 void AdaptiveConformal::learn(const BandHistory& past, const IntervalsOut& out) {
   requireShape(past);
   if (past.y.empty()) return;
-  tracker_.replayBands(past.bands, past.y, out);
-  feed_ = feedOf(past);
+  tracker_.replayBands(past.bands, past.y, past.streams, out);
+  feed_ = feedOf(past.points);
 }
 
-void AdaptiveConformal::learn(Matrix<const double> probabilities, Indices y, Output thresholds) {
-  if (y.empty()) return;
-  Array<double> scores(y.size());
-  labelScores(classes_.score, probabilities, y, scores);
-  learn(Feed::kClasses, scores, thresholds);
+void AdaptiveConformal::learn(Matrix<const double> probabilities, const ClassHistory& past,
+                              Output thresholds) {
+  if (past.y.empty()) return;
+  Array<double> scores(past.y.size());
+  labelScores(classes_.score, probabilities, past.y, scores);
+  learn(Feed::kClasses, scores, past.streams, thresholds);
   columns_ = probabilities.columns;
 }
 
-void AdaptiveConformal::learn(Feed feed, Values scores, Output thresholds) {
+void AdaptiveConformal::learn(Feed feed, Values scores, const RowStreams& streams,
+                              Output thresholds) {
   requireFeed(feed);
   if (scores.empty()) return;
-  tracker_.replayScores(scores, thresholds);
+  tracker_.replayScores(scores, streams, thresholds);
   feed_ = feed;
 }
 
@@ -226,49 +310,69 @@ void AdaptiveConformal::warmStart(const BandHistory& past) { learn(past, {}); }
 
 void AdaptiveConformal::warmStart(const ClassHistory& past) {
   Array<double> room;
-  learn(probabilitiesOf(past, room), past.y, {});
+  learn(probabilitiesOf(past, room), past, {});
 }
 
-void AdaptiveConformal::warmStart(Values scores) { learn(Feed::kScores, scores, {}); }
+void AdaptiveConformal::warmStart(Values scores, const RowStreams& streams) {
+  learn(Feed::kScores, scores, streams, {});
+}
 
 void AdaptiveConformal::replayInto(const BandHistory& past, const IntervalsOut& out) {
-  out.requireRows(past.y.size());
+  out.requireRows(levels() * past.y.size());
   learn(past, out);
 }
 
-std::size_t AdaptiveConformal::replayInto(const ClassHistory& past, Flags bits, Output keys) {
+std::size_t AdaptiveConformal::replayInto(const ClassHistory& past, Flags bits, Output keys,
+                                          Output thresholds) {
   Array<double> room;
   const Matrix<const double> probabilities = probabilitiesOf(past, room);
-  const std::size_t candidates = probabilities.flat().size();
-  requireLength("the bits", bits.size(), (candidates + 7) / 8);
-  requireLength("the keys", keys.size(), candidates + simd::kSpareKeys);
-  if (candidates == 0) return 0;
-  Array<double> thresholds(past.y.size());
-  learn(probabilities, past.y, thresholds);
-  return classSets(classes_.score, probabilities, {thresholds.data(), thresholds.size(), 1}, {},
-                   bits, keys);
+  requireRoomForSets(probabilities, bits, keys);
+  Array<double> own(thresholds.empty() ? levels() * past.y.size() : 0);
+  if (thresholds.empty()) thresholds = own;
+  requireLength("the thresholds", thresholds.size(), levels() * past.y.size());
+  learn(probabilities, past, thresholds);
+  return writeSets(classes_.score, probabilities, thresholds, bits, keys);
 }
 
-void AdaptiveConformal::replayInto(Values scores, Output thresholds) {
-  requireLength("the thresholds", thresholds.size(), scores.size());
-  learn(Feed::kScores, scores, thresholds);
+std::size_t AdaptiveConformal::labelSetsInto(const ClassRows& rows, Values thresholds, Flags bits,
+                                             Output keys) const {
+  Array<double> room;
+  const Matrix<const double> probabilities = probabilitiesOf(rows, room);
+  requireRoomForSets(probabilities, bits, keys);
+  requireLength("the thresholds", thresholds.size(), probabilities.rows);
+  return writeSets(classes_.score, probabilities, thresholds, bits, keys);
+}
+
+void AdaptiveConformal::replayInto(Values scores, Output thresholds, const RowStreams& streams) {
+  requireLength("the thresholds", thresholds.size(), levels() * scores.size());
+  learn(Feed::kScores, scores, streams, thresholds);
 }
 
 Intervals AdaptiveConformal::replay(const BandHistory& past) {
-  Intervals intervals(past.y.size());
+  Intervals intervals(levels() * past.y.size());
   replayInto(past, intervals.out());
   return intervals;
 }
 
 LabelSets AdaptiveConformal::replay(const ClassHistory& past) {
+  Array<double> room;
+  const Matrix<const double> probabilities = probabilitiesOf(past, room);
+  Array<double> thresholds(levels() * probabilities.rows);
+  std::vector<double> repeated;
+  for (std::size_t level = 0; level < levels(); ++level) {
+    repeated.insert(repeated.end(), probabilities.flat().begin(), probabilities.flat().end());
+  }
+  const Matrix<const double> rows{repeated.data(), thresholds.size(), probabilities.columns};
   return LabelSets::written<double>(
-      LabelSets::evenStarts(past.rows.rows(), past.rows.columns()),
-      [&](Flags bits, Output keys) { return replayInto(past, bits, keys); });
+      LabelSets::evenStarts(rows.rows, rows.columns), [&](Flags bits, Output keys) {
+        learn(probabilities, past, thresholds);
+        return writeSets(classes_.score, rows, thresholds, bits, keys);
+      });
 }
 
-std::vector<double> AdaptiveConformal::replay(Values scores) {
-  std::vector<double> thresholds(scores.size());
-  replayInto(scores, thresholds);
+std::vector<double> AdaptiveConformal::replay(Values scores, const RowStreams& streams) {
+  std::vector<double> thresholds(levels() * scores.size());
+  replayInto(scores, thresholds, streams);
   return thresholds;
 }
 
@@ -296,7 +400,9 @@ void AdaptiveConformal::state(Archive& archive) {
     feed_ = feed;
   }
   if (feed == Feed::kClasses) archive.nested("labels", [&] { labelState(archive); });
-  packed<double>(archive, "numbers", [&](Archive& part) { tracker_.state(part); });
+  const bool many = archive.has("series", tracker_.many());
+  if (many) archive.field("series", seriesNames_);
+  packed<double>(archive, "numbers", [&](Archive& part) { tracker_.state(part, many); });
   archive.require(awaited_.lastId() <= status().issued, "awaited");
 }
 

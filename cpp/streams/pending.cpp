@@ -4,7 +4,15 @@
 
 namespace coverset {
 
+void Pending::reserve(std::size_t records) {
+  const std::size_t used = slots_.size();
+  if (used + records * stride_ <= slots_.capacity()) return;
+  slots_.resize(used + records * stride_);
+  slots_.resize(used);
+}
+
 double* Pending::add(double id) {
+  lastDropped_ = 0;
   if (size_ == capacity_) {
     while (slots_[oldest_ + 1] == 0) oldest_ += stride_;
     lastDropped_ = slots_[oldest_];
@@ -27,6 +35,14 @@ double* Pending::find(double id) {
   }
   double* slot = &slots_[first * stride_];
   return slot[0] == id && slot[1] != 0 ? slot + kHeader : nullptr;
+}
+
+std::vector<double> Pending::idsWith(double first) const {
+  std::vector<double> ids;
+  for (std::size_t slot = oldest_; slot < slots_.size(); slot += stride_) {
+    if (slots_[slot + 1] != 0 && slots_[slot + kHeader] == first) ids.push_back(slots_[slot]);
+  }
+  return ids;
 }
 
 void Pending::remove(double* record) {
@@ -54,9 +70,9 @@ void Pending::state(Archive& archive, double lastId) {
     live.compact();
     return archive(live.slots_);
   }
-  numberList(archive, slots_, capacity_ * stride_, kInfinity);
-  archive.require(slots_.size() % stride_ == 0);
+  numberList(archive, slots_, slots_.max_size(), kInfinity);
   size_ = slots_.size() / stride_;
+  archive.require(slots_.size() % stride_ == 0 && size_ <= capacity_);
   double previous = 0;
   for (std::size_t slot = 0; slot < slots_.size(); slot += stride_) {
     archive.require(slots_[slot] > previous && slots_[slot] <= lastId && slots_[slot + 1] == 1);

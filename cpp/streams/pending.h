@@ -15,13 +15,19 @@ class Pending {
   [[nodiscard]] std::size_t size() const { return size_; }
   // How many records were dropped to stay within the capacity.
   [[nodiscard]] double dropped() const { return dropped_; }
-  // The id of the latest of them since construction, or 0.
+  // The id that the latest `add` dropped, or 0.
   [[nodiscard]] double lastDropped() const { return lastDropped_; }
 
+  // Must not go below size().
+  void setCapacity(std::size_t capacity) { capacity_ = capacity; }
+  // Makes room, so that as many calls of `add` cannot fail.
+  void reserve(std::size_t records);
   // A record for the caller to fill. Ids must rise. Drops the oldest record when full.
   double* add(double id);
   // Null if there is none. Valid until the next change.
   [[nodiscard]] double* find(double id);
+  // The ids of the records that start with this number.
+  [[nodiscard]] std::vector<double> idsWith(double first) const;
   // Takes what find() returned.
   void remove(double* record);
 

@@ -4,20 +4,16 @@
 #include <array>
 #include <cmath>
 
-#include "coverset/base/error.h"
-#include "coverset/base/random.h"
 #include "coverset/calibration/rank.h"
 #include "coverset/streams/score_window.h"
 
 namespace coverset {
 namespace {
 
-// A pending record is the band's lower end, upper end and scale, and then a ticket for each rule.
-constexpr std::size_t kBandLength = 3;
-constexpr std::size_t kMostRules = 2;
-using Tickets = std::array<double, kMostRules * Rule::kLongestTicket>;
+// As far as the default maxPending grows.
+constexpr std::size_t kMostPending = 5'000'000;
 
-TrackerSettings completed(TrackerSettings settings) {
+const TrackerSettings& checked(const TrackerSettings& settings) {
   requireLevel({settings.alpha});
   if (!(settings.gamma >= 0 && settings.gamma <= kLargestScore)) {
     refuse("gamma", "must be above 0 and at most 1e300", settings.gamma);
@@ -34,34 +30,12 @@ TrackerSettings completed(TrackerSettings settings) {
   if (settings.maxPending < 1 || settings.maxPending > kLargestWindow) {
     refuseOption("maxPending", "must be from 1 to 1000000", settings.maxPending);
   }
-  if (settings.window == 0) {
-    // Enough for about ten scores beyond the quantile. PID needs only the window's range.
-    const bool pid = settings.method == TrackerMethod::kPid;
-    const double needed =
-        std::ceil((pid ? 1 : 10) * settings.shape.scored().size() / settings.alpha);
-    settings.window = std::clamp<double>(needed, pid ? 100 : 500, kLargestWindow);
-  }
   return settings;
 }
 
-std::vector<std::unique_ptr<Rule>> makeRules(const TrackerSettings& settings) {
-  constexpr std::array kMakers{expertRule, aciRule, dtaciRule, pidRule, decayRule};
-  std::vector<std::unique_ptr<Rule>> rules(settings.shape.scored().size());
-  for (auto& rule : rules) {
-    rule = kMakers[static_cast<std::size_t>(settings.method)](
-        {settings.alpha / rules.size(), settings.gamma, settings.window});
-  }
-  return rules;
-}
-
-// Small enough to be an integer in any language.
-std::uint32_t hashOf(Values values, double seed) {
-  return hashValues(values, std::bit_cast<std::uint64_t>(seed)) >> 34;
-}
-
-Bands rowOf(const Bands& bands, std::size_t i) {
-  return {bands.lower.subspan(i, 1), bands.upper.subspan(i, 1),
-          bands.scales.empty() ? bands.scales : bands.scales.subspan(i, 1)};
+void countState(Archive& archive, double& count) {
+  archive.within(nullptr, count, 0, kLargestCount / 2);
+  archive.require(count == std::floor(count));
 }
 
 }  // namespace
@@ -73,6 +47,7 @@ Names namesOf(TrackerMethod) {
 
 void TrackerSettings::state(Archive& archive) {
   archive.field("alpha", alpha);
+  if (archive.has("alphas", !alphas.empty())) archive.field("alphas", alphas);
   archive.field("method", method);
   archive.optional("gamma", gamma, 0.0);
   if (archive.has("window", window > 0)) archive.count("window", window, kLargestWindow);
@@ -88,187 +63,252 @@ void requireTrackable(Values scores) {
 }
 
 Tracker::Tracker(const TrackerSettings& settings)
-    : settings_(completed(settings)),
+    : settings_(checked(settings)),
+      levels_(settings_.levels()),
       sides_(settings_.shape.scored()),
-      rules_(makeRules(settings_)),
-      ticketLength_(rules_[0]->ticketLength()),
-      pending_(kBandLength + rules_.size() * ticketLength_, settings_.maxPending) {}
+      streams_(1),
+      ticketLength_(open({}).rules[0]->ticketLength()),
+      tickets_(ruleCount() * ticketLength_),
+      pending_(kBandLength + tickets_.size(), settings_.maxPending),
+      places_(kPlaceLength, kMostPending + 1) {
+  status_.otherMisses.resize(levels() - 1);
+  const double least = settings_.levels()[levels_.widest()];
+  shortfall_.needed = pointsNeeded({least / sides_.size()});
+  shortfall_.window = windowOf(least);
+  shortfall_.narrowWindow =
+      shortfall_.window < shortfall_.needed && settings_.method != TrackerMethod::kAuto;
+  enough_ = std::min(shortfall_.needed, shortfall_.window);
+}
 
-double Tracker::scoresNeeded() const { return pointsNeeded({settings_.alpha / rules_.size()}); }
+std::size_t Tracker::windowOf(double alpha) const {
+  if (settings_.window > 0) return settings_.window;
+  // Enough for about ten scores beyond the quantile. PID needs only the window's range.
+  const bool pid = settings_.method == TrackerMethod::kPid;
+  const double needed = std::ceil((pid ? 1 : 10) * sides_.size() / alpha);
+  return std::clamp<double>(needed, pid ? 100 : 500, kLargestWindow);
+}
 
-double* Tracker::awaited(double id) {
-  double* record = pending_.find(id);
-  if (record != nullptr) return record;
-  if (!(id >= 1 && id <= status_.issued && id == std::floor(id))) {
-    refuse("id", "must be one that this tracker issued", id);
+Stream Tracker::newStream() const {
+  constexpr std::array kMakers{expertRule, aciRule, dtaciRule, pidRule, decayRule};
+  Stream stream{std::vector<std::unique_ptr<Rule>>(ruleCount()), {}};
+  for (std::size_t rule = 0; rule < ruleCount(); ++rule) {
+    const double alpha = settings_.levels()[rule / sides_.size()];
+    stream.rules[rule] = kMakers[static_cast<std::size_t>(settings_.method)](
+        {alpha / sides_.size(), settings_.gamma, windowOf(alpha)});
   }
-  refuse("id",
-         pending_.dropped() == 0 ? "has already had its feedback"
-                                 : "has already had its feedback, or was dropped past maxPending",
-         id);
+  stream.status.otherMisses.resize(levels() - 1);
+  return stream;
 }
 
-void Tracker::scoreRows(const Bands& bands, Values y, std::size_t rule, Output scores) const {
-  bandScores(bands, y, sides_[rule], settings_.shape.range, scores);
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    if (std::abs(scores[i]) <= kLargestScore) continue;
-    refuse("y", "must be within 1e300 scales of its prediction", y[i], i);
+void Tracker::requireRoom(StreamKey key, std::ptrdiff_t row) const {
+  if (key.series < StreamKey::kUnnamed) refuse("series", "must be a code from 0", key.series, row);
+  if (key.step < 1) refuse("step", "must be at least 1", key.step, row);
+  const double series = std::max<double>({1, key.series + 1.0, 1.0 * seriesCount()});
+  const double streams = series * std::max<double>(key.step, horizon_) * levels();
+  if (streams <= kMostStreams) return;
+  refuseAs("too-large", "series times steps times levels",
+           "must be at most 1000000, which is the limit", streams);
+}
+
+void Tracker::grow(StreamKey furthest) {
+  if (streams_.size() < furthest.series + 2U) streams_.resize(furthest.series + 2);
+  horizon_ = std::max<std::size_t>(horizon_, furthest.step);
+  many_ = true;
+  if (settings_.maxPending != kUsualPending) return;
+  const double inFlight = (horizon_ + 1.0) * horizon_ * streams_.size();
+  pending_.setCapacity(std::min<double>(kUsualPending + inFlight, kMostPending));
+}
+
+Stream& Tracker::open(StreamKey key) {
+  std::vector<Stream>& steps = streams_[key.series + 1];
+  if (steps.size() < static_cast<std::size_t>(key.step)) steps.resize(key.step);
+  Stream& stream = steps[key.step - 1];
+  if (stream.rules.empty()) {
+    stream = newStream();
+    ++shortfall_.opened;
+    ++shortfall_.warmingUp;
+  }
+  return stream;
+}
+
+bool Tracker::follows(std::int32_t series) const {
+  return static_cast<std::size_t>(series) < seriesCount() && !streams_[series + 1].empty();
+}
+
+std::vector<double> Tracker::drop(std::int32_t series) {
+  if (!follows(series)) refuse("series", "must be one that the tracker follows", series);
+  std::vector<double> ids = places_.idsWith(series);
+  for (const double id : ids) forget(id);
+  for (const Stream& stream : streams_[series + 1]) {
+    shortfall_.warmingUp -= !stream.rules.empty() && stream.status.seen < enough_;
+  }
+  streams_[series + 1] = std::vector<Stream>();
+  return ids;
+}
+
+TrackerStatus Tracker::status(StreamKey key) const {
+  TrackerStatus total;
+  total.otherMisses.resize(levels() - 1);
+  const bool all = key.series == StreamKey::kAll;
+  const std::size_t first = all ? 0 : key.series + 1U;
+  for (std::size_t i = first; i < streams_.size() && (all || i == first); ++i) {
+    std::int32_t step = 0;
+    for (const Stream& stream : streams_[i]) {
+      if (++step != key.step && key.step != StreamKey::kAll) continue;
+      const TrackerStatus& part = stream.status;
+      total.issued += part.issued;
+      total.steps += part.steps;
+      total.misses += part.misses;
+      total.seen += part.seen;
+      total.pending += part.pending;
+      for (std::size_t j = 0; j < part.otherMisses.size(); ++j) {
+        total.otherMisses[j] += part.otherMisses[j];
+      }
+    }
+  }
+  return total;
+}
+
+TrackerShortfall Tracker::shortfall() const {
+  TrackerShortfall shortfall = shortfall_;
+  // The first stream is open from the start, whether or not it is ever used.
+  const TrackerStatus& first = streams_[0][0].status;
+  shortfall.warmingUp -= many_ && first.issued + first.seen == 0;
+  if (shortfall.narrowWindow) shortfall.warmingUp = 0;
+  return shortfall;
+}
+
+// The scores of one side, and then of the other.
+void Tracker::scoreRows(const Bands& bands, Values y, double* scores) const {
+  for (const Side side : sides_) {
+    bandScores(bands, y, side, settings_.shape.range, {scores, y.size()});
+    for (std::size_t i = 0; i < y.size(); ++i, ++scores) {
+      if (std::abs(*scores) <= kLargestScore) continue;
+      refuse("y", "must be within 1e300 scales of its prediction", y[i], i);
+    }
   }
 }
 
-void Tracker::requireRows(const Bands& bands, Values y) const {
-  std::vector<double> scores(y.size());
-  for (std::size_t rule = 0; rule < rules_.size(); ++rule) scoreRows(bands, y, rule, scores);
-}
-
-void Tracker::issue(double* tickets) {
-  for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
-    double* ticket = tickets + rule * ticketLength_;
-    rules_[rule]->issue(ticket);
+void Tracker::issue(Stream& stream, double* tickets) {
+  const std::size_t rules = stream.rules.size();
+  for (std::size_t rule = 0; rule < rules; ++rule) {
+    stream.rules[rule]->issue(tickets + rule * ticketLength_);
+  }
+  for (std::size_t side = 0; levels() > 1 && side < sides_.size(); ++side) {
+    levels_.nest(tickets + side * ticketLength_, sides_.size() * ticketLength_);
+  }
+  for (std::size_t rule = 0; rule < rules; ++rule) {
     // Outcomes that always land just outside drive a threshold up to where arithmetic ends.
-    if (ticket[0] > kLargestScore / 1000) ticket[0] = kInfinity;
+    double& threshold = tickets[rule * ticketLength_];
+    if (threshold > kLargestScore / 1000) threshold = kInfinity;
   }
 }
 
-// `first` and `last` are the thresholds of the first and last rule, which may be the same one.
-void Tracker::writeIntervals(const Bands& bands, Values first, Values last,
-                             const IntervalsOut& out) const {
-  const Range range = settings_.shape.range;
-  bandIntervals(bands, settings_.shape.sides == Sides::kUpper ? PerRow(kInfinity) : first,
-                settings_.shape.sides == Sides::kLower ? PerRow(kInfinity) : last, range, out);
-  // Infinite bounds have no midpoint, so such an empty set sits at the band's.
-  for (std::size_t i = 0; i < first.size(); ++i) {
-    if (std::min(first[i], last[i]) > -kInfinity) continue;
-    out.lower[i] = out.upper[i] =
-        std::clamp(bands.lower[i] / 2 + bands.upper[i] / 2, range.min, range.max);
-    out.empty[i] = 1;
+// The thresholds of each rule start `stride` after those of the one before.
+void Tracker::writeIntervals(const Bands& bands, const double* thresholds, std::size_t stride,
+                             const IntervalsOut& out, std::size_t firstRow) const {
+  const auto [sides, range] = settings_.shape;
+  const std::size_t rows = bands.lower.size();
+  const std::size_t perLevel = levels() > 1 ? out.lower.size() / levels() : 0;
+  for (std::size_t level = 0; level < levels(); ++level, thresholds += sides_.size() * stride) {
+    const Values first(thresholds, rows);
+    const Values last(thresholds + (sides_.size() - 1) * stride, rows);
+    const std::size_t at = level * perLevel + firstRow;
+    const IntervalsOut part{out.lower.subspan(at, rows), out.upper.subspan(at, rows),
+                            out.empty.subspan(at, rows)};
+    bandIntervals(bands, sides == Sides::kUpper ? PerRow(kInfinity) : first,
+                  sides == Sides::kLower ? PerRow(kInfinity) : last, range, part);
+    // Infinite bounds have no midpoint, so such an empty set sits at the band's.
+    for (std::size_t i = 0; i < rows; ++i) {
+      if (std::min(first[i], last[i]) > -kInfinity) continue;
+      part.lower[i] = part.upper[i] =
+          std::clamp(bands.lower[i] / 2 + bands.upper[i] / 2, range.min, range.max);
+      part.empty[i] = 1;
+    }
+  }
+  for (std::size_t i = 0; perLevel > 0 && i < rows; ++i) {
+    levels_.nestEmpty(out, firstRow + i, perLevel);
   }
 }
 
 // A bound rounds to the nearest double, so it can hold an outcome whose score is just too high.
-bool Tracker::outside(const Bands& row, double y, std::size_t rule, double threshold) const {
+bool Tracker::outside(const Bands& row, double y, Side side, double threshold) const {
   double lower = 0;
   double upper = 0;
   std::uint8_t empty = 0;
-  bandIntervals(row, sides_[rule] == Side::kUpper ? kInfinity : threshold,
-                sides_[rule] == Side::kLower ? kInfinity : threshold, {},
+  bandIntervals(row, side == Side::kUpper ? kInfinity : threshold,
+                side == Side::kLower ? kInfinity : threshold, {},
                 {{&lower, 1}, {&upper, 1}, {&empty, 1}});
   return empty != 0 || y < lower || y > upper;
 }
 
-bool Tracker::learn(const double* tickets, const Bands* row, double y, const double* scores,
-                    double lag, bool counted) {
-  bool covered = true;
-  for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
-    const double* ticket = tickets + rule * ticketLength_;
+LevelMask Tracker::learn(Stream& stream, const double* tickets, const Bands* row, double y,
+                         const double* scores, double lag, bool counted) {
+  LevelMask covered = (1 << levels()) - 1;
+  // There are one or two sides, so this both masks a rule's side and shifts it to its level.
+  const std::size_t lastSide = sides_.size() - 1;
+  for (std::size_t rule = 0; rule < stream.rules.size(); ++rule, tickets += ticketLength_) {
+    const std::size_t side = rule & lastSide;
     const bool missed =
-        scores[rule] > ticket[0] && (row == nullptr || outside(*row, y, rule, ticket[0]));
+        scores[side] > tickets[0] && (row == nullptr || outside(*row, y, sides_[side], tickets[0]));
     // Adding 0 turns -0 into 0: they sort as equals, so a restored window could swap them.
-    rules_[rule]->learn({scores[rule] + 0.0, missed, counted, lag, ticket});
-    covered = covered && !missed;
+    stream.rules[rule]->learn({scores[side] + 0.0, missed, counted, lag, tickets});
+    covered &= ~(LevelMask{missed} << (rule >> lastSide));
   }
   ++status_.seen;
-  status_.steps += counted;
-  status_.misses += counted && !covered;
+  if (++stream.status.seen == enough_) --shortfall_.warmingUp;
+  if (counted) {
+    status_.count(covered);
+    stream.status.count(covered);
+  }
   return covered;
 }
 
-void Tracker::predictBand(const Bands& row, const IntervalsOut& out) {
-  Tickets tickets;
-  issue(tickets.data());
-  writeIntervals(row, {tickets.data(), 1}, {&tickets[(rules_.size() - 1) * ticketLength_], 1}, out);
-  double* record = pending_.add(status_.issued + 1);
-  ++status_.issued;
-  record[0] = row.lower[0];
-  record[1] = row.upper[0];
-  record[2] = row.scales.empty() ? 1 : row.scales[0];
-  std::copy_n(tickets.begin(), rules_.size() * ticketLength_, record + kBandLength);
-}
-
-double Tracker::predictScore(Values subject) {
-  double* record = pending_.add(status_.issued + 1);
-  ++status_.issued;
-  record[0] = hashOf(subject, 0);
-  issue(record + kBandLength);
-  return record[kBandLength];
-}
-
-std::uint32_t Tracker::stamp(double id) {
-  // The band and the first threshold.
-  return hashOf({awaited(id), kBandLength + 1}, settings_.alpha);
-}
-
-void Tracker::requireStamp(double id, double stamp) {
-  if (stamp != this->stamp(id)) refuse("id", "belongs to a prediction of another tracker", id);
-}
-
-bool Tracker::updateBand(double id, double y) {
-  double* record = awaited(id);
-  const Bands row{{record, 1}, {record + 1, 1}, {record + 2, record[2] == 1 ? 0U : 1U}};
-  std::array<double, kMostRules> scores{};
-  for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
-    scoreRows(row, {&y, 1}, rule, {&scores[rule], 1});
+void Tracker::countsState(Archive& archive, TrackerStatus& status) const {
+  for (double* count : {&status.issued, &status.steps, &status.misses, &status.seen}) {
+    countState(archive, *count);
   }
-  const bool covered =
-      learn(record + kBandLength, &row, y, scores.data(), status_.issued - id, true);
-  pending_.remove(record);
-  return covered;
+  for (double& count : status.otherMisses) countState(archive, count);
 }
 
-bool Tracker::updateScore(double id, double score) {
-  double* record = awaited(id);
-  requireTrackable({&score, 1});
-  const std::array<double, kMostRules> scores{score, -score};
-  const bool covered =
-      learn(record + kBandLength, nullptr, 0, scores.data(), status_.issued - id, true);
-  pending_.remove(record);
-  return covered;
-}
-
-void Tracker::forget(double id) { pending_.remove(awaited(id)); }
-
-void Tracker::replayBands(const Bands& bands, Values y, const IntervalsOut& out) {
-  const std::size_t rows = y.size();
-  const std::size_t last = rules_.size() - 1;
-  // Each row's scores, a rule after the other, give way to its thresholds once they are learned.
-  std::vector<double> table(rules_.size() * rows);
-  const Matrix<double> byRule{table.data(), rules_.size(), rows};
-  for (std::size_t rule = 0; rule <= last; ++rule) scoreRows(bands, y, rule, byRule.row(rule));
-  const bool counted = !out.lower.empty();
-  Tickets tickets;
-  for (std::size_t i = 0; i < rows; ++i) {
-    issue(tickets.data());
-    const Bands row = rowOf(bands, i);
-    const std::array<double, kMostRules> scores{byRule.row(0)[i], byRule.row(last)[i]};
-    learn(tickets.data(), &row, y[i], scores.data(), 0, counted);
-    byRule.row(0)[i] = tickets[0];
-    byRule.row(last)[i] = tickets[last * ticketLength_];
+void Tracker::streamsState(Archive& archive) {
+  std::size_t series = seriesCount();
+  std::size_t horizon = horizon_;
+  archive.count(nullptr, series, kMostStreams);
+  archive.count(nullptr, horizon, kMostStreams);
+  const StreamKey furthest{static_cast<std::int32_t>(series) - 1,
+                           static_cast<std::int32_t>(horizon)};
+  requireRoom(furthest);
+  grow(furthest);
+  for (StreamKey key; key.series <= furthest.series; ++key.series) {
+    const std::vector<Stream>& steps = streams_[key.series + 1];
+    std::size_t length = steps.size();
+    archive.count(nullptr, length, horizon);
+    for (std::size_t i = 0; i < length; ++i) {
+      if (!archive.has(nullptr, i < steps.size() && !steps[i].rules.empty())) continue;
+      key.step = static_cast<std::int32_t>(i + 1);
+      Stream& stream = open(key);
+      countsState(archive, stream.status);
+      countState(archive, stream.status.pending);
+      for (auto& rule : stream.rules) rule->state(archive);
+      shortfall_.warmingUp -= archive.reads() && stream.status.seen >= enough_;
+    }
   }
-  if (!counted) return;
-  status_.issued += rows;
-  writeIntervals(bands, byRule.row(0), byRule.row(last), out);
+  places_.state(archive, status_.issued);
 }
 
-void Tracker::replayScores(Values scores, Output thresholds) {
-  requireTrackable(scores);
-  const bool counted = !thresholds.empty();
-  Tickets tickets;
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    issue(tickets.data());
-    const std::array<double, kMostRules> both{scores[i], -scores[i]};
-    learn(tickets.data(), nullptr, 0, both.data(), 0, counted);
-    if (counted) thresholds[i] = tickets[0];
+void Tracker::state(Archive& archive, bool many) {
+  countsState(archive, status_);
+  if (many) {
+    streamsState(archive);
+  } else {
+    for (auto& rule : streams_[0][0].rules) rule->state(archive);
   }
-  if (counted) status_.issued += scores.size();
-}
-
-void Tracker::state(Archive& archive) {
-  for (double* count : {&status_.issued, &status_.steps, &status_.misses, &status_.seen}) {
-    archive.within(nullptr, *count, 0, kLargestCount / 2);
-    archive.require(*count == std::floor(*count));
-  }
-  for (auto& rule : rules_) rule->state(archive);
   pending_.state(archive, status_.issued);
+  status_.pending = pending_.size();
+  if (many) return;
+  streams_[0][0].status = status_;
+  shortfall_.warmingUp = status_.seen < enough_;
 }
 
 }  // namespace coverset

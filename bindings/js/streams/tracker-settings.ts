@@ -1,4 +1,6 @@
 // Reads a tracker's options.
+import { call } from "../base/frame.js";
+import { isList } from "../base/inputs/arrays.js";
 import {
   namesOf,
   readChoice,
@@ -6,6 +8,7 @@ import {
   readPositive,
   readShare,
   readWhole,
+  refuseOption,
 } from "../base/inputs/fields.js";
 import { LabelIndex } from "../base/inputs/labels.js";
 import { CLASS_SCORE_OPTIONS, readClassScore } from "../classification/class-score.js";
@@ -25,16 +28,29 @@ const OPTIONS = [
   "maxPending",
   ...CLASS_SCORE_OPTIONS,
 ];
-const MOST = 1_000_000;
+/** Of a window, of pending predictions and of steps. */
+export const MOST = 1_000_000;
+/** kMostLevels in C++. */
+const MOST_LEVELS = 30;
 
 /** The options that results and messages name. */
 export interface ShownOptions {
+  /** The first level. */
   readonly alpha: number;
+  /** Every level, if they were given as a list. */
+  readonly alphas?: ArrayLike<number> | undefined;
   readonly method: TrackerMethod;
   readonly maxPending: number;
 }
 
 let methods: TrackerMethod[] | undefined;
+
+function readLevels(value: unknown): Float64Array | undefined {
+  if (!isList(value)) return undefined;
+  if (value.length < 1 || value.length > MOST_LEVELS)
+    refuseOption("alpha", `must have 1 to ${MOST_LEVELS} levels`, value.length);
+  return Float64Array.from(value as ArrayLike<unknown>, (alpha) => readShare(alpha, "alpha"));
+}
 
 /** A C++ tracker, for an AdaptiveConformal to take over. */
 export class NewTracker {
@@ -50,7 +66,8 @@ export class NewTracker {
 
   static read(given: unknown): NewTracker {
     const options = readOptions(given, OPTIONS);
-    const alpha = readShare(options.alpha, "alpha", 0.1);
+    const alphas = readLevels(options.alpha);
+    const alpha = readShare(alphas?.[0] ?? options.alpha, "alpha", 0.1);
     const gamma = readPositive(options.gamma, "gamma", 0);
     methods ??= namesOf(core().TrackerMethod);
     const implied = options.method === undefined && gamma > 0;
@@ -60,13 +77,16 @@ export class NewTracker {
     const maxPending = readWhole(options.maxPending, "maxPending", 1, MOST, 100_000);
     const score = readClassScore(options);
     const classes = readClassNames(options.classes);
-    const native = core().AdaptiveConformal.create(
-      { alpha, method: core().TrackerMethod[method], gamma, window, shape, maxPending },
-      score,
-      classes !== undefined,
-      classes?.labels.length ?? 0,
+    const native = call((frame) =>
+      core().AdaptiveConformal.create(
+        { alpha, method: core().TrackerMethod[method], gamma, window, shape, maxPending },
+        frame.all(alphas),
+        score,
+        classes !== undefined,
+        classes?.labels.length ?? 0,
+      ),
     );
-    return new NewTracker(native, { alpha, method, maxPending }, classes);
+    return new NewTracker(native, { alpha, alphas, method, maxPending }, classes);
   }
 }
 

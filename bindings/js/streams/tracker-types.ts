@@ -2,6 +2,7 @@ import type {
   ClassMatrix,
   Label,
   Labels,
+  Matrix,
   NumericArray,
   Range,
   Vector,
@@ -11,9 +12,19 @@ import type { Sides } from "../sets/band.js";
 
 export type TrackerMethod = "auto" | "aci" | "dtaci" | "pid" | "decay";
 
-export interface TrackerOptions extends ClassScoreOptions {
-  /** The long-run miss rate. Default 0.1. */
-  alpha?: number;
+/**
+ * One value, or a list with an entry for each level if `alpha` is a list. `instanceof` leaves Alpha
+ * unknown to the compiler, which then counts as one level.
+ */
+export type PerLevel<Alpha, Value> = 0 extends 1 & Alpha
+  ? Value
+  : Alpha extends readonly number[]
+    ? Value[]
+    : Value;
+
+export interface TrackerOptions<Alpha = number> extends ClassScoreOptions {
+  /** The long-run miss rate. Default 0.1. A list gives nested sets, one for each rate. */
+  alpha?: Alpha & (number | readonly number[]);
   /** Default "auto", which handles sudden change and has nothing to tune; "aci" if `gamma` is given. */
   method?: TrackerMethod;
   /**
@@ -29,24 +40,57 @@ export interface TrackerOptions extends ClassScoreOptions {
   range?: Range;
   /** For label sets: the label of each column. */
   classes?: readonly Label[];
-  /** Past this many predictions without feedback, the oldest is dropped. Default 100,000. */
+  /**
+   * Past this many predictions without feedback, the oldest is dropped. Default 100,000, and more
+   * as series and steps are added.
+   */
   maxPending?: number;
 }
 
-export type BandStep = ({ prediction: number } | { lower: number; upper: number }) & {
-  /** How large an error to expect. The interval widens in proportion. */
-  scale?: number;
-};
+/** Each step ahead of each series has its own promise. */
+export interface TrackerStream {
+  /** A new label starts a new series. */
+  series?: Label;
+  /** How far ahead the prediction is. Default 1. */
+  step?: number;
+}
+
+export type BandStep = ({ prediction: number } | { lower: number; upper: number }) &
+  TrackerStream & {
+    /** How large an error to expect. The interval widens in proportion. */
+    scale?: number;
+  };
 
 type Row = readonly number[] | NumericArray;
-export type ClassStep = { probabilities: Row } | { logits: Row };
-
-export type BandHistory = ({ predictions: Vector } | { lower: Vector; upper: Vector }) & {
-  scales?: Vector;
-  y: Vector;
+/** A value for each step ahead, from 1. */
+export type BandPath = ({ prediction: Row } | { lower: Row; upper: Row }) & {
+  scale?: number | Row;
+  series?: Label;
 };
-export type ClassHistory = ClassMatrix & { y: Labels };
-export interface ScoreHistory {
+export type ClassStep = ({ probabilities: Row } | { logits: Row }) & TrackerStream;
+
+/** Null, undefined and NaN are outcomes that have not arrived. */
+export type PathOutcomes = readonly (number | null | undefined)[] | NumericArray;
+
+/** The rows of each series and step are oldest first. */
+export interface HistoryStreams {
+  series?: Labels;
+  /** How far ahead each prediction was. Its outcome is held back as long. */
+  steps?: Vector;
+}
+
+export type BandHistory =
+  | (({ predictions: Vector } | { lower: Vector; upper: Vector }) &
+      HistoryStreams & { scales?: Vector; y: Vector | PathOutcomes })
+  | PathHistory;
+/** A row is one forecast, and a column one step ahead. */
+export type PathHistory = ({ predictions: Matrix } | { lower: Matrix; upper: Matrix }) & {
+  scales?: Matrix;
+  y: Matrix | readonly PathOutcomes[];
+  series?: Labels;
+};
+export type ClassHistory = ClassMatrix & HistoryStreams & { y: Labels };
+export interface ScoreHistory extends HistoryStreams {
   /** The score of each true outcome. Higher is worse. */
   scores: Vector;
 }
@@ -61,29 +105,36 @@ export interface Issued {
 /** What `predict` returned, a copy of it, or only its id, which any tracker would take. */
 export type IssuedOrId = number | { id: number; stamp?: number };
 
-export interface IssuedInterval extends Issued {
-  lower: number;
-  upper: number;
-  empty: boolean;
+export interface IssuedInterval<Alpha = number> extends Issued {
+  lower: PerLevel<Alpha, number>;
+  upper: PerLevel<Alpha, number>;
+  empty: PerLevel<Alpha, boolean>;
 }
 
-export interface IssuedLabels extends Issued {
+/** An interval for each step ahead. */
+export interface IssuedPath<Alpha = number> extends Issued {
+  lower: PerLevel<Alpha, number[]>;
+  upper: PerLevel<Alpha, number[]>;
+  empty: PerLevel<Alpha, boolean[]>;
+}
+
+export interface IssuedLabels<Alpha = number> extends Issued {
   /** Most likely first. */
-  labels: Label[];
-  empty: boolean;
+  labels: PerLevel<Alpha, Label[]>;
+  empty: PerLevel<Alpha, boolean>;
 }
 
-export interface IssuedThreshold extends Issued {
+export interface IssuedThreshold<Alpha = number> extends Issued {
   /** The set is every outcome whose score is at most this. It may be infinite. */
-  threshold: number;
+  threshold: PerLevel<Alpha, number>;
 }
 
-export interface TrackerStatus {
-  /** Predictions that have had feedback. */
+export interface TrackerStatus<Alpha = number> {
+  /** Predictions that have had feedback. Each step of a path is one. */
   steps: number;
-  misses: number;
+  misses: PerLevel<Alpha, number>;
   /** The share of those steps that covered. Undefined before the first. */
-  coverage: number | undefined;
+  coverage: PerLevel<Alpha, number | undefined>;
   /** Predictions that await feedback. */
   pending: number;
 }
