@@ -58,7 +58,7 @@ AdaptiveConformal::AdaptiveConformal(const TrackerSettings& settings, TrackedCla
       tracker_(settings),
       columns_(classes_.labels ? classes_.labels->size() : 0) {
   classes_.score.check();
-  classes_.score.topClass = TopClass::kScoresLeast;
+  classes_.score.forTracker();
   classes_.score.byTail = true;
 }
 
