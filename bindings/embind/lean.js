@@ -10,27 +10,27 @@ const replacements = {
     needs: ["$runDestructors", "$GenericWireTypeSize", "$readPointer"],
     function: (_name, [result, self, ...parameters], _class, invoker, target) => {
       const converted = [...parameters.keys()].filter((index) => !parameters[index].plain);
-      // A tracker's steps are such calls, and an array of their arguments would cost a fifth of each.
-      if (self && converted.length === 0 && parameters.length <= 3) {
-        return function (first, second, third) {
-          const returned = invoker(target, self.toWireType(null, this), first, second, third);
-          const value = result.fromWireType(returned);
-          Module.hooks.afterCall();
-          return value;
-        };
-      }
-      return function (...wires) {
-        const destructors = converted.length > 0 ? [] : null;
-        for (const index of converted) {
-          wires[index] = parameters[index].toWireType(destructors, wires[index]);
-        }
-        const returned = self
-          ? invoker(target, self.toWireType(null, this), ...wires)
-          : invoker(target, ...wires);
-        if (destructors) runDestructors(destructors);
+      const finish = (returned) => {
         const value = result.fromWireType(returned);
         Module.hooks.afterCall();
         return value;
+      };
+      // Arguments that are only passed on need no array, which would cost a fifth of a small call.
+      if (converted.length === 0) {
+        if (!self) return (...wires) => finish(invoker(target, ...wires));
+        return function (...wires) {
+          return finish(invoker(target, self.toWireType(null, this), ...wires));
+        };
+      }
+      return function (...wires) {
+        const destructors = [];
+        for (const index of converted) {
+          wires[index] = parameters[index].toWireType(destructors, wires[index]);
+        }
+        if (self) wires.unshift(self.toWireType(null, this));
+        const returned = invoker(target, ...wires);
+        runDestructors(destructors);
+        return finish(returned);
       };
     },
   },

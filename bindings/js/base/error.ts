@@ -1,4 +1,4 @@
-import { inScope } from "./pins.js";
+import { closeScope, openScope } from "./pins.js";
 
 export type ErrorCode =
   | "invalid-input"
@@ -61,12 +61,15 @@ export function refuse(
 
 /** @internal Runs a user's function, and turns whatever it throws into our error. */
 export function callBack<Result>(where: string, callback: () => Result): Result {
+  openScope(false);
   try {
-    return inScope(false, callback);
+    return callback();
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : show(cause);
     throw new CoversetError("callback-failed", `${where}: the callback threw: ${reason}`, {
       cause,
     });
+  } finally {
+    closeScope();
   }
 }

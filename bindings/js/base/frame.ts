@@ -1,6 +1,6 @@
 // Passes arrays to C++ through one reused scratch buffer.
 import { copyOf, heap, indexOf, runtime, type Typed, type TypedKind, viewOf } from "./module.js";
-import { inScope } from "./pins.js";
+import { closeScope, openScope } from "./pins.js";
 
 export type { Typed, TypedKind };
 
@@ -61,11 +61,19 @@ function describe(
   return header as Block<never>;
 }
 
+/** A link of a list, which costs a small call less than an array does. */
+interface Output {
+  readonly block: Block;
+  readonly to: Typed;
+  readonly offset: number;
+  readonly next: Output | undefined;
+}
+
 /** The blocks of one call into C++, over the rows from `start` to `end`. */
 export class Frame {
   readonly start: number;
   readonly end: number;
-  readonly #outputs: { block: Block; to: Typed; offset: number }[] = [];
+  #outputs: Output | undefined;
   #allocations: number[] | undefined;
   /** Blocks whose values have an allocation of their own. */
   #owners: Block[] | undefined;
@@ -84,7 +92,7 @@ export class Frame {
   input(source: RowSource | undefined): Block<never> {
     if (!source) return NONE;
     const end = Math.min(this.end, source.length);
-    const element = KINDS.indexOf(source.kind);
+    const element = source.kind === Float64Array ? 3 : KINDS.indexOf(source.kind);
     const block = this.#reserve(element, (end - this.start) * source.columns, source.columns);
     // A getter in the input can call back in and grow the heap under the copy.
     for (let to: Typed | undefined; to !== viewOf(element); ) {
@@ -115,7 +123,7 @@ export class Frame {
 
   /** Copies a block to an array if the frame ends without an error. */
   copyBack<Values extends Typed>(block: Block<Values>, to: Values, offset = 0): Block<Values> {
-    this.#outputs.push({ block, to, offset });
+    this.#outputs = { block, to, offset, next: this.#outputs };
     return block;
   }
 
@@ -179,14 +187,17 @@ export class Frame {
     const top = scratchTop;
     const firstRow = heap.firstRow;
     heap.firstRow = this.start;
+    openScope(true);
     try {
-      const result = inScope(true, () => work(this));
-      for (const { block, to, offset } of this.#outputs) {
+      const result = work(this);
+      for (let output = this.#outputs; output; output = output.next) {
+        const { block, to, offset } = output;
         const element = elementIn(block);
         copy(viewOf(element), indexOf(dataOf(block), element), lengthOf(block), to, offset);
       }
       return result;
     } finally {
+      closeScope();
       scratchTop = top;
       heap.firstRow = firstRow;
       if (this.#owners) for (const block of this.#owners) runtime().release(dataOf(block));

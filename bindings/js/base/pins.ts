@@ -15,15 +15,18 @@ export function pin(entry: object): void {
   pinned.push(entry);
 }
 
-/** Runs a frame, which keeps what it uses and what was used just before it, or else a user's code. */
-export function inScope<Result>(isFrame: boolean, work: () => Result): Result {
-  const outer = looseFrom;
-  const kept = isFrame && outer >= 0 ? outer : pinned.length;
+/** For each open scope, the `looseFrom` outside it and how many entries stay when it closes. */
+const scopes: number[] = [];
+
+/** A frame keeps what it uses and what was used just before it. Any other scope runs a user's code. */
+export function openScope(isFrame: boolean): void {
+  const kept = isFrame && looseFrom >= 0 ? looseFrom : pinned.length;
+  scopes.push(looseFrom, kept);
   looseFrom = isFrame ? -1 : kept;
-  try {
-    return work();
-  } finally {
-    while (pinned.length > kept) pinned.pop();
-    looseFrom = outer;
-  }
+}
+
+export function closeScope(): void {
+  const kept = scopes.pop() as number;
+  while (pinned.length > kept) pinned.pop();
+  looseFrom = scopes.pop() as number;
 }

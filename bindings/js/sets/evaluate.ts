@@ -38,14 +38,19 @@ export interface EvaluateOptions {
 }
 
 function summarize(sets: object, totals: Float64Array, confidence: number): Summary {
-  const { singletonRate, intervalScore, ...summary } = call((frame) =>
-    core().summarize(frame.all(totals, core().totalColumns), confidence),
-  );
-  return {
-    ...summary,
-    ...(sets instanceof LabelSets && { singletonRate }),
-    ...(sets instanceof Intervals && { intervalScore }),
+  const all = call((frame) => core().summarize(frame.all(totals, core().totalColumns), confidence));
+  const { count, coverage, coverageInterval, meanSize, emptyRate, unboundedRate } = all;
+  const summary: Summary = {
+    count,
+    coverage,
+    coverageInterval,
+    meanSize,
+    emptyRate,
+    unboundedRate,
   };
+  if (sets instanceof LabelSets) summary.singletonRate = all.singletonRate;
+  if (sets instanceof Intervals) summary.intervalScore = all.intervalScore;
+  return summary;
 }
 
 type Flags = Block<Uint8Array>;
