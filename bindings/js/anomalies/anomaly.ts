@@ -101,7 +101,7 @@ export class AnomalyDetector extends Calibrated {
   static #split(data: Fields, features: Numbers, level: Level, options: Fields): AnomalyDetector {
     const conditions = new RowConditions(data, features);
     const settings = readSettings(options, true);
-    checkLimit("the training rows", "heldValues", (features.length >> 1) * features.columns);
+    checkLimit("features without training", "heldValues", features.length * features.columns);
     const native = call((frame) =>
       core().AnomalyDetector.calibrate(
         frame.input(features),

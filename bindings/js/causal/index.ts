@@ -1,9 +1,8 @@
 export { effectiveSampleSize, type ShiftOptions, ShiftWeights } from "./shift-weights.js";
 export {
   type Counterfactuals,
-  type ObservedUnits,
   type PotentialOutcomes,
   TreatmentEffects,
   type TreatmentOptions,
-  type Units,
 } from "./treatment-effects.js";
+export type { ObservedUnits, Units } from "./units.js";

@@ -1,9 +1,7 @@
 // Counterfactuals and individual effects from a table: see cpp/causal/treatment_effects.h.
 
-import { place, refuse, type Warning } from "../base/error.js";
-import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
+import { refuse, type Warning } from "../base/error.js";
 import { owning } from "../base/handle.js";
-import { checkLength, readList, readVector, type Sized } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
   type Fields,
@@ -13,7 +11,7 @@ import {
   readRange,
   readShare,
 } from "../base/inputs/fields.js";
-import type { Range, Vector } from "../base/inputs/types.js";
+import type { Range } from "../base/inputs/types.js";
 import { pickRows } from "../base/pick.js";
 import { clustersOfRows } from "../calibration/clusters.js";
 import { readAlpha, readLevel } from "../calibration/level.js";
@@ -21,36 +19,27 @@ import type { PredictOptions } from "../calibration/types.js";
 import core from "../generated/causal/treatment_effects.js";
 import { Classifier } from "../learners/classifier.js";
 import { part } from "../learners/progress.js";
-import type { RawTable } from "../learners/raw-table.js";
 import { type Bands, Regressor } from "../learners/regressor.js";
-import { FOREST_OPTIONS, readTuning, type Tuning } from "../learners/tuning.js";
-import { Intervals, newBounds } from "../sets/intervals.js";
-import type { Origin } from "../sets/sets.js";
+import { FOREST_OPTIONS, readTuning } from "../learners/tuning.js";
+import type { Intervals } from "../sets/intervals.js";
 import { Examples, readTargets, readTimes } from "../tables/examples.js";
-import type { FitOptions, TableData } from "../tables/fit-options.js";
+import type { FitOptions } from "../tables/fit-options.js";
 import { Fitted } from "../tables/fitted.js";
 import { distinct, uniteIntervals } from "../tables/gather.js";
-import { findStructure } from "../tables/inspect.js";
-import { type Plan, planTable } from "../tables/plan.js";
+import { planTable } from "../tables/plan.js";
 import { type Recipe, Routed, routedFromVersion1 } from "../tables/routed.js";
 import { Schema } from "../tables/schema.js";
+import { type Arm, type ArmCalibration, type ArmCalibrations, ArmEngine } from "./arms.js";
+import { intervalsOf, loadBounds, writeEffects } from "./effect-intervals.js";
+import { fitPropensity, fittedPropensities } from "./propensity.js";
 import {
-  type Arm,
-  type ArmCalibration,
-  type ArmCalibrations,
-  ArmEngine,
-  type Population,
-} from "./arms.js";
-
-export interface Units extends Omit<TableData, "groups" | "weights"> {
-  /** Each row's chance of being treated. Give it in every call, or in none to have it fitted. */
-  propensities?: Vector;
-}
-
-export interface ObservedUnits extends Units {
-  treated: readonly boolean[] | Vector;
-  y: Vector;
-}
+  type ObservedUnits,
+  type ReadUnits,
+  readPropensities,
+  readTreated,
+  type Units,
+  unitsInArm,
+} from "./units.js";
 
 export interface TreatmentOptions extends Omit<FitOptions, "delta"> {
   /** The model of each arm's outcome. Default "auto". */
@@ -74,113 +63,11 @@ export interface Counterfactuals {
   effect: Intervals;
 }
 
-interface ReadUnits {
-  readonly table: RawTable;
-  readonly propensities: Float64Array;
-  readonly times: Float64Array | undefined;
-}
-
 const FIELDS = ["features", "treated", "y", "propensities", "clusters", "time"];
 const OPTIONS = ["alpha", "model", "range", "calibrationShare", "degree", ...FOREST_OPTIONS];
 const MODELS = ["auto", "forest", "ridge", "linear-quantile"] as const;
 /** Whether each arm is the treated one. */
 const ARMS = [false, true];
-
-function readTreated(value: unknown, like: Sized): Uint8Array {
-  const list = readList(value, "treated", "an array of booleans, or of 0 and 1");
-  checkLength("treated", list.length, like);
-  return new Uint8Array(list.length).map((_, row) => {
-    const flag = list[row];
-    return typeof flag === "boolean" || flag === 0 || flag === 1
-      ? Number(flag)
-      : refuse(place("treated", row), "must be true, false, 1 or 0", flag);
-  });
-}
-
-function unitsInArm(treated: Uint8Array, treatedArm: boolean): Int32Array {
-  return call((frame) => core().TreatmentEffects.unitsInArm(frame.all(treated), treatedArm));
-}
-
-function readPropensities(value: unknown, like: Sized): Float64Array {
-  const propensities = readVector(value, "propensities", like).toFloat64();
-  // Checks every row now, so that an error names the user's own row.
-  forEachChunk(like.length, 8, (chunk) => core().checkPropensities(chunk.rows(propensities)));
-  return propensities;
-}
-
-function fittedPropensities(learner: Classifier, table: RawTable): Float64Array {
-  const chances = learner.chances(table);
-  call((frame) => core().trimPropensities(frame.copyBack(frame.all(chances), chances)));
-  return chances;
-}
-
-type BoundBlocks = [Block<Float64Array>, Block<Float64Array>, Block<Uint8Array>];
-
-function loadBounds(chunk: Frame, { lower, upper, empty }: Intervals): BoundBlocks {
-  return [chunk.rows(lower), chunk.rows(upper), chunk.rows(empty)];
-}
-
-function writeEffects(
-  length: number,
-  origin: Origin,
-  write: (chunk: Frame, out: BoundBlocks) => void,
-): Intervals {
-  const { lower, upper, empty } = newBounds(length);
-  forEachChunk(length, 52, (chunk) =>
-    write(chunk, [chunk.out(lower), chunk.out(upper), chunk.out(empty)]),
-  );
-  return new Intervals({ lower, upper, empty }, origin);
-}
-
-/** `known` keeps the bands that a model gave for all of these units, to serve another alpha. */
-function intervalsOf(
-  arm: Arm,
-  population: Population,
-  { table, propensities, times }: ReadUnits,
-  alpha: number,
-  known?: Map<ArmEngine, Bands>,
-): Intervals {
-  return arm.sets(
-    table,
-    { alpha, times },
-    ({ engine, calibrations, rows }, ofBatch) => {
-      const kept = ofBatch === table ? known : undefined;
-      const bands = kept?.get(engine) ?? engine.learner.bands(ofBatch);
-      kept?.set(engine, bands);
-      const own = pickRows(propensities, rows);
-      return (calibrations as ArmCalibrations[]).map(({ of }) =>
-        of[population].predict(bands, own, alpha),
-      );
-    },
-    uniteIntervals,
-  );
-}
-
-/** `plans` are those of the arms. */
-function fitPropensity(
-  examples: Examples,
-  treated: Uint8Array,
-  plans: readonly Plan[],
-  tuning: Tuning,
-): Classifier {
-  const [ofControl, ofTreated] = plans.map(({ branches }) => branches[0].training.rows);
-  const order = call((frame) =>
-    core().propensityRows(
-      frame.all(treated),
-      frame.all(ofControl),
-      frame.all(ofTreated),
-      tuning.seed,
-    ),
-  );
-  const { units, names } = findStructure(examples);
-  const sample = examples.sample(order, clustersOfRows(units, order), names);
-  // With a router, some rows both train this model and calibrate an arm. Large leaves then keep the
-  // forest from recalling them.
-  const sharesRows = plans.some(({ router }) => router);
-  const leafSize = tuning.leafSize || (sharesRows ? Math.ceil(Math.sqrt(order.length)) : 0);
-  const y = pickRows(Float64Array.from(treated), order);
-  return Classifier.fit({ ...sample, y }, 2, "auto", { ...tuning, leafSize });
-}
 
 /** Intervals for what a treatment does to each unit. The features must hold every confounder. */
 export class TreatmentEffects extends Fitted {

@@ -16,7 +16,7 @@ export const limits = Object.freeze({
   weightedRows: 20_000_000,
   /** Rows of a result that has an array or an object for each. */
   listedRows: 10_000_000,
-  /** Numbers in a matrix that is needed whole: an anomaly score's training rows, or a slab's. */
+  /** Numbers in a matrix that is needed whole: what an anomaly score is fitted from, or a slab's. */
   heldValues: 100_000_000,
   /** Characters in the JSON of a save or of sets. V8's longest string has few more. */
   characters: 535_000_000,
