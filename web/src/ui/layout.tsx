@@ -30,6 +30,7 @@ export type Swatch =
   | "deferred"
   | "bar"
   | "trace"
+  | "past"
   | "calibration-trace"
   | "ring"
   | "event"
