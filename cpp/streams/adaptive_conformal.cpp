@@ -224,13 +224,7 @@ LevelMask AdaptiveConformal::updateStep(Issued issued, std::size_t step, double 
 std::vector<LevelMask> AdaptiveConformal::updatePath(Issued issued, Values y) {
   std::vector<LevelMask> covered(y.size());
   for (std::size_t i = 0; i < y.size(); ++i) {
-    if (std::isnan(y[i])) continue;
-    const double id = ownId(issued, i + 1);
-    try {
-      tracker_.requireOutcome(id, y[i]);
-    } catch (const InputError& error) {
-      refuse(error.field, error.rule, y[i], i);
-    }
+    if (!std::isnan(y[i])) tracker_.requireOutcome(ownId(issued, i + 1), y[i], i);
   }
   for (std::size_t i = 0; i < y.size(); ++i) {
     covered[i] = std::isnan(y[i]) ? -1 : tracker_.updateBand(issued.id + i, y[i]);

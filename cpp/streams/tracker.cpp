@@ -189,6 +189,18 @@ void Tracker::scoreRows(const Bands& bands, Values y, double* scores) const {
   }
 }
 
+// Refuses at least what scoreRows would, but names the place in a path or a matrix.
+void Tracker::requireCell(double lower, double upper, double scale, double y, std::ptrdiff_t row,
+                          std::ptrdiff_t column) const {
+  const Range range = settings_.shape.range;
+  if (!(std::isfinite(y) && y >= range.min && y <= range.max)) {
+    refuse("y", "must be a finite number within the range", y, row, column);
+  }
+  // Scores round upward, so this leaves them room.
+  if (std::max(std::abs(y - lower), std::abs(y - upper)) / scale < 0.999 * kLargestScore) return;
+  refuse("y", "must be within 1e300 scales of its prediction", y, row, column);
+}
+
 void Tracker::issue(Stream& stream, double* tickets) {
   const std::size_t rules = stream.rules.size();
   for (std::size_t rule = 0; rule < rules; ++rule) {

@@ -97,8 +97,8 @@ class Tracker {
   // Refuses what is not such a step, or for step 0 what is not a prediction on its own.
   [[nodiscard]] double idOf(double id, std::size_t step);
 
-  // Refuses what updateBand would.
-  void requireOutcome(double id, double y);
+  // Refuses what updateBand would, as this row of a list.
+  void requireOutcome(double id, double y, std::size_t row);
   LevelMask updateBand(double id, double y);
   LevelMask updateScore(double id, double score);
   // Gives up on a prediction's feedback.
@@ -143,6 +143,8 @@ class Tracker {
   void grow(StreamKey furthest);
   Stream& open(StreamKey key);
   void scoreRows(const Bands& bands, Values y, double* scores) const;
+  void requireCell(double lower, double upper, double scale, double y, std::ptrdiff_t row,
+                   std::ptrdiff_t column) const;
   void issue(Stream& stream, double* tickets);
   void writeIntervals(const Bands& bands, const double* thresholds, std::size_t stride,
                       const IntervalsOut& out, std::size_t firstRow) const;

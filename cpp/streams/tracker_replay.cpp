@@ -38,14 +38,22 @@ std::vector<double> Tracker::scoresOf(const Bands& bands, Values y, const RowStr
   for (std::size_t i = 0; i < filled.size(); ++i) {
     filled[i] = std::isnan(y[i]) ? std::clamp(bands.lower[i], range.min, range.max) : y[i];
   }
-  try {
-    scoreRows(bands, of.hasSteps() ? Values(filled) : y, scores.data());
-  } catch (const InputError& error) {
-    if (of.pathLength == 0) throw;
-    const auto length = static_cast<std::ptrdiff_t>(of.pathLength);
-    refuseAs(error.code, error.field, error.rule, error.value, error.row / length,
-             error.row % length);
+  if (const std::size_t length = of.pathLength; length > 0) {
+    const auto asMatrix = [&](Values cells) -> Matrix<const double> {
+      return {cells.data(), cells.size() / length, length};
+    };
+    const bool points = bands.lower.data() == bands.upper.data();
+    requireFinite(points ? "predictions" : "lower", asMatrix(bands.lower));
+    requireFinite("upper", asMatrix(bands.upper));
+    for (std::size_t i = 0; i < filled.size(); ++i) {
+      const double scale = bands.scales.empty() ? 1 : bands.scales[i];
+      if (!(scale > 0 && scale < kInfinity)) {
+        refuse("scales", "must be a finite number above 0", scale, i / length, i % length);
+      }
+      requireCell(bands.lower[i], bands.upper[i], scale, filled[i], i / length, i % length);
+    }
   }
+  scoreRows(bands, of.hasSteps() ? Values(filled) : y, scores.data());
   return scores;
 }
 

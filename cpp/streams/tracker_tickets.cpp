@@ -153,9 +153,9 @@ LevelMask Tracker::settle(double id, double* record, const Bands* row, double y,
   return covered;
 }
 
-void Tracker::requireOutcome(double id, double y) {
-  std::array<double, 2> scores{};
-  scoreRows(bandOf(awaited(id)), {&y, 1}, scores.data());
+void Tracker::requireOutcome(double id, double y, std::size_t row) {
+  const double* record = awaited(id);
+  requireCell(record[0], record[1], record[2], y, row, kNowhere);
 }
 
 LevelMask Tracker::updateBand(double id, double y) {
