@@ -46,8 +46,10 @@ template <class T>
   return scoreOf(p, above);
 }
 
+// To save sorting them, classes below the cutoff may get an infinite score.
 template <class T>
-[[gnu::noinline]] void scoreRow(const ClassScore& score, std::span<const T> row, Output scores) {
+[[gnu::noinline]] void scoreRow(const ClassScore& score, std::span<const T> row, Output scores,
+                                T cutoff = 0) {
   const RowScore scoreOf = forRow(score, row);
   if (score.method == ClassMethod::kLac) {
     for (std::size_t k = 0; k < row.size(); ++k) scores[k] = scoreOf.lac(row[k]);
@@ -56,11 +58,20 @@ template <class T>
       scores[k] = scoreOf(row[k], scoreOf.needsAbove() ? simd::above(row, row[k]) : simd::Above{});
     }
   } else {
-    for (std::size_t k = 0; k < row.size(); ++k) scores[k] = -row[k];
+    Array<std::int32_t> kept(row.size());
+    std::size_t count = 0;
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      kept[count] = k;
+      scores[count] = -row[k];
+      count += row[k] >= cutoff;
+    }
+    const std::vector<std::int32_t> order = ascendingOrder(scores.first(count));
+    std::ranges::fill(scores, kInfinity);
     simd::Above seen;
     double previous = kInfinity;
     double tied = 0;
-    for (const std::int32_t k : ascendingOrder(scores)) {
+    for (const std::int32_t at : order) {
+      const std::int32_t k = kept[at];
       if (row[k] < previous) tied = scoreOnce(scoreOf, row[k], seen);
       previous = row[k];
       scores[k] = tied;
@@ -186,11 +197,23 @@ std::size_t classSets(const ClassScore& score, Matrix<const T> probabilities,
     }
     return members.finish();
   }
+  CutoffSearch<T> search(lac ? 0 : probabilities.columns);
   if (thresholds.columns > 1) {
     std::vector<double> scores(probabilities.columns);
+    double loosest = -kInfinity;
     for (std::size_t i = 0; i < probabilities.rows; ++i) {
       const auto row = probabilities.row(i);
-      scoreRow(score, row, scores);
+      T cutoff = 0;
+      if (const RowScore scoreOf = forRow(score, row);
+          scoreOf.needsAbove() && row.size() > simd::kShortRow) {
+        // Only classes within the loosest finite threshold need a rank. Rows may share it.
+        if (i < thresholds.rows) loosest = -kInfinity;
+        for (std::size_t k = 0; i < thresholds.rows && k < row.size(); ++k) {
+          if (thresholdAt(i, k) < kInfinity) loosest = std::max(loosest, thresholdAt(i, k));
+        }
+        cutoff = search.find(scoreOf, row, loosest);
+      }
+      scoreRow(score, row, scores, cutoff);
       bool needsTop = rule.nonEmpty;
       for (std::size_t k = 0; needsTop && k < row.size(); ++k) {
         needsTop = scores[k] > thresholdAt(i, k);
@@ -205,7 +228,6 @@ std::size_t classSets(const ClassScore& score, Matrix<const T> probabilities,
 
   // When one cutoff serves every row, the matrix is a single long row.
   if (sharedCutoffs) probabilities = {probabilities.data, 1, probabilities.flat().size()};
-  CutoffSearch<T> search(lac ? 0 : probabilities.columns);
   for (std::size_t i = 0; i < probabilities.rows; ++i) {
     const auto row = probabilities.row(i);
     const double threshold = thresholdAt(i, 0);

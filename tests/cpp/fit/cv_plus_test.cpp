@@ -4,6 +4,7 @@
 
 #include "coverset/base/random.h"
 #include "coverset/calibration/clusters.h"
+#include "coverset/regression/cross_cqr.h"
 #include "support.h"
 
 namespace coverset::testing {
@@ -24,6 +25,31 @@ Column outcomesOf(const Table& x) {
 }
 
 const Ints kNumbers(2);
+
+TEST(CrossCQR, RanksTheEndsOfEachFoldsBand) {
+  const auto model = throughJson(
+      CrossCQR::calibrate(Doubles(4), Doubles(4, 2), Doubles{3, 4, 5, 6}, Ints{0, 0, 1, 1}, 0.2));
+  const Doubles ends{10, 20, 12, 22};
+  const Intervals intervals = model.predict({ends.data(), 1, 2}, {ends.data() + 2, 1, 2});
+  EXPECT_EQ(intervals.lower[0], 8);
+  EXPECT_EQ(intervals.upper[0], 26);
+}
+
+TEST(CvPlus, WidensEachFoldsBandByItsOwnScale) {
+  const Table x = uniformRows(199, 1);
+  const Column y = outcomesOf(x);
+  const CvPlus model = throughJson(
+      CvPlus::fit({x, kNumbers, y}, {.tuning = {.trees = 9}, .output = FoldOutput::kBand}));
+  const Ints folds = dealFolds(x.rows, {}, 5, 0);
+  const Table fresh = uniformRows(1, 2);
+  Column ends = model.residuals();
+  for (std::size_t i = 0; i < x.rows; ++i) {
+    const PredictedBands bands = model.models()[folds[i]].bands(fresh);
+    ends[i] = bands.upper[0] + ends[i] * bands.scales[0];
+  }
+  std::ranges::sort(ends);
+  EXPECT_EQ(model.predict(fresh).upper[0], ends[179]);
+}
 
 TEST(CvPlus, CalibratesOnEachRowsErrorUnderTheModelWithoutIt) {
   const Table x = uniformRows(200, 1);
