@@ -9,11 +9,12 @@ import { Closing } from "../../ui/code";
 import { Controls } from "../../ui/controls";
 import { Card, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import { example } from "./example";
+import { ReliabilityCard } from "./reliability";
 import { Simplex } from "./simplex";
 
 const SPECKLE = "The speckle is its random tie-break.";
 const ABOUT: Record<Setup["score"], string> = {
-  lac: "LAC keeps every class whose probability is high enough. Under an overall promise, its sets are the smallest on average.",
+  lac: "LAC keeps every class whose probability is high enough. Given honest probabilities and an overall promise, its sets are the smallest on average.",
   aps: `APS adds classes, likeliest first, until they hold enough probability. ${SPECKLE}`,
   raps: `RAPS is APS with a charge for each further class. ${SPECKLE}`,
   saps: `SAPS trusts only the top probability, and the order of the rest. ${SPECKLE}`,
@@ -78,8 +79,8 @@ function Triage({
 
 export default function ClassesScene(): JSX.Element {
   const state = useSettings(settings);
-  const { alpha, skill, score, promise, seed } = state.values;
-  const { calibration, heldOut } = useMemo(() => simulate(state.values), [skill, seed]);
+  const { alpha, skill, boldness, score, promise, seed } = state.values;
+  const { calibration, heldOut } = useMemo(() => simulate(state.values), [skill, boldness, seed]);
   const model = useMemo(
     () =>
       ConformalClassifier.calibrate(calibration, {
@@ -100,7 +101,7 @@ export default function ClassesScene(): JSX.Element {
         time. Easy photos get one label and hard ones get more, which tells you what to hand to a
         person.
       </Intro>
-      <Controls state={state} show={["alpha", "skill", "score", "promise", "seed"]} />
+      <Controls state={state} show={["alpha", "skill", "boldness", "score", "promise", "seed"]} />
       <Stats>
         <Stat
           label="Promised coverage"
@@ -165,6 +166,7 @@ export default function ClassesScene(): JSX.Element {
             <Triage bySize={report.groups ?? {}} total={report.count} />
           </Card>
         </div>
+        <ReliabilityCard calibration={calibration} heldOut={heldOut} />
         <Closing example={example(state.values, calibration, heldOut)}>
           A set of one label need not be right {level(1 - alpha)} of the time: the promise is an
           average over all sizes. To limit the errors among the answers that you accept, use a gate,
