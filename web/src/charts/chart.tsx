@@ -9,6 +9,8 @@ export interface Axis {
   label?: string;
   ticks?: readonly number[];
   format?: (value: number) => string;
+  /** On the x axis: leave out ticks whose texts would touch, or run off the right edge. */
+  sparse?: boolean;
 }
 
 export interface ChartProps {
@@ -29,10 +31,20 @@ export interface ChartProps {
 }
 
 const SIDEWAYS_PIXELS = 16;
+const CHARACTER_PIXELS = 7;
+const RIGHT_MARGIN = 17;
 
 function ticksOf(axis: Axis, scale: Frame["x"], count: number): [at: number, text: string][] {
   const format = axis.format ?? scale.tickFormat(count);
   return (axis.ticks ?? scale.ticks(count)).map((tick) => [scale(tick), format(tick)]);
+}
+
+function spacedOut(ticks: [at: number, text: string][], width: number): typeof ticks {
+  const room = CHARACTER_PIXELS * Math.max(...ticks.map(([, text]) => text.length));
+  const gap = ticks.length > 1 ? ticks[1][0] - ticks[0][0] : width;
+  const stride = Math.ceil((room + CHARACTER_PIXELS) / gap);
+  const inSight = ticks.filter(([at]) => at + room / 2 <= width + RIGHT_MARGIN);
+  return inSight.filter((_, i) => (inSight.length - 1 - i) % stride === 0);
 }
 
 function Axes({
@@ -47,6 +59,7 @@ function Axes({
   left: number;
 }): JSX.Element {
   const { width, height } = frame;
+  const across = ticksOf(x, frame.x, Math.max(2, width / 90));
   return (
     <g class="axes">
       {ticksOf(y, frame.y, Math.max(2, height / 55)).map(([at, text]) => (
@@ -58,7 +71,7 @@ function Axes({
         </g>
       ))}
       <line class="baseline" x2={width} y1={height} y2={height} />
-      {ticksOf(x, frame.x, Math.max(2, width / 90)).map(([at, text]) => (
+      {(x.sparse ? spacedOut(across, width) : across).map(([at, text]) => (
         <g key={at} transform={`translate(${at},${height})`}>
           <line class="baseline" y2={4} />
           <text y={17} text-anchor="middle">
@@ -98,7 +111,7 @@ export function Chart(props: ChartProps): JSX.Element {
   const outerHeight = typeof props.height === "number" ? props.height : props.height(outerWidth);
   const [top, right, bottom, left] = bare
     ? [0, 0, 0, 0]
-    : [y.label ? 26 : 10, 17, x.label ? 38 : 22, y.ticks?.length === 0 ? 14 : 42];
+    : [y.label ? 26 : 10, RIGHT_MARGIN, x.label ? 38 : 22, y.ticks?.length === 0 ? 14 : 42];
   const width = Math.max(1, outerWidth - left - right);
   const height = Math.max(1, outerHeight - top - bottom);
   const frame: Frame = {

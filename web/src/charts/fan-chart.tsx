@@ -57,11 +57,12 @@ export function FanChart(props: FanChartProps): JSX.Element {
       pointer={props.pointer}
       x={{
         domain: [Math.min(0, now), end + 0.5],
-        ticks: ticks(-now, center.length, 4)
+        ticks: ticks(-now, center.length, 8)
           .filter(Number.isInteger)
           .map((offset) => now + offset),
         format: props.timeAt ?? ((position) => String(position - now)),
         label: props.xLabel,
+        sparse: true,
       }}
       y={{ domain: props.domain ?? domainOf(drawn), label: props.yLabel }}
       dots={outcomes(steps, actual, covered, 2.4)}
