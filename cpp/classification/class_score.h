@@ -75,7 +75,8 @@ struct RowScore {
   std::span<const T> row;
   double u = 1;
   bool sparesTop = false;
-  bool inLogs = score.topClass == TopClass::kScoresLeast && score.method == ClassMethod::kAps;
+  bool inLogs = score.log != nullptr && score.topClass == TopClass::kScoresLeast &&
+                score.method == ClassMethod::kAps;
   double least = score.heldByTail() && !inLogs ? -1 : 0;
   double top = 0;
   double runnerUp = 0;
@@ -115,7 +116,7 @@ struct RowScore {
       return total;
     });
     const double left = std::min(below + (1 - u + kTailTieBreak) * p, 1.0);
-    return inLogs ? -std::log(std::max(left, std::numeric_limits<double>::min())) : -left;
+    return inLogs ? -score.log(std::max(left, std::numeric_limits<double>::min())) : -left;
   }
 
   [[nodiscard]] bool needsAbove() const {

@@ -23,8 +23,8 @@ TEST(ClassSets, HoldExactlyTheClassesWhoseScoreIsWithinTheThreshold) {
       softmaxRows<float>({row.data(), 1, columns});
       const Matrix<const float> matrix{row.data(), 1, columns};
       requireProbabilities(matrix);
-      const ClassScore score{
-          static_cast<ClassMethod>(method), true, 1, 0.01, 2, TopClass::kScoresLeast};
+      ClassScore score{static_cast<ClassMethod>(method), true, 1, 0.01, 2};
+      score.forTracker();
       Doubles scores(columns);
       classScores(score, matrix, {scores.data(), 1, columns});
       for (std::int32_t label = 0; label < std::ssize(row); ++label) {
