@@ -1,9 +1,10 @@
 #include "coverset/calibration/calibration.h"
 
-#include <mutex>
 #include <numeric>
 
 #include "coverset/base/error.h"
+#include "coverset/base/mutex.h"
+#include "coverset/calibration/basis.h"
 
 namespace coverset {
 namespace {
@@ -12,15 +13,6 @@ constexpr std::size_t kMostSides = 2;
 // Thresholds are kept for this many values of alpha, while they number at most kKeptThresholds.
 constexpr std::size_t kKeptLevels = 128;
 constexpr std::size_t kKeptThresholds = 1 << 20;
-
-#ifdef COVERSET_ONE_THREAD
-struct Mutex {
-  void lock() {}
-  void unlock() {}
-};
-#else
-using Mutex = std::mutex;
-#endif
 
 struct Sorted {
   Array<double> scores;
@@ -42,6 +34,7 @@ struct Calibration::Memo {
   std::vector<Table> tables;
   std::array<Sorted, kMostSides> sorted;
   std::vector<std::int32_t> counts;
+  std::array<std::unique_ptr<BasisThresholds>, kMostSides> bases;
 
   [[nodiscard]] const Table* find(double alpha) const {
     for (const Table& table : tables) {
@@ -66,11 +59,14 @@ void Calibration::start() {
     requireLength("scores", side.size(), size_);
     requireNumbers("scores", side);
   }
-  for (const std::size_t rows :
-       {strata_.cells().size(), strata_.weights().size(), strata_.clusters().size()}) {
+  for (const std::size_t rows : {strata_.cells().size(), strata_.weights().size(),
+                                 strata_.clusters().size(), strata_.basis().rows}) {
     if (rows > 0) requireLength("scores", size_, rows);
   }
   memo_ = std::make_shared<Memo>();
+  if (strata_.basisColumns() > 0 && level_.delta > 0) {
+    refuseAs("invalid-option", "delta", "cannot be used with a basis");
+  }
   if (!strata_.weighted()) return;
   if (level_.delta > 0) {
     refuseAs("invalid-option", "delta",
@@ -147,6 +143,12 @@ Array<std::int32_t> Calibration::groupsOf(const Query& query, std::size_t rows) 
   requireSameUse("groups", given(codes), labels.has_value());
   requireSameUse("weights", given(query.weights), strata_.weighted());
   if (strata_.weighted()) requireLength("weights", query.weights.size(), rows);
+  if (query.basis.columns > 0 || strata_.basisColumns() > 0) {
+    requireSameUse("basis", query.basis.columns > 0, strata_.basisColumns() > 0);
+    requireLength("basis", query.basis.rows, rows);
+    requireLength("each row of basis", query.basis.columns, strata_.basisColumns());
+    requireBasisValues(query.basis);
+  }
   if (!labels) return {};
   requireLength("groups", codes.size(), rows);
   Array<std::int32_t> groups(rows);
@@ -158,6 +160,25 @@ Array<std::int32_t> Calibration::groupsOf(const Query& query, std::size_t rows) 
   return groups;
 }
 
+void Calibration::askBasis(const Query& query, Indices groups, std::size_t side,
+                           const double* scores, Matrix<double> out) const {
+  requireWeights(query.weights);
+  const Values own = this->scores(side);
+  const double alpha = sideLevel(alphaOf(query)).alpha;
+  const std::scoped_lock locked(memo_->lock);
+  std::unique_ptr<BasisThresholds>& basis = memo_->bases[side];
+  if (!basis) basis = std::make_unique<BasisThresholds>(strata_);
+  for (std::size_t i = 0; i < out.flat().size(); ++i) {
+    const std::size_t row = i / out.columns;
+    const std::size_t width = strata_.width();
+    const BasisRow asked{(groups.empty() ? 0 : groups[row] * width) + i % width,
+                         query.basis.row(row).data(),
+                         query.weights.empty() ? 1 : query.weights[row]};
+    out.data[i] = scores == nullptr ? basis->threshold(strata_, own, asked, alpha)
+                                    : basis->pValue(strata_, own, asked, alpha, scores[i]);
+  }
+}
+
 RowThresholds Calibration::thresholds(const Query& query, std::size_t rows,
                                       std::size_t side) const {
   requireSide(side);
@@ -166,7 +187,8 @@ RowThresholds Calibration::thresholds(const Query& query, std::size_t rows,
   const std::size_t width = strata_.width();
   RowThresholds result;
   Values ofCells;
-  if (!strata_.weighted()) {
+  const bool byRow = strata_.weighted() || strata_.basisColumns() > 0;
+  if (!byRow) {
     result.owner_ = table(alpha);
     ofCells = Values(*result.owner_).subspan(side * strata_.cellCount());
     result.matrix_ = {ofCells.data(), 1, width};
@@ -174,8 +196,12 @@ RowThresholds Calibration::thresholds(const Query& query, std::size_t rows,
   }
   const auto ofRows = std::make_shared<Array<double>>(rows * width);
   const Matrix<double> out{ofRows->data(), rows, width};
-  if (strata_.weighted()) {
-    weightedThresholds(ranked(side), sideLevel(alpha).alpha, groups, query.weights, out);
+  if (byRow) {
+    if (strata_.basisColumns() > 0) {
+      askBasis(query, groups, side, nullptr, out);
+    } else {
+      weightedThresholds(ranked(side), sideLevel(alpha).alpha, groups, query.weights, out);
+    }
     if (query.outweighed != nullptr && std::ranges::find(*ofRows, kInfinity) != ofRows->end()) {
       *query.outweighed = true;
     }
@@ -192,8 +218,13 @@ void Calibration::pValues(const Query& query, Matrix<const double> scores,
   if (scores.rows == 0) return;
   if (strata_.byClass()) requireLength("scores", scores.columns, strata_.width());
   requireLength("the p-values", out.flat().size(), scores.flat().size());
-  coverset::pValues(ranked(), scores, strata_.byClass(), groupsOf(query, scores.rows),
-                    query.weights, {out.data, scores.rows, scores.columns});
+  const Array<std::int32_t> groups = groupsOf(query, scores.rows);
+  out = {out.data, scores.rows, scores.columns};
+  if (strata_.basisColumns() > 0) {
+    requireNumbers("scores", scores.flat());
+    return askBasis(query, groups, 0, scores.data, out);
+  }
+  coverset::pValues(ranked(), scores, strata_.byClass(), groups, query.weights, out);
 }
 
 Shortfall Calibration::shortfall(double alpha) const {
@@ -231,7 +262,7 @@ std::size_t Calibration::dropScores() {
 
 bool Calibration::knows(double alpha) const {
   const std::scoped_lock locked(memo_->lock);
-  return !strata_.weighted() && memo_->find(alpha) != nullptr;
+  return !strata_.weighted() && strata_.basisColumns() == 0 && memo_->find(alpha) != nullptr;
 }
 
 void Calibration::state(Archive& archive, std::size_t sides, std::size_t classes) {

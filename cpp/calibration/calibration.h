@@ -1,5 +1,5 @@
-// Calibration scores with their groups, weights and clusters: what every method shares. With two
-// sides of scores, as for equal tails, each side gets half of alpha and of delta.
+// Calibration scores with their groups, weights, clusters and basis: what every method shares.
+// With two sides of scores, as for equal tails, each side gets half of alpha and of delta.
 //
 // A calibration never changes, and may be used from many threads. Its thresholds and its sorted
 // scores are worked out when first needed, and kept.
@@ -12,15 +12,16 @@
 
 namespace coverset {
 
-// The rows that are to be predicted. Groups and weights go in both calibration and here, or in
-// neither.
+// The rows that are to be predicted. Groups, weights and a basis go in both calibration and here,
+// or in neither.
 struct Query {
   // Another miss rate than that of calibration.
   std::optional<double> alpha = {};
   // From Calibrated::groupCodes. A group that calibration did not see gets the whole space.
   Codes groups = {};
   Values weights = {};
-  // If not null, set to true when some row outweighs the calibration and so gets the whole space.
+  Matrix<const double> basis = {};
+  // If not null, set to true when some row's weight or basis row gets it the whole space.
   bool* outweighed = nullptr;
 };
 
@@ -74,19 +75,18 @@ class Calibration {
                                          std::size_t side = 0) const;
   // `scores` has a row for each row of the query. By class, it has a column for each class.
   void pValues(const Query& query, Matrix<const double> scores, Matrix<double> out) const;
-  // One side's scores in order.
+  // One side's scores in order, whatever the basis.
   [[nodiscard]] RankedScores ranked(std::size_t side = 0) const;
   // Checks the query, and gives each row's group as the kernels of threshold.h take it.
   [[nodiscard]] Array<std::int32_t> groupsOf(const Query& query, std::size_t rows) const;
 
-  // With weights a threshold depends on the row, and this tells only of a row whose weight is
-  // usual.
+  // With weights or a basis a threshold depends on the row, and this tells only of a usual one.
   [[nodiscard]] Shortfall shortfall(double alpha) const;
   // Whether the group has too few rows, over all its classes, for a threshold at alpha.
   [[nodiscard]] bool lacksRows(double alpha, std::size_t group = 0) const;
 
   // Frees the scores and keeps the thresholds found so far, whose bytes it returns. After it, all
-  // is refused but `thresholds`, for a query without weights at an alpha that `knows`.
+  // is refused but `thresholds`, at an alpha that `knows`.
   std::size_t dropScores();
   [[nodiscard]] bool knows(double alpha) const;
 
@@ -100,6 +100,9 @@ class Calibration {
   void requireSide(std::size_t side) const;
   [[nodiscard]] std::shared_ptr<const Array<double>> table(double alpha) const;
   [[nodiscard]] Indices counts() const;
+  // Thresholds, or with `scores` their p-values.
+  void askBasis(const Query& query, Indices groups, std::size_t side, const double* scores,
+                Matrix<double> out) const;
 
   Scores scores_;
   std::size_t size_ = 0;

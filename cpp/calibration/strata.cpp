@@ -1,11 +1,22 @@
 #include "coverset/calibration/strata.h"
 
+#include <cmath>
+
 #include "coverset/base/error.h"
 #include "coverset/base/pick.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/calibration/threshold.h"
 
 namespace coverset {
+
+void requireBasisValues(Matrix<const double> basis) {
+  const Values values = basis.flat();
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::abs(values[i]) <= 1e100) continue;
+    refuse("basis", "must be a finite number, within 1e100 of 0", values[i], i / basis.columns,
+           i % basis.columns);
+  }
+}
 
 Strata::Strata(std::size_t rows, const Conditions& conditions, ByClass byClass)
     : classes_(byClass.count) {
@@ -33,6 +44,27 @@ Strata::Strata(std::size_t rows, const Conditions& conditions, ByClass byClass)
     requireIndices("clusters", conditions.clusters, rows);
     clusters_.emplace(conditions.clusters);
   }
+  if (conditions.basis.columns > 0) {
+    requireBasis(conditions.basis, rows);
+    basisColumns_ = conditions.basis.columns;
+    basis_ = Array<double>(conditions.basis.flat());
+  }
+}
+
+Matrix<const double> Strata::basis() const {
+  return {basis_.data(), basis_.size() / std::max<std::size_t>(basisColumns_, 1), basisColumns_};
+}
+
+void Strata::requireBasis(Matrix<const double> basis, std::size_t rows) const {
+  requireLength("basis", basis.rows, rows);
+  // Each cell needs a square matrix, however few rows it has.
+  const double columns = basis.columns;
+  if (columns > kMostBasisColumns ||
+      columns * std::max<double>(rows, columns * knownCells()) > kMostBasisValues) {
+    refuseAs("too-large", "basis",
+             "must have at most 500 columns and 40000000 values, which is the limit");
+  }
+  requireBasisValues(basis);
 }
 
 void Strata::requireFewCells() const {
@@ -48,6 +80,8 @@ Strata Strata::subset(Indices rows) const {
   if (cells_) kept.cells_ = pickRows(cells(), rows);
   if (weights_) kept.weights_ = pickRows(weights(), rows);
   if (clusters_) kept.clusters_.emplace(Indices(clustersOfRows(clusters(), rows)));
+  kept.basisColumns_ = basisColumns_;
+  kept.basis_ = pickRows<double>(basis_, rows, basisColumns_);
   return kept;
 }
 
@@ -62,6 +96,7 @@ void Strata::dropRows() {
   if (cells_) cells_.emplace();
   if (weights_) weights_.emplace();
   if (clusters_) clusters_.emplace();
+  basis_ = {};
 }
 
 void Strata::state(Archive& archive, std::size_t rows, std::size_t classes) {
@@ -69,6 +104,13 @@ void Strata::state(Archive& archive, std::size_t rows, std::size_t classes) {
   archive.field("cells", cells_);
   archive.field("weights", weights_);
   archive.field("clusters", clusters_);
+  if (archive.has("basis", basisColumns_ > 0)) {
+    archive.count("basisColumns", basisColumns_, kMostBasisColumns);
+    archive.field("basis", basis_);
+    archive.require(basisColumns_ > 0 && basis_.size() % basisColumns_ == 0, "basis");
+  } else {
+    basisColumns_ = 0;
+  }
   if (!archive.reads()) return;
   classes_ = classes;
   requireFewCells();
@@ -78,6 +120,7 @@ void Strata::state(Archive& archive, std::size_t rows, std::size_t classes) {
   archive.require(!clusters_ || clusters().size() == rows, "clusters");
   requireIndices("cells", cells(), knownCells());
   requireIndices("clusters", clusters(), rows);
+  if (basisColumns_ > 0) requireBasis(basis(), rows);
 }
 
 }  // namespace coverset

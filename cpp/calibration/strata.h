@@ -11,6 +11,8 @@ namespace coverset {
 
 // Groups in one calibration, times its classes if each has its own threshold.
 inline constexpr std::size_t kMostCells = 2'000'000;
+inline constexpr std::size_t kMostBasisColumns = 500;
+inline constexpr std::size_t kMostBasisValues = 40'000'000;
 
 // What is known of each calibration row beside its score. Each part may be left out.
 struct Conditions {
@@ -20,7 +22,12 @@ struct Conditions {
   Values weights = {};
   // The patient, customer or document, as in clusters.h. The promise is then for a new one.
   Indices clusters = {};
+  // The promise then holds in every group that a column marks, overlapping or not: see basis.h.
+  Matrix<const double> basis = {};
 };
+
+// Refuses values that are not finite, or so large that their squares would not be.
+void requireBasisValues(Matrix<const double> basis);
 
 // Each row's true class, where every class is calibrated on its own.
 struct ByClass {
@@ -45,6 +52,9 @@ class Strata {
   [[nodiscard]] Indices cells() const { return cells_ ? Indices(*cells_) : Indices(); }
   [[nodiscard]] Values weights() const { return weights_ ? Values(*weights_) : Values(); }
   [[nodiscard]] Indices clusters() const { return clusters_ ? Indices(*clusters_) : Indices(); }
+  [[nodiscard]] Matrix<const double> basis() const;
+  // 0 without a basis.
+  [[nodiscard]] std::size_t basisColumns() const { return basisColumns_; }
 
   // The cells of one group.
   [[nodiscard]] std::size_t width() const { return std::max<std::size_t>(classes_, 1); }
@@ -63,12 +73,15 @@ class Strata {
 
  private:
   void requireFewCells() const;
+  void requireBasis(Matrix<const double> basis, std::size_t rows) const;
 
   std::optional<Labels> groups_;
   std::size_t classes_ = 0;
   std::optional<Array<std::int32_t>> cells_;
   std::optional<Array<double>> weights_;
   std::optional<Array<std::int32_t>> clusters_;
+  std::size_t basisColumns_ = 0;
+  Array<double> basis_;
 };
 
 }  // namespace coverset

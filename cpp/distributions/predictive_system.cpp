@@ -1,9 +1,9 @@
 #include "coverset/distributions/predictive_system.h"
 
 #include <cmath>
-#include <mutex>
 
 #include "coverset/base/error.h"
+#include "coverset/base/mutex.h"
 #include "coverset/distributions/residual_law.h"
 #include "coverset/sets/sides.h"
 
@@ -25,11 +25,19 @@ double decimalComplement(double level) {
   return digits > 0 ? digits / kScale : rest;
 }
 
+RankedScores rankedResiduals(const Calibration& calibration) {
+  if (calibration.strata().basisColumns() > 0) {
+    refuseAs("invalid-option", "basis",
+             "gives intervals and percentiles, but no whole distribution: use groups for that");
+  }
+  return calibration.ranked(kResiduals);
+}
+
 }  // namespace
 
 // Worked out when a CRPS first needs them.
 struct PredictiveSystem::Integrals {
-  std::mutex lock;
+  Mutex lock;
   Array<double> values;
 };
 
@@ -78,8 +86,8 @@ void PredictiveSystem::cdfInto(const Points& points, Values y, const Query& quer
   if (!(tau >= 0 && tau <= 1)) refuseOption("tau", "must be from 0 to 1", tau);
   requireLength("the probabilities", out.size(), y.size());
   const Array<std::int32_t> groups = calibration().groupsOf(query, y.size());
-  predictiveCdf(calibration().ranked(kResiduals), checked(points, y.size()), y, groups,
-                query.weights, tau, range_, out);
+  predictiveCdf(rankedResiduals(calibration()), checked(points, y.size()), y, groups, query.weights,
+                tau, range_, out);
 }
 
 void PredictiveSystem::exceedanceInto(const Points& points, Values y, const Query& query,
@@ -117,7 +125,7 @@ void PredictiveSystem::crpsInto(const Points& points, Values y, const Query& que
                                 Output out) const {
   requireLength("the scores", out.size(), y.size());
   const Array<std::int32_t> groups = calibration().groupsOf(query, y.size());
-  const RankedScores residuals = calibration().ranked(kResiduals);
+  const RankedScores residuals = rankedResiduals(calibration());
   predictiveCrps(residuals, integrals(residuals), checked(points, y.size()), y, groups, range_,
                  out);
 }

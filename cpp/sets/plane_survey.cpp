@@ -139,7 +139,7 @@ PlaneMass::PlaneMass(const Grid& grid, Values scores) {
 
 void PlaneSurvey::surround(Range x, Range y, std::size_t size) {
   Grid window = Grid::even(x, y, size);
-  const double growth = std::pow(kOuterReach * size, 1.0 / kOuterLines);
+  const double growth = std::exp(std::log(kOuterReach * size) / kOuterLines);
   cell_ = 1;
   for (std::vector<double>& lines : window.lines) {
     const Range ends{lines.front(), lines.back()};

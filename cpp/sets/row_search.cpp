@@ -17,8 +17,8 @@ RowSearch::RowSearch(const Calibrated& method, const Query& query, std::size_t r
   if (searched == Searched::kScore) return;
   check_.kind = normalized ? MassCheck::Kind::kNormalized : MassCheck::Kind::kUnnormalized;
   check_.tolerance = massTolerance(method.calibration().alphaOf(query));
-  densest_ =
-      method.calibration().thresholds({1 - check_.tolerance, query.groups, query.weights}, rows);
+  densest_ = method.calibration().thresholds(
+      {1 - check_.tolerance, query.groups, query.weights, query.basis}, rows);
 }
 
 void RowSearch::requireWindow(Range window) {

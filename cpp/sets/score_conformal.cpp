@@ -40,6 +40,21 @@ void ScoreConformal::pValues(const ScoredCandidates& rows, const Query& query, O
   requireCandidateScores(rows.scores, rows.starts);
   const Array<std::int32_t> groups = calibration().groupsOf(query, count);
   requireWeights(query.weights);
+  requireLength("the p-values", out.size(), rows.scores.size());
+  if (query.basis.columns > 0) {
+    // Copying a basis row for each candidate could take far more memory than the input.
+    for (std::size_t row = 0; row < count; ++row) {
+      Query own = query;
+      if (!groups.empty()) own.groups = Codes(Indices(&groups[row], 1));
+      if (!query.weights.empty()) own.weights = query.weights.subspan(row, 1);
+      own.basis = {query.basis.row(row).data(), 1, query.basis.columns};
+      const std::size_t first = rows.starts[row];
+      const std::size_t size = rows.starts[row + 1] - first;
+      calibration().pValues(own, {rows.scores.data() + first, 1, size},
+                            {out.data() + first, 1, size});
+    }
+    return;
+  }
   // Each candidate is asked about as a row of its own.
   const bool alike = groups.empty() && query.weights.empty();
   Array<std::int32_t> rowOf(alike ? 0 : rows.scores.size());

@@ -11,9 +11,10 @@ Block* blockAt(double address) {
 }
 
 void calibrateOn(Calibrated& method, Array<double> first, Array<double> second, Indices groups,
-                 std::size_t groupCount, Values weights, Indices clusters, Indices columns,
-                 std::size_t classCount, double alpha, double delta) {
-  Strata strata(first.size(), {{Codes(groups), Labels(groupCount)}, weights, clusters},
+                 std::size_t groupCount, Values weights, Indices clusters,
+                 Matrix<const double> basis, Indices columns, std::size_t classCount, double alpha,
+                 double delta) {
+  Strata strata(first.size(), {{Codes(groups), Labels(groupCount)}, weights, clusters, basis},
                 {columns, classCount});
   Calibration::Scores sides(method.calibration().sides());
   sides.back() = std::move(second);
@@ -53,6 +54,8 @@ Query queryAt(Address<Query> wire) {
   auto& fields = *static_cast<QueryFields*>(wire.block->data);
   return {fields.alpha, Codes(Parameter<Indices>::from({blockAt(fields.groups)})),
           Parameter<Values>::from({blockAt(fields.weights)}),
+          fields.basis == 0 ? Matrix<const double>()
+                            : Parameter<Matrix<const double>>::from({blockAt(fields.basis)}),
           reinterpret_cast<bool*>(&fields.outweighed)};
 }
 
@@ -65,8 +68,8 @@ COVERSET_UNIT(calibration_calibrated) {
       .field("needed", &Shortfall::needed);
   Class<Calibrated, Saveable>("Calibrated")
       .method<&calibrateOn>(
-          "calibrateOn(first, second, groups, groupCount, weights, clusters, columns, classCount, "
-          "alpha, delta)")
+          "calibrateOn(first, second, groups, groupCount, weights, clusters, basis, columns, "
+          "classCount, alpha, delta)")
       .method<&sides>("sides")
       .method<&Calibrated::threshold>("threshold(query, column, lowerSide)")
       .method<&Calibrated::publish>("publish(scores)")

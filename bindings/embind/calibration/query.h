@@ -11,8 +11,9 @@ struct QueryFields {
   double alpha;
   double groups;
   double weights;
-  // The first byte is set if a row outweighs the calibration.
+  // The first byte is Query::outweighed.
   double outweighed;
+  double basis;
 };
 
 Query queryAt(Address<Query> wire);

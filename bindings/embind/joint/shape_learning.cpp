@@ -6,9 +6,10 @@ namespace coverset::embind {
 namespace {
 
 void calibrate(const ShapeLearning& learning, Calibrated& method, Values scores, Indices groups,
-               std::size_t groupCount, Values weights, Indices clusters, double alpha,
-               double delta) {
-  learning.calibrate(method, scores, {{Codes(groups), Labels(groupCount)}, weights, clusters},
+               std::size_t groupCount, Values weights, Indices clusters, Matrix<const double> basis,
+               double alpha, double delta) {
+  learning.calibrate(method, scores,
+                     {{Codes(groups), Labels(groupCount)}, weights, clusters, basis},
                      {alpha, delta});
 }
 
@@ -26,7 +27,7 @@ COVERSET_UNIT(joint_shape_learning) {
       .method<&ShapeLearning::learn>("learn(predictions, y, alpha)")
       .method<&ShapeLearning::needsScores>("needsScores")
       .method<&calibrate>(
-          "calibrate(method, scores, groups, groupCount, weights, clusters, alpha, delta)");
+          "calibrate(method, scores, groups, groupCount, weights, clusters, basis, alpha, delta)");
 }
 
 }  // namespace coverset::embind

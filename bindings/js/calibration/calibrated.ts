@@ -9,7 +9,7 @@ import { Query } from "./query.js";
 import type { ThresholdOptions } from "./types.js";
 import { unboundedCells } from "./warnings.js";
 
-const THRESHOLD_OPTIONS = ["alpha", "group", "weight", "label", "side"];
+const THRESHOLD_OPTIONS = ["alpha", "group", "weight", "basis", "label", "side"];
 
 /** What every calibration can do. It is plain data that never changes, with nothing to free. */
 export abstract class Calibrated extends Restorable {
@@ -52,7 +52,7 @@ export abstract class Calibrated extends Restorable {
 
   /** The largest score that a set admits, possibly `Infinity`. */
   threshold(options?: ThresholdOptions): number {
-    const { alpha, group, weight, label, side } = readOptions(options, THRESHOLD_OPTIONS);
+    const { alpha, group, weight, basis, label, side } = readOptions(options, THRESHOLD_OPTIONS);
     const { groups, classes, shared } = this.calibration;
     const groupIsClass = classes && !groups && label === undefined;
     const [ownGroup, ownClass] = groupIsClass ? [undefined, group] : [group, label];
@@ -65,6 +65,7 @@ export abstract class Calibrated extends Restorable {
       weights: shared.weights && [
         readNumber(weight, "weight", "must be a finite number, 0 or more", isWeight),
       ],
+      basis: basis === undefined ? basis : [basis],
     };
     const [column] = classes?.encode([ownClass], "label") ?? [0];
     const lowerSide = readChoice(side, "side", ["upper", "lower"]) === "lower";

@@ -26,6 +26,7 @@ interface State extends Level {
   readonly groups?: unknown;
   readonly weights?: unknown;
   readonly clusters?: unknown;
+  readonly basisColumns?: number;
 }
 
 const KEPT_LEVELS = 128;
@@ -94,7 +95,7 @@ export class Calibration<Native extends NativeCalibrated = NativeCalibrated> {
         const [first, second = NONE] = loadScores(frame);
         const conditions = new RowConditions(data, rows);
         const [columns, classCount] = [frame.all(byClass?.[1]), byClass?.[0].count ?? 0];
-        const given = conditions.load(frame);
+        const given = [...conditions.load(frame), frame.input(conditions.basis)] as const;
         native.calibrateOn(first, second, ...given, columns, classCount, alpha, delta);
         return conditions;
       }),

@@ -1,16 +1,22 @@
 import type { Warning } from "../base/error.js";
 import { type Block, type Frame, forEachChunk } from "../base/frame.js";
-import { type Numbers, readOptionalVector, type Sized } from "../base/inputs/arrays.js";
+import {
+  checkColumns,
+  type Numbers,
+  readOptionalVector,
+  type Sized,
+} from "../base/inputs/arrays.js";
 import { checkSameUse, type Fields } from "../base/inputs/fields.js";
 import { readLabelList } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
 import type { Calibrated as NativeCalibrated, QueryBlock } from "../generated/types.js";
 import type { Calibration } from "./calibration.js";
+import { readBasis } from "./conditions.js";
 import { readAlpha } from "./level.js";
 import { tooHeavy, unboundedCells, unseenGroups } from "./warnings.js";
 
 /** The QueryFields of bindings/embind/calibration/query.h. */
-const wire = /* @__PURE__ */ new Float64Array(4);
+const wire = /* @__PURE__ */ new Float64Array(5);
 
 /** The rows of one prediction call, set against a calibration. */
 export class Query<Native extends NativeCalibrated = NativeCalibrated> {
@@ -18,12 +24,13 @@ export class Query<Native extends NativeCalibrated = NativeCalibrated> {
   /** Each row's group code. */
   readonly groups: Int32Array | undefined;
   readonly weights: Numbers | undefined;
+  readonly basis: Numbers | undefined;
   readonly #calibration: Calibration<Native>;
   #unseen: Set<Label> | undefined;
-  /** With weights, the fields as C++ last left them. */
+  /** With weights or a basis, the fields as C++ last left them. */
   #answered: Float64Array | undefined;
 
-  /** Reads `groups` and `weights` from the data, and `alpha` from the call's options. */
+  /** Reads `groups`, `weights` and `basis` from the data, and `alpha` from the call's options. */
   constructor(calibration: Calibration<Native>, data: Fields, like: Sized, options?: unknown) {
     const { groups, shared } = calibration;
     this.#calibration = calibration;
@@ -31,6 +38,11 @@ export class Query<Native extends NativeCalibrated = NativeCalibrated> {
     checkSameUse("groups", data.groups, groups !== undefined);
     checkSameUse("weights", data.weights, shared.weights !== undefined);
     this.weights = readOptionalVector(data.weights, "weights", like);
+    if (shared.basisColumns || data.basis !== undefined) {
+      checkSameUse("basis", data.basis, !!shared.basisColumns);
+      this.basis = readBasis(data.basis, like) as Numbers;
+      checkColumns(this.basis, shared.basisColumns as number, "as in calibration");
+    }
     this.groups = groups?.encode(readLabelList(data.groups, "groups", like), "groups", (label) => {
       this.#unseen ??= new Set();
       this.#unseen.add(label);
@@ -47,13 +59,15 @@ export class Query<Native extends NativeCalibrated = NativeCalibrated> {
   load(chunk: Frame): QueryBlock {
     const groups = chunk.rows(this.groups);
     const weights = chunk.input(this.weights);
+    const basis = chunk.input(this.basis);
     wire[0] = this.alpha;
     wire[1] = groups;
     wire[2] = weights;
     wire[3] = this.#answered?.[3] ?? 0;
+    wire[4] = basis;
     const block: Block<Float64Array> = chunk.all(wire);
-    if (this.weights) {
-      this.#answered ??= new Float64Array(4);
+    if (this.weights || this.basis) {
+      this.#answered ??= new Float64Array(5);
       chunk.copyBack(block, this.#answered);
     }
     return block as number as QueryBlock;
@@ -71,7 +85,8 @@ export class Query<Native extends NativeCalibrated = NativeCalibrated> {
   /** What to tell the caller. Ask after the thresholds. */
   warnings(): Warning[] {
     const warnings = this.#unseen ? [unseenGroups([...this.#unseen])] : [];
-    if (this.weights) return this.#answered?.[3] ? [...warnings, tooHeavy(this.alpha)] : warnings;
+    if (this.weights || this.basis)
+      return this.#answered?.[3] ? [...warnings, tooHeavy(this.alpha, !!this.basis)] : warnings;
     const unbounded = unboundedCells(this.#calibration, this.alpha, this.groups);
     return unbounded.length === 0 ? warnings : [...warnings, ...unbounded];
   }

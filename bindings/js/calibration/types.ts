@@ -1,4 +1,4 @@
-import type { Label, Labels, Vector } from "../base/inputs/types.js";
+import type { Label, Labels, Matrix, Vector } from "../base/inputs/types.js";
 
 export interface LevelOptions {
   /** The miss rate: sets hold the truth with probability at least 1 - alpha. Default 0.1. */
@@ -17,6 +17,8 @@ export interface ThresholdOptions extends PredictOptions {
   group?: Label;
   /** The test point's weight. Needed if calibration had weights. */
   weight?: number;
+  /** The test point's row of the basis. Needed if calibration had one. */
+  basis?: Vector;
   /** With `byClass`, the class. */
   label?: Label;
   /** Which of an equal-tailed calibration's two thresholds. Default "upper". */
@@ -31,10 +33,15 @@ export interface Clustered {
   clusters?: Labels;
 }
 
-/** `groups` and `weights` each go in both `calibrate` and `predict`, or in neither. */
+/** `groups`, `weights` and `basis` each go in both `calibrate` and `predict`, or in neither. */
 export interface Conditions extends Clustered {
   /** A group for each row. The promise then holds within each group. */
   groups?: Labels;
   /** Each row's likelihood ratio of test to calibration inputs, for covariate shift. */
   weights?: Vector;
+  /**
+   * A row of numbers for each row, such as `Basis` makes. The promise then holds in every group that
+   * a column marks with 1, even if the groups overlap. A constant column is added.
+   */
+  basis?: Matrix;
 }

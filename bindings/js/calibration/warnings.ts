@@ -6,7 +6,7 @@ import type { Shortfall } from "../generated/types.js";
 import type { Calibration } from "./calibration.js";
 
 function nameCells(
-  { groups, classes }: Calibration,
+  { groups, classes, state }: Calibration,
   shortfall: Shortfall,
   cells: readonly number[],
 ): string {
@@ -15,7 +15,9 @@ function nameCells(
     const column = shortfall.classes[cell];
     const label =
       classes &&
-      (column === classes.other ? "any other class" : `class ${show(classes.label(column))}`);
+      (column === classes.other
+        ? "any other class"
+        : `${state.byClass ? "class" : "class cluster"} ${show(classes.label(column))}`);
     const name = [group, label].filter(Boolean).join(", ") || "the calibration";
     return `${name} has ${shortfall.counts[cell]}`;
   });
@@ -55,9 +57,12 @@ export function unboundedCells(
     const effect = calibration.classes
       ? "Such a class is in every set"
       : "Sets there are the whole space";
+    const pooling = calibration.state.byClass
+      ? " ClusteredClassifier lets rare classes share their rows."
+      : "";
     warnings.push({
       code: "too-few-points",
-      message: `alpha ${alpha} needs at least ${needed} calibration ${points}, but ${nameCells(calibration, shortfall, small)}. ${effect}. Add ${points} or raise alpha.`,
+      message: `alpha ${alpha} needs at least ${needed} calibration ${points}, but ${nameCells(calibration, shortfall, small)}. ${effect}. Add ${points} or raise alpha.${pooling}`,
     });
   }
   if (small.length < cells.length) {
@@ -76,9 +81,12 @@ export function unseenGroups(labels: readonly Label[]): Warning {
   };
 }
 
-export function tooHeavy(alpha: number): Warning {
+export function tooHeavy(alpha: number, basis = false): Warning {
+  const lack = basis
+    ? "few finite scores in some group of the row's basis"
+    : "little weight on finite scores beside the row's own";
   return {
     code: "too-few-points",
-    message: `Some sets are the whole space: at alpha ${alpha}, the calibration has too little weight on finite scores beside the row's own. Add points like those rows, or raise alpha.`,
+    message: `Some sets are the whole space: at alpha ${alpha}, the calibration has too ${lack}. Add points like those rows, or raise alpha.`,
   };
 }

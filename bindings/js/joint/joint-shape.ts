@@ -131,7 +131,8 @@ export function calibrateLearning<Native extends NativeCalibrated>(
       call((frame) => {
         const scores = frame.scratch(Float64Array, scored);
         forEachChunk(scored, bytesPerRow, (chunk) => score(native, chunk, chunk.part(scores)));
-        learning.calibrate(native, scores, ...conditions.load(frame), alpha, delta);
+        const basis = frame.input(conditions.basis);
+        learning.calibrate(native, scores, ...conditions.load(frame), basis, alpha, delta);
       }),
     );
     return native;

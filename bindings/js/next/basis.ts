@@ -1,1 +1,1 @@
-export {};
+export { Basis, type BasisMatrix, type BasisOptions } from "../tables/basis.js";
