@@ -79,12 +79,13 @@ Names namesOf(Rate) {
 }
 
 ThresholdControl ThresholdControl::calibrate(Values scores, Indices y, RateTarget target,
-                                             const Conditions& conditions) {
+                                             const Conditions& conditions, bool single) {
   requireFinite("scores", scores);
   requireLength("y", y.size(), scores.size());
   requireIndices("y", y, 2);
   ThresholdControl method;
   method.target_ = target;
+  method.single_ = single;
   const auto lists = method.groups_.divide(y.size(), conditions);
   const ErrorLimit limit = limitOf(target, method.groups_);
   method.thresholds_ = std::vector<double>(lists.size());
@@ -109,19 +110,25 @@ ThresholdControl ThresholdControl::calibrate(Values scores, Indices y, RateTarge
 
 double ThresholdControl::rowsNeeded() const { return answersNeeded(limitOf(target_, groups_)); }
 
-void ThresholdControl::predictInto(Values scores, const Codes& groups, Flags flags) const {
+void ThresholdControl::predictInto(Values scores, const Codes& groups, bool single,
+                                   Flags flags) const {
   requireFinite("scores", scores);
   requireLength("the flags", flags.size(), scores.size());
   const Indices codes = groups_.checked(groups, scores.size());
   const double* thresholds = thresholds_.data();
   for (std::size_t row = 0; row < scores.size(); ++row) {
-    flags[row] = scores[row] >= thresholds[codes.empty() ? 0 : codes[row]];
+    const double threshold = thresholds[codes.empty() ? 0 : codes[row]];
+    const auto rounded = static_cast<float>(threshold);
+    const bool tied =
+        single != single_ && std::isfinite(rounded) && static_cast<float>(scores[row]) == rounded;
+    flags[row] = tied ? target_.rate != Rate::kFalsePositiveRate : scores[row] >= threshold;
   }
 }
 
-std::vector<std::uint8_t> ThresholdControl::predict(Values scores, const Codes& groups) const {
+std::vector<std::uint8_t> ThresholdControl::predict(Values scores, const Codes& groups,
+                                                    bool single) const {
   std::vector<std::uint8_t> flags(scores.size());
-  predictInto(scores, groups, flags);
+  predictInto(scores, groups, single, flags);
   return flags;
 }
 
@@ -129,6 +136,7 @@ void ThresholdControl::state(Archive& archive) {
   archive.field("rate", target_.rate);
   archive.field("target", target_.value);
   archive.field("delta", target_.delta);
+  archive.optional("single", single_, false);
   groups_.state(archive);
   archive.field("thresholds", thresholds_);
   archive.field("counts", counts_);

@@ -28,9 +28,10 @@ class ThresholdControl : public Saveable {
 
   ThresholdControl() = default;
 
-  // y is 1 for a positive and 0 for a negative, and positives should score higher.
+  // y is 1 for a positive and 0 for a negative, and positives should score higher. `single` says
+  // that the scores were floats.
   static ThresholdControl calibrate(Values scores, Indices y, RateTarget target,
-                                    const Conditions& conditions = {});
+                                    const Conditions& conditions = {}, bool single = false);
 
   [[nodiscard]] RateTarget target() const { return target_; }
   [[nodiscard]] Codes groupCodes(std::span<const Label> ofRows) const {
@@ -47,14 +48,17 @@ class ThresholdControl : public Saveable {
   // for recall, and negatives for the false-positive rate.
   [[nodiscard]] double rowsNeeded() const;
 
-  // 1 for each row that is flagged.
-  [[nodiscard]] std::vector<std::uint8_t> predict(Values scores, const Codes& groups = {}) const;
-  void predictInto(Values scores, const Codes& groups, Flags flags) const;
+  // 1 for each row that is flagged. If `single` is not as in calibration, a score that is the same
+  // float as the threshold counts as the calibration score that it came from.
+  [[nodiscard]] std::vector<std::uint8_t> predict(Values scores, const Codes& groups = {},
+                                                  bool single = false) const;
+  void predictInto(Values scores, const Codes& groups, bool single, Flags flags) const;
 
   void state(Archive& archive) override;
 
  private:
   RateTarget target_;
+  bool single_ = false;
   GroupRows groups_;
   std::vector<double> thresholds_ = std::vector<double>(1, kInfinity);
   std::vector<std::int32_t> counts_;

@@ -90,7 +90,7 @@ export class ThresholdControl extends Restorable {
     const conditions = new RowConditions(fields, scores);
     const kind = core().ThresholdControl;
     const native = call((frame) => {
-      const rows = [frame.input(scores), frame.all(y)] as const;
+      const rows = [frame.input(scores), scores.single, frame.all(y)] as const;
       return kind.calibrate(...rows, RATES.indexOf(rate), target, delta, ...conditions.load(frame));
     });
     return new ThresholdControl(new Held(kind, native, { groups: conditions.groups?.labels }));
@@ -103,18 +103,21 @@ export class ThresholdControl extends Restorable {
 
   /** Whether a threshold was found, for every group. */
   get certified(): boolean {
-    return (this.#groups?.labels ?? [0]).every((_, code) => this.#isCertified(code));
+    // With groups, the last threshold is that of unseen ones.
+    return this.#thresholds.subarray(0, this.#groups?.labels.length || 1).every(Number.isFinite);
   }
 
   get warnings(): Warning[] {
     if (this.certified) return [];
-    const groups = this.#groups?.labels.filter((_, code) => !this.#isCertified(code));
+    const groups = this.#groups?.labels.filter(
+      (_, code) => !Number.isFinite(this.#thresholds[code]),
+    );
     const [flagged, rows] = [
       ["nothing", "positives at the top scores, and far more if negatives lie among them"],
       ["every row", "positives"],
       ["nothing", "negatives"],
     ][RATES.indexOf(this.rate)];
-    const where = groups ? ` in group ${listSome(groups)}` : "";
+    const where = groups?.length ? ` in group ${listSome(groups)}` : "";
     const message = `A ${this.rate} of ${this.target} could not be certified${where}, so ${flagged} is flagged. It takes at least ${this.#held.native.rowsNeeded()} ${rows}. Add rows, or ask for less.`;
     return [{ code: "not-certified", message }];
   }
@@ -149,17 +152,18 @@ export class ThresholdControl extends Restorable {
     const groups = groupCodes(this.#groups, fields.groups, scores);
     const flags = new Uint8Array(scores.length);
     forEachChunk(scores.length, 16, (chunk) =>
-      this.#held.native.predict(chunk.input(scores), chunk.rows(groups), chunk.out(flags)),
+      this.#held.native.predict(
+        chunk.input(scores),
+        scores.single,
+        chunk.rows(groups),
+        chunk.out(flags),
+      ),
     );
     return flags;
   }
 
   toJSON(): Saved {
     return save(ThresholdControl.kind, this.#held.state);
-  }
-
-  #isCertified(code: number): boolean {
-    return Number.isFinite(this.#thresholds[code]);
   }
 
   #codeOf(options: unknown): number {

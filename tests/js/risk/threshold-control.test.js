@@ -80,6 +80,23 @@ test("tied scores are flagged together, on the safe side", () => {
   expect(targets.map(flag)).toEqual([0, 1, 1, 0]);
 });
 
+test("ties keep their side when scores are floats in only one of the calls", () => {
+  // As floats, 0.6 rounds up and 0.7 down.
+  const kinds = [Float32Array, Float64Array];
+  for (const [known, later] of [kinds, kinds.toReversed()]) {
+    for (const score of [0.6, 0.7]) {
+      const flags = (label, options) => {
+        const data = { scores: new known(50).fill(score), y: times(50, () => label) };
+        const control = reopened(ThresholdControl.calibrate(data, options));
+        return [...control.predict({ scores: later.of(score - 0.01, score, score + 0.01) })];
+      };
+      expect(flags(1, { recall: 0.9 })).toEqual([0, 1, 1]);
+      expect(flags(1, { precision: 0.9 })).toEqual([0, 1, 1]);
+      expect(flags(0, { falsePositiveRate: 0.1 })).toEqual([0, 0, 1]);
+    }
+  }
+});
+
 test("certifies a precision among rare positives, whatever the order of the rows", () => {
   const random = seeded(1);
   const recalls = times(20, () => {
@@ -153,6 +170,8 @@ test("groups share delta, and one that is small or unseen is left on the safe si
   ]);
   expect(control.warnings[0].message).toMatch('in group "wires"');
   expect(control.observed({ group: "wires" }).positives).toBe(10);
+  const empty = { scores: [], y: [], groups: [] };
+  expect(ThresholdControl.calibrate(empty, { recall: 0.9 }).certified).toBe(false);
   expectRefusal(() => control.threshold(), "group");
   expectRefusal(() => control.predict({ scores }), "groups");
 });
