@@ -83,40 +83,50 @@ Issued AdaptiveConformal::latest() {
   return {status().issued, static_cast<double>(tracker_.stamp(status().issued))};
 }
 
-IssuedInterval AdaptiveConformal::issueBand(Feed feed, double lower, double upper, double scale,
-                                            StreamKey key) {
+Issued AdaptiveConformal::predictInto(double lower, double upper, double scale, bool points,
+                                      StreamKey key, const IntervalsOut& out) {
+  requireFiniteStep(points ? "prediction" : "lower", lower);
+  requireFiniteStep("upper", upper);
   requireFiniteStep("scale", scale);
   if (scale <= 0) refuse("scale", "must be above 0", scale);
+  if (out.lower.size() != levels() || out.upper.size() != levels() ||
+      out.empty.size() != levels()) {
+    out.requireRows(levels());
+  }
+  const Feed feed = feedOf(points);
   requireFeed(feed);
+  const double stamp =
+      tracker_.predictBands({{&lower, 1}, {&upper, 1}, {&scale, 1}}, key, false, out);
+  feed_ = feed;
+  return {status().issued, stamp};
+}
+
+IssuedInterval AdaptiveConformal::firstLevel(double lower, double upper, double scale, bool points,
+                                             StreamKey key) {
   // Only the first levels() are written or read.
   std::array<double, kMostLevels> low;
   std::array<double, kMostLevels> high;
   std::array<std::uint8_t, kMostLevels> empty;
   const std::size_t count = levels();
-  const double stamp =
-      tracker_.predictBands({{&lower, 1}, {&upper, 1}, {&scale, 1}}, key, false,
-                            {{low.data(), count}, {high.data(), count}, {empty.data(), count}});
-  feed_ = feed;
-  return {{status().issued, stamp}, low[0], high[0], empty[0] != 0};
+  const Issued issued =
+      predictInto(lower, upper, scale, points, key,
+                  {{low.data(), count}, {high.data(), count}, {empty.data(), count}});
+  return {issued, low[0], high[0], empty[0] != 0};
 }
 
 IssuedInterval AdaptiveConformal::predict(double prediction, double scale, StreamKey key) {
-  requireFiniteStep("prediction", prediction);
-  return issueBand(Feed::kPredictions, prediction, prediction, scale, key);
+  return firstLevel(prediction, prediction, scale, true, key);
 }
 
 IssuedInterval AdaptiveConformal::predictBand(double lower, double upper, double scale,
                                               StreamKey key) {
-  requireFiniteStep("lower", lower);
-  requireFiniteStep("upper", upper);
-  return issueBand(Feed::kBands, lower, upper, scale, key);
+  return firstLevel(lower, upper, scale, false, key);
 }
 
-Issued AdaptiveConformal::predictPathInto(const Path& path, std::int32_t series, std::int32_t step,
+Issued AdaptiveConformal::predictPathInto(const Path& path, std::int32_t series,
                                           const IntervalsOut& out) {
   const auto& [lower, upper, scales] = path.bands;
   const char* field = path.points ? "prediction" : "lower";
-  if (step != 0) requireLength(field, lower.size(), 1);
   requireLength("upper", upper.size(), lower.size());
   if (given(scales)) requireLength("scale", scales.size(), lower.size());
   out.requireRows(levels() * lower.size());
@@ -126,16 +136,14 @@ Issued AdaptiveConformal::predictPathInto(const Path& path, std::int32_t series,
   const Feed feed = feedOf(path.points);
   requireFeed(feed);
   const double id = status().issued + 1;
-  const double stamp =
-      tracker_.predictBands(path.bands, {series, step != 0 ? step : 1}, step == 0, out);
+  const double stamp = tracker_.predictBands(path.bands, {series}, true, out);
   feed_ = feed;
   return {id, stamp};
 }
 
-IssuedPath AdaptiveConformal::predictPath(const Path& path, std::int32_t series,
-                                          std::int32_t step) {
+IssuedPath AdaptiveConformal::predictPath(const Path& path, std::int32_t series) {
   Intervals intervals(levels() * path.bands.lower.size());
-  const Issued issued = predictPathInto(path, series, step, intervals.out());
+  const Issued issued = predictPathInto(path, series, intervals.out());
   return {issued, std::move(intervals)};
 }
 

@@ -122,11 +122,12 @@ class AdaptiveConformal : public Saveable {
   // first level.
   IssuedInterval predict(double prediction, double scale = 1, StreamKey key = {});
   IssuedInterval predictBand(double lower, double upper, double scale = 1, StreamKey key = {});
-  // Every level of every step from 1. With a `step`, one band that is a prediction on its own.
-  IssuedPath predictPath(const Path& path, std::int32_t series = StreamKey::kUnnamed,
-                         std::int32_t step = 0);
-  Issued predictPathInto(const Path& path, std::int32_t series, std::int32_t step,
-                         const IntervalsOut& out);
+  // The same at every level. `points` says that both ends are one point prediction.
+  Issued predictInto(double lower, double upper, double scale, bool points, StreamKey key,
+                     const IntervalsOut& out);
+  // Every level of every step from 1.
+  IssuedPath predictPath(const Path& path, std::int32_t series = StreamKey::kUnnamed);
+  Issued predictPathInto(const Path& path, std::int32_t series, const IntervalsOut& out);
   // Takes one row.
   IssuedLabels predictLabels(const ClassRows& row, StreamKey key = {});
   // For a score of the caller's own. Higher is worse. It gives the first level.
@@ -176,7 +177,7 @@ class AdaptiveConformal : public Saveable {
   void state(Archive& archive) override;
 
  private:
-  IssuedInterval issueBand(Feed feed, double lower, double upper, double scale, StreamKey key);
+  IssuedInterval firstLevel(double lower, double upper, double scale, bool points, StreamKey key);
   [[nodiscard]] Issued latest();
   [[nodiscard]] double ownId(Issued issued, std::size_t step);
   void requireShape(const BandHistory& past) const;

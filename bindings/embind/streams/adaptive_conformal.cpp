@@ -32,10 +32,26 @@ std::uintptr_t predictBand(AdaptiveConformal& tracker, double lower, double uppe
   return replyWith(tracker.predictBand(lower, upper, scale));
 }
 
+// As `reply`: the id and stamp, and then the lower ends, upper ends and flags of kMostLevels
+// levels.
+std::uintptr_t predictLevels(AdaptiveConformal& tracker, double lower, double upper, double scale,
+                             bool points, std::int32_t series, std::int32_t step) {
+  static std::array<double, 2 + 3 * kMostLevels> latest;
+  std::array<std::uint8_t, kMostLevels> empty{};
+  const std::size_t levels = tracker.levels();
+  const Issued issued = tracker.predictInto(
+      lower, upper, scale, points, {series, step},
+      {{&latest[2], levels}, {&latest[2 + kMostLevels], levels}, {empty.data(), levels}});
+  latest[0] = issued.id;
+  latest[1] = issued.stamp;
+  for (std::size_t i = 0; i < levels; ++i) latest[2 + 2 * kMostLevels + i] = empty[i];
+  return reinterpret_cast<std::uintptr_t>(latest.data());
+}
+
 std::uintptr_t predictPath(AdaptiveConformal& tracker, Values lower, Values upper, Values scales,
-                           bool points, std::int32_t series, std::int32_t step, Output lowerOut,
-                           Output upperOut, Flags empty) {
-  const Issued issued = tracker.predictPathInto({{lower, upper, scales}, points}, series, step,
+                           bool points, std::int32_t series, Output lowerOut, Output upperOut,
+                           Flags empty) {
+  const Issued issued = tracker.predictPathInto({{lower, upper, scales}, points}, series,
                                                 {lowerOut, upperOut, empty});
   return reply(issued.id, issued.stamp);
 }
@@ -156,8 +172,8 @@ COVERSET_UNIT(streams_adaptive_conformal) {
       .method<&AdaptiveConformal::drop>("drop(series)")
       .method<&predict>("predict(prediction, scale, series)")
       .method<&predictBand>("predictBand(lower, upper, scale)")
-      .method<&predictPath>(
-          "predictPath(lower, upper, scales, points, series, step, low, high, empty)")
+      .method<&predictPath>("predictPath(lower, upper, scales, points, series, low, high, empty)")
+      .method<&predictLevels>("predictLevels(lower, upper, scale, points, series, step)")
       .method<&predictThreshold>("predictThreshold(series, step)")
       .method<&AdaptiveConformal::latestThreshold>("latestThreshold(level)")
       .method<&predictLabels>("predictLabels(row, logits, series, step)")

@@ -34,7 +34,7 @@ import { predictPath, readOutcomes, readValue, refuseBeside } from "./paths.js";
 import { part } from "./reply.js";
 import { ALL, readStep, SeriesBook, UNNAMED } from "./series.js";
 import { TicketDesk } from "./tickets.js";
-import { NewTracker, readClassNames, type ShownOptions } from "./tracker-settings.js";
+import { MOST_LEVELS, NewTracker, readClassNames, type ShownOptions } from "./tracker-settings.js";
 import type * as Tracker from "./tracker-types.js";
 import { warningsOf, warningsOfReplay } from "./tracker-warnings.js";
 
@@ -294,14 +294,20 @@ export class AdaptiveConformal<Alpha = number> extends Handle<Native> {
       );
     }
     const first = band ? lower : prediction;
-    const quick = typeof first === "number" && step === undefined && !this.#options.alphas;
-    if (!quick || (band && series !== UNNAMED)) return this.#predictPath(fields, band, series);
-    const high = band ? readValue(upper, "upper") : first;
+    if (typeof first === "object" && isList(first)) return this.#predictPath(fields, band, series);
+    const low = readValue(first, band ? "lower" : "prediction");
+    const high = band ? readValue(upper, "upper") : low;
     const spread = scale === undefined ? 1 : readValue(scale, "scale");
+    if (step !== undefined || this.#options.alphas || (band && series !== UNNAMED)) {
+      const ahead = readStep(step, 1);
+      return this.#ticketOfLevels(
+        this.native.predictLevels(low, high, spread, !band, series, ahead),
+      );
+    }
     const { native } = this;
     const reply = band
-      ? native.predictBand(first, high, spread)
-      : native.predict(first, spread, series);
+      ? native.predictBand(low, high, spread)
+      : native.predict(low, spread, series);
     const issued = this.#tickets.issue(part(reply, 0), part(reply, 1)) as Tracker.IssuedInterval;
     issued.lower = part(reply, 2);
     issued.upper = part(reply, 3);
@@ -309,13 +315,23 @@ export class AdaptiveConformal<Alpha = number> extends Handle<Native> {
     return issued;
   }
 
-  #predictPath(fields: Fields, band: boolean, series: number): Tracker.Issued {
-    const { id, stamp, ...ends } = predictPath(this, fields, band, series, this.#alphas.length);
-    const issued = this.#tickets.issue(id, stamp) as Tracker.Issued & Record<string, unknown>;
-    issued.lower = this.#perLevel(ends.lower);
-    issued.upper = this.#perLevel(ends.upper);
-    issued.empty = this.#perLevel(ends.empty);
+  #ticketOfLevels(reply: number): Tracker.IssuedInterval<Alpha> {
+    const ticket = this.#tickets.issue(part(reply, 0), part(reply, 1));
+    const issued = ticket as Tracker.IssuedInterval<Alpha>;
+    issued.lower = this.#perLevel((level) => part(reply, 2 + level));
+    issued.upper = this.#perLevel((level) => part(reply, 2 + MOST_LEVELS + level));
+    issued.empty = this.#perLevel((level) => part(reply, 2 + 2 * MOST_LEVELS + level) === 1);
     return issued;
+  }
+
+  #predictPath(fields: Fields, band: boolean, series: number): Tracker.IssuedPath<Alpha> {
+    const levels = this.#alphas.length;
+    const { id, stamp, lower, upper, empty } = predictPath(this, fields, band, series, levels);
+    const steps = lower.length / levels;
+    const split = <Value>(all: Value[]) =>
+      this.#perLevel((level) => all.slice(level * steps, (level + 1) * steps));
+    const ends = { lower: split(lower), upper: split(upper), empty: split(empty) };
+    return Object.assign(this.#tickets.issue(id, stamp), ends);
   }
 
   #predictThreshold(series: number, step: number): Tracker.Issued {

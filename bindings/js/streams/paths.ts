@@ -6,7 +6,6 @@ import type { Fields } from "../base/inputs/fields.js";
 import { limits } from "../base/inputs/limits.js";
 import type { AdaptiveConformal as Native } from "../generated/types.js";
 import { part } from "./reply.js";
-import { readStep } from "./series.js";
 import { MOST } from "./tracker-settings.js";
 
 /** Read `native` only after the input has been copied: a getter there may dispose of it. */
@@ -36,47 +35,45 @@ export function readOutcomes(y: unknown, like?: Sized): Numbers {
   return readVector(markGaps(y), "y", like);
 }
 
-type OfLevel = (level: number) => unknown;
+/** The ends of a path at every level: all steps of one level, and then of the next. */
+export interface IssuedSteps {
+  id: number;
+  stamp: number;
+  lower: number[];
+  upper: number[];
+  empty: boolean[];
+}
 
-/** Issues a path, or one band at any step, at every level. */
 export function predictPath(
   owner: Owner,
   fields: Fields,
   band: boolean,
   series: number,
   levels: number,
-): { id: number; stamp: number; lower: OfLevel; upper: OfLevel; empty: OfLevel } {
+): IssuedSteps {
   const field = band ? "lower" : "prediction";
-  const given = fields[field];
-  const path = isList(given);
-  if (path) refuseBeside(fields, `a list as ${field}`, ["step"]);
-  const step = path ? 0 : readStep(fields.step, 1);
-  const like = { field, length: path ? given.length : 1 };
-  const { length } = like;
+  refuseBeside(fields, `a list as ${field}`, ["step"]);
+  const first = readVector(fields[field], field);
+  const { length } = first;
   if (length < 1 || length > MOST) refuse(field, `must have 1 to ${MOST} steps`, length);
-  const read = (value: unknown, name: string, list: boolean): number[] => {
-    if (list) return [...readVector(value, name, like).toFloat64()];
-    return new Array(length).fill(readValue(value, name));
-  };
   const { scale = 1 } = fields;
-  const lower = read(given, field, path);
-  const upper = band ? read(fields.upper, "upper", path) : lower;
-  const scales = read(scale, "scale", path && isList(scale));
+  const lower = first.toFloat64();
+  const upper = band ? readVector(fields.upper, "upper", first).toFloat64() : lower;
+  const scales = isList(scale)
+    ? readVector(scale, "scale", first).toFloat64()
+    : new Float64Array(length).fill(readValue(scale, "scale"));
   return call((frame) => {
-    const load = (values: number[]) => frame.all(Float64Array.from(values));
     const low = frame.scratch(Float64Array, levels * length);
     const high = frame.scratch(Float64Array, levels * length);
     const empty = frame.scratch(Uint8Array, levels * length);
-    const rows = [load(lower), load(upper), load(scales)] as const;
-    const reply = owner.native.predictPath(...rows, !band, series, step, low, high, empty);
-    const ofLevel = (all: unknown[]): OfLevel =>
-      path ? (level) => all.slice(level * length, (level + 1) * length) : (level) => all[level];
+    const rows = [frame.all(lower), frame.all(upper), frame.all(scales)] as const;
+    const reply = owner.native.predictPath(...rows, !band, series, low, high, empty);
     return {
       id: part(reply, 0),
       stamp: part(reply, 1),
-      lower: ofLevel([...frame.read(low)]),
-      upper: ofLevel([...frame.read(high)]),
-      empty: ofLevel([...frame.read(empty)].map(Boolean)),
+      lower: [...frame.read(low)],
+      upper: [...frame.read(high)],
+      empty: [...frame.read(empty)].map(Boolean),
     };
   });
 }

@@ -31,7 +31,7 @@ const OPTIONS = [
 /** Of a window, of pending predictions and of steps. */
 export const MOST = 1_000_000;
 /** kMostLevels in C++. */
-const MOST_LEVELS = 30;
+export const MOST_LEVELS = 30;
 
 /** The options that results and messages name. */
 export interface ShownOptions {
