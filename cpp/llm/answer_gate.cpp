@@ -1,99 +1,40 @@
 #include "coverset/llm/answer_gate.h"
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "coverset/base/error.h"
-#include "coverset/base/order.h"
+#include "coverset/base/pick.h"
 
 namespace coverset {
 namespace {
 
-// Room for an API's rounding.
-constexpr double kLargestProbability = 1.001;
-constexpr std::size_t kCurveColumns = 3;
 // A save has a row of these for each group.
-constexpr std::array kGroupColumns{&GateGroup::minConfidence, &GateGroup::minProbability,
-                                   &GateGroup::size,          &GateGroup::answered,
-                                   &GateGroup::wrong,         &GateGroup::missed,
-                                   &GateGroup::needed,        &GateGroup::minSamples};
-
-// One question's candidates, checked. Equal ones keep their order.
-class RankedCandidates {
- public:
-  explicit RankedCandidates(Values probabilities, std::ptrdiff_t row = kNowhere)
-      : negated_(probabilities.size()) {
-    if (negated_.size() > kMostColumns) {
-      refuseAs("too-large", "probabilities", "must number at most 2000000", negated_.size(), row);
-    }
-    for (std::size_t place = 0; place < probabilities.size(); ++place) {
-      const double value = probabilities[place];
-      if (!(value >= 0 && value <= kLargestProbability)) {
-        refuse("probabilities", "must be a number from 0 to 1", value, row, place);
-      }
-      negated_[place] = -std::min(value, 1.0);
-    }
-    order_ = ascendingOrder(negated_);
-  }
-
-  // Places, from the most likely.
-  [[nodiscard]] Indices order() const { return order_; }
-  [[nodiscard]] double at(std::size_t place) const { return -negated_[place]; }
-  [[nodiscard]] double atRank(std::size_t rank) const {
-    return rank < order_.size() ? at(order_[rank]) : 0;
-  }
-
-  [[nodiscard]] GateStanding standing(const GateRule& rule, std::size_t samples) const {
-    const auto* sets = std::get_if<SetSizeRule>(&rule);
-    return {atRank(0), atRank(sets != nullptr ? sets->maxSetSize : 1),
-            static_cast<double>(samples)};
-  }
-
- private:
-  std::vector<double> negated_;
-  std::vector<std::int32_t> order_;
-};
-
-// Owns the arrays of a GateRows.
-struct ExampleColumns {
-  std::vector<double> confidences;
-  std::vector<double> rivals;
-  std::vector<double> samples;
-  std::vector<double> truthProbabilities;
-  std::vector<std::uint8_t> wrong;
-
-  ExampleColumns(std::span<const GateExample> examples, const GateRule& rule) {
-    for (std::size_t row = 0; row < examples.size(); ++row) {
-      const auto& [probabilities, truth, sampleCount] = examples[row];
-      const RankedCandidates ranked(probabilities, row);
-      if (truth && *truth >= probabilities.size()) {
-        refuse("truth", "must be the place of a candidate", *truth, row);
-      }
-      const GateStanding standing = ranked.standing(rule, sampleCount);
-      confidences.push_back(standing.confidence);
-      rivals.push_back(standing.rival);
-      samples.push_back(standing.samples);
-      truthProbabilities.push_back(truth ? ranked.at(*truth) : 0);
-      wrong.push_back(!truth || *truth != static_cast<std::size_t>(ranked.order()[0]));
-    }
-  }
-};
+constexpr std::array kGroupColumns{
+    &GateGroup::minConfidence, &GateGroup::minProbability, &GateGroup::size,
+    &GateGroup::answered,      &GateGroup::wrong,          &GateGroup::missed,
+    &GateGroup::needed,        &GateGroup::minSamples,     &GateGroup::traffic};
 
 GateSummary summarize(std::span<const GateGroup> groups) {
   double size = 0;
+  double traffic = 0;
   double answered = 0;
   double wrong = 0;
   for (const GateGroup& group : groups) {
     size += group.size;
+    traffic += group.traffic;
     answered += group.answered;
     wrong += group.wrong;
   }
   // With groups, the first to answer is the one that needs the least growth.
   double needed = kInfinity;
   for (const GateGroup& group : groups) {
-    const double growth = size > 0 ? size / group.size : 1;
+    const double growth = group.size > 0 ? size / group.size : std::max(size, 1.0);
     needed = group.needed > 0 ? std::min(needed, group.needed * growth) : 0;
   }
-  return {size, answered / std::max(size, 1.0), wrong / std::max(answered, 1.0), std::ceil(needed)};
+  return {size, answered / std::max(traffic, 1.0), wrong / std::max(answered, 1.0),
+          std::ceil(needed)};
 }
 
 }  // namespace
@@ -103,39 +44,84 @@ AnswerGate::AnswerGate(GateRule rule, GateNote note)
   requireRule(rule_);
 }
 
-AnswerGate AnswerGate::calibrate(std::span<const GateExample> examples, const GateRule& rule,
-                                 const Conditions& conditions, GateNote note) {
-  if (given(conditions.weights)) {
-    refuseAs("invalid-input", "weights", "cannot be used with a gate");
-  }
+AnswerGate AnswerGate::ofRows(const GateRows& examples, const GateRule& rule,
+                              const Conditions& conditions, GateNote note) {
   AnswerGate gate(rule, std::move(note));
-  const Strata strata(examples.size(), conditions, {});
-  const ExampleColumns own(examples, rule);
+  const Strata strata = gateStrata(examples.wrong.size(), conditions);
   const Labels& labels = conditions.groups.labels;
-  const std::vector<std::int32_t> firstRows = gate.calibrateOn(
-      {own.confidences, own.rivals, own.samples, own.truthProbabilities, own.wrong}, strata.cells(),
-      labels.size(), strata.clusters());
-  std::vector<Label> names;
-  names.reserve(firstRows.size());
-  for (const std::int32_t row : firstRows) names.push_back(labels[strata.cells()[row]]);
-  if (gate.labels_) gate.labels_ = Labels::named(std::move(names));
+  const std::vector<std::int32_t> firstRows =
+      gate.calibrateOn(examples, strata.cells(), labels.size(), strata.clusters());
+  gate.nameGroups(labels, pickRows(strata.cells(), firstRows));
   return gate;
+}
+
+AnswerGate AnswerGate::calibrate(std::span<const GateExample> examples, const GateRule& rule,
+                                 const Conditions& conditions, GateNote note,
+                                 double minLabelProbability) {
+  requireRule(rule);
+  return ofRows(GateColumns(examples, rule).rows(minLabelProbability), rule, conditions,
+                std::move(note));
+}
+
+AnswerGate AnswerGate::calibrateGraded(std::span<const GradedExample> examples, ErrorRateRule rule,
+                                       const Conditions& conditions, GateNote note,
+                                       double minLabelProbability) {
+  return ofRows(GateColumns(examples).rows(minLabelProbability), rule, conditions, std::move(note));
 }
 
 std::vector<std::int32_t> AnswerGate::calibrateOn(const GateRows& examples, Indices groups,
                                                   std::size_t groupCount, Indices clusters) {
   GateFit fit = fitGate(examples, rule_, groups, groupCount, clusters);
-  labels_.reset();
-  if (!groups.empty()) labels_.emplace(fit.groups.size());
-  groups_ = std::move(fit.groups);
-  curve_ = std::move(fit.curve);
+  adopt(fit);
   return std::move(fit.firstRows);
 }
 
+void AnswerGate::adopt(GateFit& fit) {
+  labels_.reset();
+  if (!fit.firstRows.empty()) labels_.emplace(fit.groups.size());
+  signalNames_.reset();
+  if (fit.signals) signalNames_.emplace(fit.signals->size());
+  groups_ = std::move(fit.groups);
+  curve_ = std::move(fit.curve);
+  graded_ = fit.graded;
+  picked_ = fit.picked;
+  copies_ = fit.copies;
+  signals_ = std::move(fit.signals);
+}
+
+void AnswerGate::nameGroups(const Labels& labels, Indices codes) {
+  std::vector<Label> names;
+  names.reserve(codes.size());
+  for (const std::int32_t code : codes) names.push_back(labels[code]);
+  if (labels_) labels_ = Labels::named(std::move(names));
+}
+
+double AnswerGate::combine(double confidence, Values signals) const {
+  requireSameUse("signals", !signals.empty(), signals_.has_value());
+  if (!signals_) return confidence;
+  const double combined = signals_->combine(confidence, signals);
+  return graded_ || confidence > 0 ? combined : 0;
+}
+
+GateDecision AnswerGate::decideGraded(double confidence, const GateQuery& query) const {
+  // A gate without examples has no kind yet.
+  if (!graded_ && summary().size > 0) {
+    refuseAs("invalid-input", "confidence", "is for a gate from graded examples");
+  }
+  if (!std::isfinite(confidence)) refuse("confidence", "must be a finite number", confidence);
+  const double judged = combine(confidence, query.signals);
+  const GateReason reason = judge({judged}, groupCode(query.group));
+  const bool answers = reason == GateReason::kConfident;
+  return {answers, reason, {}, !answers, judged};
+}
+
 GateDecision AnswerGate::decide(Values probabilities, const GateQuery& query) const {
+  if (graded_)
+    refuseAs("invalid-input", "probabilities", "are not for a gate from graded examples");
   const std::size_t group = groupCode(query.group);
   const RankedCandidates ranked(probabilities);
-  const GateStanding standing = ranked.standing(rule_, query.samples);
+  GateStanding standing = ranked.standing(rule_, query.samples);
+  standing.confidence = combine(standing.confidence, query.signals);
   const GateReason reason = judge(standing, group);
   const GateOutcome cut = outcome(reason, group);
   const Indices order = ranked.order().first(std::min(cut.most, probabilities.size()));
@@ -149,14 +135,45 @@ GateDecision AnswerGate::decide(Values probabilities, const GateQuery& query) co
 }
 
 std::vector<double> AnswerGate::score(std::span<const GateExample> examples) {
-  std::vector<double> scores = ExampleColumns(examples, {}).truthProbabilities;
-  toScores(scores);
+  return scoreRows(GateColumns(examples, {}).rows());
+}
+
+std::vector<double> AnswerGate::scoreGraded(std::span<const GradedExample> examples) {
+  return scoreRows(GateColumns(examples).rows());
+}
+
+std::vector<double> AnswerGate::scoreRows(const GateRows& examples) {
+  requireQuestions(examples, {}, 0, {});
+  std::vector<std::int32_t> rows(examples.confidences.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (const Values chances = examples.labelChances; !chances.empty()) {
+    Random random(hashValues(examples.confidences));
+    rows = fairSample(chances, 1, rows, random);
+    // Such a batch may be one of only deferred questions, which cannot show the audit's chance.
+    if (std::ranges::min(chances) == std::ranges::max(chances)) {
+      refuseAs("invalid-input", "labelProbability",
+               "is the same in all of these examples. Leave it out, and if other examples have "
+               "another, pass it to the drift alarm");
+    }
+  }
+  std::vector<double> scores(rows.size());
+  const bool labelled = !examples.wrong.empty();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::int32_t row = rows[i];
+    const double confidence = examples.confidences[row];
+    if (examples.graded) {
+      scores[i] = labelled && examples.wrong[row] != 0 ? kInfinity : -confidence;
+    } else {
+      scores[i] = 1 - (labelled ? std::max(examples.truthProbabilities[row], 0.0) : confidence);
+    }
+  }
   return scores;
 }
 
-void AnswerGate::toScores(Output probabilities) {
-  requireWithin("probabilities", probabilities, {0, 1});
-  for (double& value : probabilities) value = 1 - value;
+const ErrorRateRule& AnswerGate::errorRule() const {
+  const auto* rule = std::get_if<ErrorRateRule>(&rule_);
+  if (rule == nullptr) refuseAs("invalid-option", "alpha", "cannot be used here. Use maxError");
+  return *rule;
 }
 
 void AnswerGate::requireNote(const GateNote& expected) const {
@@ -191,11 +208,13 @@ std::size_t AnswerGate::curveSize() const { return curve_.size() / kCurveColumns
 GateCurvePoint AnswerGate::curvePoint(std::size_t index) const {
   if (index >= curveSize()) refuse("index", "must be below the size of the curve", index);
   const double* point = &curve_[index * kCurveColumns];
-  return {point[0], point[1] / summary().size, point[2] / point[1]};
+  double traffic = 0;
+  for (const GateGroup& group : groups_) traffic += group.traffic;
+  return {point[0], point[1] / traffic, point[2] / point[1]};
 }
 
 bool AnswerGate::hasConstantConfidence() const {
-  return curveSize() == 1 && curve_[1] > 1 && curve_[2] > 0;
+  return !picked_ && curveSize() == 1 && curve_[1] > 1 && curve_[2] > 0;
 }
 
 void AnswerGate::state(Archive& archive) {
@@ -203,16 +222,28 @@ void AnswerGate::state(Archive& archive) {
   archive.field("model", note_.model);
   archive.field("promptHash", note_.promptHash);
   archive.field("groups", labels_);
+  archive.optional("graded", graded_, false);
+  archive.optional("picked", picked_, false);
+  if (archive.has("copies", copies_ > 0)) archive.count("copies", copies_, INT32_MAX);
+  archive.field("signals", signals_);
+  archive.field("signalNames", signalNames_);
+  archive.require((signals_ ? signals_->size() : 0) == (signalNames_ ? signalNames_->size() : 0) &&
+                      signals_.has_value() == signalNames_.has_value(),
+                  "signalNames");
   groupsState(archive);
   archive.field("curve", curve_);
   archive.require(curve_.size() % kCurveColumns == 0, "curve");
-  for (const double value : curve_) archive.require(value >= 0, "curve");
+  for (std::size_t at = 0; at < curve_.size(); ++at) {
+    archive.require(curve_[at] >= (graded_ && at % kCurveColumns == 0 ? -kInfinity : 0), "curve");
+  }
 }
 
 void AnswerGate::groupsState(Archive& archive) {
-  // Format 1 has no last column, and takes any number of samples.
+  // The traffic is saved only where it is not the size. Format 1 also lacks the number of samples.
   const auto columns = std::span(kGroupColumns.data(), kGroupColumns.size())
-                           .first(kGroupColumns.size() - (archive.version() == 1 ? 1 : 0));
+                           .first(kGroupColumns.size() - (archive.version() == 1 ? 2
+                                                          : picked_              ? 0
+                                                                                 : 1));
   std::vector<double> table;
   for (const GateGroup& group : groups_) {
     for (const auto column : columns) table.push_back(group.*column);
@@ -223,8 +254,11 @@ void AnswerGate::groupsState(Archive& archive) {
   archive.require(count > 0 && table.size() == count * columns.size(), "cells");
   groups_ = std::vector<GateGroup>(count);
   for (std::size_t at = 0; at < table.size(); ++at) {
-    archive.require(table[at] >= 0, "cells");
-    groups_[at / columns.size()].*columns[at % columns.size()] = table[at];
+    const std::size_t column = at % columns.size();
+    archive.require(table[at] >= (graded_ && column == 0 ? -kInfinity : 0), "cells");
+    GateGroup& group = groups_[at / columns.size()];
+    group.*columns[column] = table[at];
+    if (!picked_) group.traffic = group.size;
   }
 }
 

@@ -9,24 +9,17 @@
 //
 // The error rule answers at or above the least confidence that risk/error_rate.h certifies. With
 // its defaults, 29 right answers certify the least of their confidences, and 28 certify nothing.
+// Examples may instead be graded answers, and may have signals or unequal chances of being
+// labelled: see gate_examples.h. gate_labeller.h chooses which questions to label.
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "coverset/calibration/strata.h"
-#include "coverset/llm/gate_fit.h"
+#include "coverset/llm/gate_examples.h"
 #include "coverset/llm/prompt_hash.h"
 
 namespace coverset {
-
-struct GateExample {
-  std::vector<double> probabilities = {};
-  // The place of the likeliest right candidate, or nothing if none is right.
-  std::optional<std::size_t> truth = {};
-  // The number of samples that the probabilities are shares of, if they are.
-  std::size_t samples = 0;
-};
 
 // What a gate was calibrated for. Its promise holds for no other model or prompt.
 struct GateNote {
@@ -40,6 +33,7 @@ struct GateQuery {
   std::optional<Label> group = {};
   // As in GateExample.
   std::size_t samples = 0;
+  std::vector<double> signals = {};
 };
 
 struct GateDecision {
@@ -50,6 +44,7 @@ struct GateDecision {
   std::vector<std::int32_t> set;
   // The truth may be something that is not among the candidates.
   bool unbounded = true;
+  // What the threshold is compared with. With signals, the estimated chance of being right.
   double confidence = 0;
 };
 
@@ -78,10 +73,17 @@ class AnswerGate : public Saveable {
   explicit AnswerGate(GateRule rule = {}, GateNote note = {});
 
   // With groups the promise holds in each. With clusters, one example is drawn from each, and the
-  // promise is for new ones. A gate takes no weights.
+  // promise is for new ones. A gate takes no weights. `minLabelProbability` is for a chance of
+  // being labelled that some questions had, but that no example may show.
   static AnswerGate calibrate(std::span<const GateExample> examples, const GateRule& rule = {},
-                              const Conditions& conditions = {}, GateNote note = {});
+                              const Conditions& conditions = {}, GateNote note = {},
+                              double minLabelProbability = 1);
+  static AnswerGate calibrateGraded(std::span<const GradedExample> examples,
+                                    ErrorRateRule rule = {}, const Conditions& conditions = {},
+                                    GateNote note = {}, double minLabelProbability = 1);
 
+  // For a gate from graded examples. The decision has no set.
+  [[nodiscard]] GateDecision decideGraded(double confidence, const GateQuery& query = {}) const;
   // The probabilities must be made as the examples' were.
   [[nodiscard]] GateDecision decide(Values probabilities, const GateQuery& query = {}) const;
   [[nodiscard]] GateDecision decide(std::initializer_list<double> probabilities,
@@ -89,10 +91,21 @@ class AnswerGate : public Saveable {
     return decide(Values(probabilities), query);
   }
 
-  // For a drift alarm: 1 - the probability of each example's truth.
+  // For a drift alarm: 1 - the probability of each example's truth. Examples that have a
+  // labelProbability are thinned to a random sample, and must include two different chances.
   static std::vector<double> score(std::span<const GateExample> examples);
-  // The same in place, from those probabilities, or from confidences where no truth is known.
-  static void toScores(Output probabilities);
+  // Minus the confidence of a right answer, and infinity for a wrong one.
+  static std::vector<double> scoreGraded(std::span<const GradedExample> examples);
+  // The same from columns. Rows without `wrong` are scored by their confidence.
+  static std::vector<double> scoreRows(const GateRows& examples);
+
+  // Refuses a gate that has the set rule.
+  [[nodiscard]] const ErrorRateRule& errorRule() const;
+  [[nodiscard]] bool graded() const { return graded_; }
+  // What combines the signals, if the examples had any.
+  [[nodiscard]] const std::optional<SignalScore>& signals() const { return signals_; }
+  // How often each example was given, if it counted them once. 1 if copies are only suspected.
+  [[nodiscard]] std::size_t copies() const { return copies_; }
 
   [[nodiscard]] const GateRule& rule() const { return rule_; }
   [[nodiscard]] const GateNote& note() const { return note_; }
@@ -122,16 +135,26 @@ class AnswerGate : public Saveable {
   // what fitGate does, labels the groups with numbers, and returns GateFit::firstRows.
   std::vector<std::int32_t> calibrateOn(const GateRows& examples, Indices groups,
                                         std::size_t groupCount, Indices clusters);
+  // The confidence that is judged: the one given, or its combination with the signals.
+  [[nodiscard]] double combine(double confidence, Values signals) const;
   [[nodiscard]] GateReason judge(GateStanding standing, std::size_t group) const {
+    standing.graded = graded_;
     return judgeStanding(rule_, find(group), standing);
   }
   [[nodiscard]] GateOutcome outcome(GateReason reason, std::size_t group) const {
     return outcomeOf(reason, find(group));
   }
 
+  // For a caller who has made the fit. Its groups are labelled with numbers until they are named
+  // with these codes of the labels.
+  void adopt(GateFit& fit);
+  void nameGroups(const Labels& labels, Indices codes);
+
   void state(Archive& archive) override;
 
  private:
+  static AnswerGate ofRows(const GateRows& examples, const GateRule& rule,
+                           const Conditions& conditions, GateNote note);
   [[nodiscard]] const GateGroup* find(std::size_t group) const {
     return group < groups_.size() ? &groups_[group] : nullptr;
   }
@@ -143,6 +166,12 @@ class AnswerGate : public Saveable {
   std::vector<GateGroup> groups_;
   // As in GateFit.
   std::vector<double> curve_;
+  bool graded_ = false;
+  bool picked_ = false;
+  std::size_t copies_ = 0;
+  std::optional<SignalScore> signals_;
+  // JavaScript names the signals. Here they are numbered.
+  std::optional<Labels> signalNames_;
 };
 
 }  // namespace coverset

@@ -7,8 +7,9 @@
 #include "coverset/base/order.h"
 #include "coverset/base/pick.h"
 #include "coverset/calibration/clusters.h"
+#include "coverset/calibration/label_chances.h"
 #include "coverset/calibration/threshold.h"
-#include "coverset/risk/error_rate.h"
+#include "coverset/llm/gate_copies.h"
 
 namespace coverset {
 namespace {
@@ -18,15 +19,41 @@ using Rows = std::vector<std::int32_t>;
 constexpr std::size_t kCurvePoints = 50;
 // The share of examples that may fall short of the usual number of samples without lowering it.
 constexpr double kStrayShare = 0.05;
+// More would not improve the weights of signals.
+constexpr std::size_t kMostLearningRows = 10'000;
 
-void requireExamples(const GateRows& examples) {
-  const std::size_t size = examples.wrong.size();
-  for (const Values column : {examples.confidences, examples.rivals, examples.truthProbabilities}) {
-    requireLength("examples", column.size(), size);
-    requireWithin("probabilities", column, {0, 1});
+void requireColumn(const char* field, Values column, std::size_t size, Range range) {
+  if (!column.empty()) requireLength(field, column.size(), size);
+  requireWithin(field, column, range);
+}
+
+void requireExamples(const GateRows& examples, const GateRule& rule, Indices clusters) {
+  const std::size_t size = examples.confidences.size();
+  requireLength("examples", examples.wrong.size(), size);
+  requireColumn("probabilities", examples.truthProbabilities, size, {kUnknownTruth, 1});
+  if (examples.labelChances.empty()) {
+    requireChances({}, size, examples.leastChance);
+  } else {
+    requireLength("labelProbability", examples.labelChances.size(), size);
+    // Which row stands for a cluster would depend on which were labelled.
+    if (!clusters.empty()) {
+      refuseAs("invalid-input", "labelProbability",
+               "cannot be used with cluster. Draw one question of each cluster before you choose "
+               "which to label, and leave cluster out");
+    }
   }
-  requireLength("samples", examples.samples.size(), size);
-  requireWithin("samples", examples.samples, {0, kInfinity});
+  if (examples.signals.columns > 0) {
+    if (examples.signals.columns > kMostSignals) {
+      refuseAs("too-large", "signals", "must number at most 100", examples.signals.columns);
+    }
+    requireLength("signals", examples.signals.rows, size);
+    requireFinite("signals", examples.signals);
+  }
+  if (std::holds_alternative<SetSizeRule>(rule) &&
+      (examples.graded || examples.signals.columns > 0)) {
+    refuseAs("invalid-option", "alpha",
+             "makes sets of candidates, and so takes no signals or graded examples. Use maxError");
+  }
 }
 
 // Of these rows, those that a gate could answer.
@@ -34,7 +61,8 @@ Rows answerable(const GateRows& examples, Indices rows, double minSamples = 0) {
   Rows kept(rows.size());
   std::int32_t* next = kept.data();
   for (const std::int32_t row : rows) {
-    if (examples.confidences[row] > 0 && examples.samples[row] >= minSamples) *next++ = row;
+    const GateStanding own = examples.standing(row);
+    if (own.hasAnswer() && own.samples >= minSamples) *next++ = row;
   }
   kept.resize(next - kept.data());
   return kept;
@@ -46,26 +74,27 @@ RankedAnswers rankAnswers(const GateRows& examples, Indices rows) {
 
 // The number of samples that nearly all the examples reach. It does not depend on their truths.
 double usualSamples(const GateRows& examples, Indices rows) {
-  if (std::ranges::none_of(rows, [&](std::int32_t row) { return examples.samples[row] > 0; })) {
-    return 0;
-  }
+  const auto hasSamples = [&](std::int32_t row) { return examples.samples[row] > 0; };
+  if (examples.samples.empty() || std::ranges::none_of(rows, hasSamples)) return 0;
   const Array<double> counts = pickRows(examples.samples, answerable(examples, rows));
   if (counts.empty()) return 0;
   return kthSmallest(counts, static_cast<std::size_t>(kStrayShare * counts.size()) + 1);
 }
 
 double leastInSet(const GateRows& examples, Indices rows, Level level) {
-  // A truth that is not a candidate has probability 0: the worst score.
+  if (examples.truthProbabilities.empty()) return 0;
+  // A truth that is unknown or not a candidate has the worst score.
   Array<double> scores = pickRows(examples.truthProbabilities, rows);
   for (double& score : scores) score = -score;
   return std::max(0.0, -threshold(scores, level));
 }
 
 void certify(const GateRows& examples, Indices rows, const ErrorRateRule& rule, std::size_t groups,
-             GateGroup& group) {
+             const GateTest& test, GateGroup& group) {
   const RankedAnswers answers = rankAnswers(examples, answerable(examples, rows, group.minSamples));
   const ErrorLimit limit = ErrorLimit{rule.maxError, rule.delta}.forOneOf(groups);
-  const Cutoff cutoff = certifyErrorRate(answers, limit, drawFor(answers, rule.seed));
+  const double draw = test.draw ? *test.draw : drawFor(answers, rule.seed);
+  const Cutoff cutoff = certifyErrorRate(answers, limit, draw, test.walk);
   group.minConfidence = cutoff.confidence;
   if (cutoff.answered > 0) return;
   const double needed = answersLikelyNeeded(answers, limit);
@@ -73,78 +102,169 @@ void certify(const GateRows& examples, Indices rows, const ErrorRateRule& rule, 
   group.needed = rows.empty() ? needed : std::ceil(needed * group.size / answers.size());
 }
 
-GateGroup fitGroup(const GateRows& examples, Indices rows, const GateRule& rule,
-                   std::size_t groups) {
+// `rows` are those of the group's `used` that certify.
+GateGroup fitGroup(const GateRows& examples, Indices used, Indices rows, const GateRule& rule,
+                   std::size_t groups, const GateTest& test) {
   GateGroup group;
-  group.size = rows.size();
+  group.size = used.size();
   group.minSamples = usualSamples(examples, rows);
-  for (const std::int32_t row : rows) group.missed += examples.truthProbabilities[row] == 0 ? 1 : 0;
+  for (const std::int32_t row : used) {
+    if (!examples.truthProbabilities.empty() && examples.truthProbabilities[row] == 0)
+      ++group.missed;
+    group.traffic += examples.labelChances.empty() ? 1 : 1 / std::abs(examples.labelChances[row]);
+  }
   if (const auto* error = std::get_if<ErrorRateRule>(&rule)) {
     // The error rule's sets only advise whoever takes over.
     group.minProbability = leastInSet(examples, rows, {error->maxError});
-    certify(examples, rows, *error, groups, group);
+    certify(examples, rows, *error, groups, test, group);
   } else if (const auto* sets = std::get_if<SetSizeRule>(&rule)) {
     const Level level{sets->alpha, sets->delta};
     group.minProbability = leastInSet(examples, rows, level);
     if (group.minProbability == 0) {
-      group.needed = examplesForBoundedSets(group.size, group.missed, level);
+      const double share = rows.empty() ? 1 : rows.size() / group.size;
+      group.needed =
+          std::ceil(examplesForBoundedSets(rows.size(), group.missed * share, level) / share);
     }
   }
   for (const std::int32_t row : rows) {
-    const GateStanding own{examples.confidences[row], examples.rivals[row], examples.samples[row]};
-    if (!outcomeOf(judgeStanding(rule, &group, own), &group).answers) continue;
+    if (!outcomeOf(judgeStanding(rule, &group, examples.standing(row)), &group).answers) continue;
     ++group.answered;
     group.wrong += examples.wrong[row] != 0 ? 1 : 0;
   }
+  const double scale = rows.empty() ? 0 : group.traffic / rows.size();
+  group.answered *= scale;
+  group.wrong *= scale;
   return group;
 }
 
-// The rows of each group that has any, in the order that the groups first appear.
-std::vector<Rows> rowsByGroup(Indices rows, Indices groups, std::size_t groupCount) {
-  std::vector<Rows> members(groupCount);
-  Rows places(groupCount, -1);
-  std::int32_t seen = 0;
+// Adds the rows to their groups' lists. A group's place is set when it first appears.
+std::vector<Rows> rowsByGroup(Indices rows, Indices groups, Rows& places, std::int32_t& seen) {
+  std::vector<Rows> members(places.size());
   for (const std::int32_t row : rows) {
     std::int32_t& place = places[groups[row]];
     if (place < 0) place = seen++;
     members[place].push_back(row);
   }
-  members.erase(members.begin() + seen, members.end());
   return members;
+}
+
+// Learns from the used rows that do not certify, and takes as many more as it needs out of those
+// that do. A cluster goes to one side whole.
+SignalScore learnSignals(const GateRows& examples, Indices used, Indices clusters, Random& random,
+                         Rows& certifying) {
+  const double wanted = SignalScore::rowsWanted(certifying.size(), examples.signals.columns);
+  const double share = (wanted - (used.size() - certifying.size())) / certifying.size();
+  const std::uint64_t salt = random.bits();
+  Rows learning;
+  Rows kept;
+  auto next = certifying.begin();
+  for (const std::int32_t row : used) {
+    const bool free = next == certifying.end() || *next != row;
+    if (!free) ++next;
+    const double draw = Random(salt + (clusters.empty() ? row : clusters[row])).uniform();
+    (free || draw < share ? learning : kept).push_back(row);
+  }
+  certifying = std::move(kept);
+  learning = answerable(examples, learning);
+  random.shuffle(std::span(learning));
+  return {examples.confidences, examples.signals, examples.wrong,
+          Indices(learning).first(std::min(learning.size(), kMostLearningRows))};
 }
 
 }  // namespace
 
+GateStanding GateRows::standing(std::size_t row) const {
+  return {confidences[row], rivals.empty() ? 0 : rivals[row], samples.empty() ? 0 : samples[row],
+          graded};
+}
+
+void requireQuestions(const GateRows& examples, Indices groups, std::size_t groupCount,
+                      Indices clusters) {
+  const std::size_t size = examples.confidences.size();
+  if (examples.graded) {
+    requireFinite("confidence", examples.confidences);
+  } else {
+    requireWithin("probabilities", examples.confidences, {0, 1});
+  }
+  requireColumn("probabilities", examples.rivals, size, {0, 1});
+  requireColumn("samples", examples.samples, size, {0, kInfinity});
+  if (!groups.empty()) requireLength("groups", groups.size(), size);
+  requireIndices("groups", groups, groupCount);
+  if (!clusters.empty()) requireLength("clusters", clusters.size(), size);
+}
+
+GateFit fitGroups(const GateRows& examples, const GateRule& rule, Indices groups,
+                  std::size_t groupCount, GateParts parts, const GateTest& test) {
+  GateFit fit;
+  fit.graded = examples.graded;
+  if (groups.empty()) {
+    fit.groups.push_back(fitGroup(examples, parts.used, parts.certifying, rule, 1, test));
+  } else {
+    Rows places(groupCount, -1);
+    std::int32_t seen = 0;
+    const std::vector<Rows> used = rowsByGroup(parts.used, groups, places, seen);
+    const std::vector<Rows> certifying = rowsByGroup(parts.certifying, groups, places, seen);
+    for (std::int32_t place = 0; place < seen; ++place) {
+      fit.groups.push_back(fitGroup(examples, used[place], certifying[place], rule, seen, test));
+      fit.firstRows.push_back(used[place][0]);
+    }
+  }
+  double traffic = 0;
+  for (const GateGroup& group : fit.groups) traffic += group.traffic;
+  const RankedAnswers answers = rankAnswers(examples, answerable(examples, parts.charted));
+  for (const Cutoff& point : errorCurve(answers, kCurvePoints)) {
+    const double scale = traffic / parts.charted.size();
+    fit.curve.push_back(point.confidence);
+    fit.curve.push_back(point.answered * scale);
+    fit.curve.push_back(point.wrong * scale);
+  }
+  return fit;
+}
+
 GateFit fitGate(const GateRows& examples, const GateRule& rule, Indices groups,
                 std::size_t groupCount, Indices clusters) {
   requireRule(rule);
-  requireExamples(examples);
+  requireQuestions(examples, groups, groupCount, clusters);
+  requireExamples(examples, rule, clusters);
+  const auto* error = std::get_if<ErrorRateRule>(&rule);
+
+  // The exact tests need independent examples.
   Rows used(examples.wrong.size());
   std::iota(used.begin(), used.end(), 0);
-  if (!groups.empty()) requireLength("groups", groups.size(), used.size());
-  requireIndices("groups", groups, groupCount);
+  std::size_t copied = 0;
   if (!clusters.empty()) {
-    requireLength("clusters", clusters.size(), used.size());
-    // The exact tests need independent examples.
     used = oneRowOfEach(groups, clusters);
+  } else if (error != nullptr) {
+    GateCopies copies = findCopies(examples, groups, used);
+    used = std::move(copies.kept);
+    if (copies.factor > 1 || copies.suspected) copied = copies.factor;
   }
 
-  GateFit fit;
-  if (groups.empty()) {
-    fit.groups.push_back(fitGroup(examples, used, rule, 1));
-  } else {
-    const std::vector<Rows> members = rowsByGroup(used, groups, groupCount);
-    for (const Rows& own : members) {
-      fit.groups.push_back(fitGroup(examples, own, rule, members.size()));
-      fit.firstRows.push_back(own[0]);
+  // With the examples in the seed, no order of them lines up with the draws.
+  Random random(hashValues(examples.confidences, error != nullptr ? error->seed : 0));
+  const Values chances = examples.labelChances;
+  Rows certifying =
+      chances.empty() ? used
+                      : fairSample(chances, examples.leastChance, used, random, groups, groupCount);
+  GateRows scored = examples;
+  std::optional<SignalScore> signals;
+  std::vector<double> combined;
+  const bool sharesLeastChance = chances.empty() || groups.empty();
+  if (examples.signals.columns > 0) {
+    signals = learnSignals(examples, used, clusters, random, certifying);
+    combined = std::vector<double>(examples.wrong.size());
+    for (const std::int32_t row : answerable(examples, used)) {
+      combined[row] = signals->combine(examples.confidences[row], examples.signals.row(row));
     }
+    scored.confidences = combined;
   }
-  const RankedAnswers answers = rankAnswers(examples, answerable(examples, used));
-  for (const Cutoff& point : errorCurve(answers, kCurvePoints)) {
-    fit.curve.push_back(point.confidence);
-    fit.curve.push_back(point.answered);
-    fit.curve.push_back(point.wrong);
-  }
+  const Rows charted =
+      sharesLeastChance ? certifying : fairSample(chances, examples.leastChance, used, random);
+  GateFit fit = fitGroups(scored, rule, groups, groupCount, {used, certifying, charted},
+                          {{.drawCertifies = certifying.size() < used.size()}});
+  fit.picked = !chances.empty();
+  fit.signals = std::move(signals);
+  fit.copies = copied;
   return fit;
 }
 

@@ -53,7 +53,7 @@ Names namesOf(GateReason /*reason*/) {
 GateReason judgeStanding(const GateRule& rule, const GateGroup* group, GateStanding standing) {
   using enum GateReason;
   if (group == nullptr) return kUnseenGroup;
-  if (standing.confidence == 0) return kNoAnswer;
+  if (!standing.hasAnswer()) return kNoAnswer;
   if (standing.samples < group->minSamples) return kTooFewSamples;
   if (std::holds_alternative<ErrorRateRule>(rule)) {
     if (group->minConfidence == kInfinity) return kNotCertified;

@@ -44,6 +44,8 @@ struct GateGroup {
   double needed = 0;
   // The fewest samples that are answered, or 0 if the examples did not come from samples.
   double minSamples = 0;
+  // The questions that the examples stand for. `answered` and `wrong` count among these.
+  double traffic = 0;
 };
 
 // What a decision rests on.
@@ -54,6 +56,10 @@ struct GateStanding {
   double rival = 0;
   // The number of samples that the probabilities are shares of, or 0.
   double samples = 0;
+  // The confidence is instead any finite number, and there always is an answer.
+  bool graded = false;
+
+  [[nodiscard]] bool hasAnswer() const { return graded || confidence > 0; }
 };
 
 enum class GateReason {

@@ -24,11 +24,13 @@ struct Start {
 // Depends on n and the limit alone. A start that is too early fails by bad luck, and one that is
 // too late lies past the best threshold, so the main one sits midway, on a log scale, among the
 // ranks that could pass. Reserves at its halves and doubles catch the clear cases that it misses.
-std::vector<Start> planStarts(std::size_t n, ErrorLimit limit) {
+std::vector<Start> planStarts(std::size_t n, ErrorLimit limit, double laterStart) {
   constexpr double kReservedShare = 1.0 / 16;
   const double fewest = answersNeeded(limit);
   if (n < fewest) return {};
-  const auto main = static_cast<std::size_t>(std::ceil(std::sqrt(fewest * n)));
+  const double usual = std::sqrt(fewest * n);
+  const auto main =
+      static_cast<std::size_t>(std::ceil(std::max(usual, std::min(usual * laterStart, n / 2.0))));
 
   std::vector<Start> starts;
   for (std::size_t rank = main / 2; rank >= fewest; rank /= 2) {
@@ -76,8 +78,9 @@ double answersNeeded(ErrorLimit limit) {
   return pointsNeeded({limit.maxError, limit.delta});
 }
 
-Cutoff certifyErrorRate(const RankedAnswers& answers, ErrorLimit limit, double draw) {
-  const std::vector<Start> starts = planStarts(answers.size(), limit);
+Cutoff certifyErrorRate(const RankedAnswers& answers, ErrorLimit limit, double draw,
+                        ErrorWalk walk) {
+  const std::vector<Start> starts = planStarts(answers.size(), limit, walk.laterStart);
   auto nextStart = starts.begin();
   Cutoff certified;
   double level = 0;
@@ -89,15 +92,16 @@ Cutoff certifyErrorRate(const RankedAnswers& answers, ErrorLimit limit, double d
     const Cutoff here = answers.top(rank);
     if (here.wrong >= firstUntested) {
       const double tail = binomialCdf(here.wrong, rank, limit.maxError);
-      if (tail > level) {
+      if (tail <= level) {
+        firstUntested = here.wrong + 1;
+      } else {
         // Whole counts leave part of the level unused. The draw spends it on keeping the run alive.
         if (tail - (1 - draw) * binomialMass(here.wrong, rank, limit.maxError) > level) {
           level = 0;
           firstUntested = 0;
         }
-        continue;
+        if (level == 0 || !walk.drawCertifies) continue;
       }
-      firstUntested = here.wrong + 1;
     }
     if (answers.canCutAfter(rank)) certified = here;
   }

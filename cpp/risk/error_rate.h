@@ -50,10 +50,20 @@ class RankedAnswers {
 // The fewest answers, all of them right, that certify the limit. It is 29 at {0.1, 0.05}.
 double answersNeeded(ErrorLimit limit);
 
-// The lowest threshold that can be certified, or an infinite one. Its answers always pass the
+// The proof allows any of these that are chosen without a look at the answers.
+struct ErrorWalk {
+  // Multiplies the rank of the main start, though not past half of the answers.
+  double laterStart = 1;
+  // Whether the threshold itself may pass by the draw. That answers about a point more, and suits
+  // answers that were already drawn by lot.
+  bool drawCertifies = false;
+};
+
+// The lowest threshold that can be certified, or an infinite one. By default its answers pass the
 // exact binomial test at delta. `draw` is uniform on (0, 1] and settles borderline tests on the
 // way there; 1 fails them all.
-Cutoff certifyErrorRate(const RankedAnswers& answers, ErrorLimit limit, double draw);
+Cutoff certifyErrorRate(const RankedAnswers& answers, ErrorLimit limit, double draw,
+                        ErrorWalk walk = {});
 
 // A draw from a hash of the seed and the answers, so that the same examples give the same gate in
 // any order.

@@ -6,6 +6,7 @@
 
 #include "coverset/base/error.h"
 #include "coverset/base/packed.h"
+#include "coverset/calibration/label_chances.h"
 #include "coverset/streams/saved_numbers.h"
 
 namespace coverset {
@@ -17,15 +18,6 @@ constexpr std::size_t kLargestMemory = 10'000'000;
 constexpr std::array kPowers{0.2, 0.5, 0.75, 0.9};
 constexpr std::array kLogPowers{-1.6094379124341003, -0.6931471805599453, -0.2876820724517809,
                                 -0.10536051565782628};
-
-double logSum(double a, double b) {
-  const double larger = std::max(a, b);
-  return larger + std::log(1 + std::exp(std::min(a, b) - larger));
-}
-
-// The share of the wealth that has not started betting after this many steps. It falls as slowly
-// as it can, so a start at step t holds about 1 / (t log^2 t), and all starts together hold 1.
-double reserve(double steps) { return 1 / std::log(steps + std::numbers::e); }
 
 }  // namespace
 
@@ -42,6 +34,7 @@ DriftAlarm::DriftAlarm(const DriftSettings& settings, Values reference)
   if (settings.memory < 1 || settings.memory > kLargestMemory) {
     refuseOption("memory", "must be from 1 to 10000000", settings.memory);
   }
+  requireLeastChance(settings.minLabelProbability);
   requireNumbers("reference", reference);
   // Selection sampling (Knuth's Algorithm S), which keeps a fair sample even of a sorted reference.
   for (std::size_t i = 0; i < reference.size(); ++i) {
@@ -51,12 +44,22 @@ DriftAlarm::DriftAlarm(const DriftSettings& settings, Values reference)
   }
 }
 
-void DriftAlarm::observe(Values scores, Output logWealth) {
+void DriftAlarm::observe(Values scores, Output logWealth, Values labelProbabilities) {
   if (!logWealth.empty()) requireLength("the log wealth", logWealth.size(), scores.size());
   requireNumbers("scores", scores);
+  const double least = settings_.minLabelProbability;
+  requireChances(labelProbabilities, scores.size(), least);
+  const std::size_t count =
+      settings_.direction == DriftDirection::kAny ? ChangeBets::kMostBets : kPowers.size();
   for (std::size_t i = 0; i < scores.size(); ++i) {
-    bet(smoothedPValue(scores[i] + 0.0));
-    if (!logWealth.empty()) logWealth[i] = status_.logWealth;
+    // A score that is thinned out is a step on which nothing is bet.
+    std::array<double, ChangeBets::kMostBets> all{};
+    const Output gains = Output(all).first(count);
+    if (least == 1 || keepsRow(labelProbabilities[i], least, random_)) {
+      bet(smoothedPValue(scores[i] + 0.0), gains);
+    }
+    bets_.step(gains, settings_.delta);
+    if (!logWealth.empty()) logWealth[i] = status().logWealth;
   }
 }
 
@@ -71,42 +74,16 @@ double DriftAlarm::smoothedPValue(double score) {
   return std::min(pValue, 1 - 0x1p-53);
 }
 
-void DriftAlarm::bet(double pValue) {
+void DriftAlarm::bet(double pValue, Output gains) const {
   // Each of these is uniform when the p-value is, and is small for high, low or extreme scores.
   const double high = std::log(pValue);
   const double low = std::log(1 - pValue);
   const std::array surprises{settings_.direction == DriftDirection::kDown ? low : high, low,
                              std::numbers::ln2 + std::min(high, low)};
-  const std::size_t count =
-      settings_.direction == DriftDirection::kAny ? bets_.size() : kPowers.size();
-
-  const double left = reserve(status_.steps + 1);
-  // reserve(steps) - left, without the cancellation.
-  const double stake = std::log(std::log1p(1 / (status_.steps + std::numbers::e)) * left *
-                                reserve(status_.steps) / count);
-  double richest = 0;
-  const Bet* leader = bets_.data();
-  for (std::size_t i = 0; i < count; ++i) {
-    Bet& bet = bets_[i];
+  for (std::size_t i = 0; i < gains.size(); ++i) {
     const std::size_t power = i % kPowers.size();
-    const double gain = kLogPowers[power] + (kPowers[power] - 1) * surprises[i / kPowers.size()];
-    bet.wealth = logSum(bet.wealth, stake) + gain;
-    if (stake > bet.startWealth) bet.start = status_.steps;
-    bet.startWealth = std::max(bet.startWealth, stake) + gain;
-    richest = std::max(richest, bet.wealth);
-    if (bet.startWealth > leader->startWealth) leader = &bet;
+    gains[i] = kLogPowers[power] + (kPowers[power] - 1) * surprises[i / kPowers.size()];
   }
-  double total = left * std::exp(-richest);
-  for (std::size_t i = 0; i < count; ++i) total += std::exp(bets_[i].wealth - richest);
-
-  status_.logWealth = richest + std::log(total);
-  status_.peakLogWealth = std::max(status_.peakLogWealth, status_.logWealth);
-  if (status_.alarmAt < 0 && status_.logWealth > 0 &&
-      status_.logWealth >= -std::log(settings_.delta)) {
-    status_.alarmAt = status_.steps;
-    status_.changeAt = leader->start;
-  }
-  ++status_.steps;
 }
 
 void DriftAlarm::state(Archive& archive) {
@@ -115,22 +92,14 @@ void DriftAlarm::state(Archive& archive) {
     archive.field("direction", settings_.direction);
     archive.count("memory", settings_.memory, kLargestMemory);
     archive.field("seed", settings_.seed);
+    archive.optional("minLabelProbability", settings_.minLabelProbability, 1.0);
   });
   if (archive.reads()) *this = DriftAlarm(settings_);
   packed<double>(archive, "numbers", [&](Archive& part) { numbers(part); });
 }
 
 void DriftAlarm::numbers(Archive& archive) {
-  archive.within(nullptr, status_.steps, 0, kLargestCount / 2);
-  finiteNumber(archive, status_.logWealth);
-  archive.within(nullptr, status_.peakLogWealth, 0);
-  archive.within(nullptr, status_.alarmAt, -1, status_.steps);
-  archive.within(nullptr, status_.changeAt, -1, status_.alarmAt);
-  for (Bet& bet : bets_) {
-    archive.within(nullptr, bet.wealth, -kInfinity, kLargestCount);
-    archive.within(nullptr, bet.start, 0, status_.steps);
-    archive.within(nullptr, bet.startWealth, -kInfinity, kLargestCount);
-  }
+  bets_.numbers(archive);
   auto high = static_cast<std::uint32_t>(random_.state >> 32);
   auto low = static_cast<std::uint32_t>(random_.state);
   archive(high, low);

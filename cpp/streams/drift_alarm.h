@@ -4,17 +4,13 @@
 //
 // Each score gets a smoothed p-value from its rank among the earlier ones. While nothing changes
 // these are independent and uniform, so the wealth from betting against that is a martingale, and
-// by Ville's inequality rarely reaches 1 / delta. A share of the wealth starts betting at every
-// step, so that a long calm does not use it up.
+// by Ville's inequality rarely reaches 1 / delta. change_bets.h keeps that wealth.
 //
 // The wealth starts at 1, and the alarm rings when it reaches 100 at the usual delta.
 #pragma once
 
-#include <array>
-#include <cmath>
-
-#include "coverset/base/archive.h"
 #include "coverset/base/random.h"
+#include "coverset/streams/change_bets.h"
 #include "coverset/streams/sorted_blocks.h"
 
 namespace coverset {
@@ -30,19 +26,9 @@ struct DriftSettings {
   // independent. Dropping the oldest would not.
   std::size_t memory = 100'000;
   std::uint64_t seed = 0;
-};
-
-// Steps count from 0. alarmAt and changeAt are -1 until the alarm rings, and then stay fixed.
-struct DriftStatus {
-  double steps = 0;
-  double logWealth = 0;
-  double peakLogWealth = 0;
-  double alarmAt = -1;
-  // The likeliest first step of the change.
-  double changeAt = -1;
-
-  // The least delta at which the alarm would have rung by now. It is valid at any stopping time.
-  [[nodiscard]] double pValue() const { return std::exp(-peakLogWealth); }
+  // Where some rows are likelier to be labelled than others, the least chance that any has. The
+  // scores are then thinned as calibration/label_chances.h says.
+  double minLabelProbability = 1;
 };
 
 class DriftAlarm : public Saveable {
@@ -53,31 +39,22 @@ class DriftAlarm : public Saveable {
   explicit DriftAlarm(const DriftSettings& settings = {}, Values reference = {});
 
   [[nodiscard]] const DriftSettings& settings() const { return settings_; }
-  [[nodiscard]] const DriftStatus& status() const { return status_; }
+  [[nodiscard]] const DriftStatus& status() const { return bets_.status(); }
 
   // Scores may be infinite. `logWealth`, unless empty, gets the log wealth after each score.
-  void observe(Values scores, Output logWealth = {});
+  void observe(Values scores, Output logWealth = {}, Values labelProbabilities = {});
 
   void state(Archive& archive) override;
 
  private:
-  // One betting function, over all start times. In logs.
-  struct Bet {
-    double wealth = -kInfinity;
-    // The richest single start time, and its wealth.
-    double start = 0;
-    double startWealth = -kInfinity;
-  };
-
   double smoothedPValue(double score);
-  void bet(double pValue);
+  void bet(double pValue, Output gains) const;
   void numbers(Archive& archive);
 
   DriftSettings settings_;
   Random random_;
   SortedBlocks history_;
-  std::array<Bet, 12> bets_{};
-  DriftStatus status_;
+  ChangeBets bets_;
 };
 
 }  // namespace coverset

@@ -16,9 +16,22 @@ AnswerGate create(Rule rule, bool hasModel, bool hasPrompt, std::uint32_t prompt
 
 std::vector<std::int32_t> calibrateOn(AnswerGate& gate, Values confidences, Values rivals,
                                       Values samples, Values truthProbabilities, ConstFlags wrong,
-                                      Indices groups, std::size_t groupCount, Indices clusters) {
-  return gate.calibrateOn({confidences, rivals, samples, truthProbabilities, wrong}, groups,
-                          groupCount, clusters);
+                                      bool graded, Matrix<const double> signals, Values chances,
+                                      double leastChance, Indices groups, std::size_t groupCount,
+                                      Indices clusters) {
+  return gate.calibrateOn({confidences, rivals, samples, truthProbabilities, wrong, graded, signals,
+                           chances, leastChance},
+                          groups, groupCount, clusters);
+}
+
+std::vector<double> score(Values confidences, Values truthProbabilities, ConstFlags wrong,
+                          bool graded, Values chances) {
+  return AnswerGate::scoreRows(
+      {confidences, {}, {}, truthProbabilities, wrong, graded, {}, chances});
+}
+
+std::vector<double> signalWeights(const AnswerGate& gate) {
+  return gate.signals() ? gate.signals()->weights() : std::vector<double>();
 }
 
 GateReason judge(const AnswerGate& gate, double confidence, double rival, double samples,
@@ -66,10 +79,12 @@ COVERSET_UNIT(llm_answer_gate) {
       .restorable()
       .factory<&create<ErrorRateRule>>("ofErrorRule(rule, hasModel, hasPrompt, promptHash)")
       .factory<&create<SetSizeRule>>("ofSetRule(rule, hasModel, hasPrompt, promptHash)")
-      .factory<&AnswerGate::toScores>("toScores(probabilities)")
+      .factory<&score>("score(confidences, truthProbabilities, wrong, graded, chances)")
       .method<&calibrateOn>(
-          "calibrateOn(confidences, rivals, samples, truthProbabilities, wrong, groups, "
-          "groupCount, clusters)")
+          "calibrateOn(confidences, rivals, samples, truthProbabilities, wrong, graded, signals, "
+          "chances, leastChance, groups, groupCount, clusters)")
+      .method<&AnswerGate::combine>("combine(confidence, signals)")
+      .method<&signalWeights>("signalWeights")
       .method<&judge>("judge(confidence, rival, samples, group)")
       .method<&AnswerGate::outcome>("outcome(reason, group)")
       .method<&group>("group(code)")

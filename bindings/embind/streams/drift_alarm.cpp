@@ -2,6 +2,7 @@
 
 #include "base/expose.h"
 #include "coverset/base/error.h"
+#include "coverset/calibration/label_chances.h"
 #include "streams/reply.h"
 
 namespace coverset::embind {
@@ -17,7 +18,10 @@ std::uintptr_t observeOne(DriftAlarm& alarm, double score) {
   return status(alarm);
 }
 
-void check(Values scores) { requireNumbers("scores", scores); }
+void check(const DriftAlarm& alarm, Values scores, Values chances) {
+  requireNumbers("scores", scores);
+  requireChances(chances, scores.size(), alarm.settings().minLabelProbability);
+}
 
 }  // namespace
 
@@ -27,14 +31,15 @@ COVERSET_UNIT(streams_drift_alarm) {
       .field("delta", &DriftSettings::delta)
       .field("direction", &DriftSettings::direction)
       .field("memory", &DriftSettings::memory)
-      .field("seed", &DriftSettings::seed);
+      .field("seed", &DriftSettings::seed)
+      .field("minLabelProbability", &DriftSettings::minLabelProbability);
   Class<DriftAlarm, Saveable>("DriftAlarm")
       .restorable()
       .factory<&make<DriftAlarm, DriftSettings, Values>>("create(settings, reference)")
-      .factory<&check>("check(scores)")
+      .method<&check>("check(scores, chances)")
       .method<&status>("status")
       .method<&observeOne>("observeOne(score)")
-      .method<&DriftAlarm::observe>("observe(scores, logWealth)");
+      .method<&DriftAlarm::observe>("observe(scores, logWealth, chances)");
 }
 
 }  // namespace coverset::embind

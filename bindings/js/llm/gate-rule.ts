@@ -2,7 +2,10 @@
 import { CoversetError } from "../base/error.js";
 import { type Fields, readSeed, readShare, readWhole } from "../base/inputs/fields.js";
 import { limits } from "../base/inputs/limits.js";
+import core from "../generated/llm/answer_gate.js";
+import type { AnswerGate as Native } from "../generated/types.js";
 import { isUsable, type Ranked } from "./candidates.js";
+import type { Note } from "./gate-note.js";
 
 export type Rule =
   | { maxError: number; delta: number; seed: number; alpha?: undefined; maxSetSize?: undefined }
@@ -29,6 +32,14 @@ export function readRule({ maxError, delta, alpha, maxSetSize, seed }: Fields): 
     delta: delta === undefined ? undefined : readShare(delta, "delta"),
     maxSetSize: readWhole(maxSetSize, "maxSetSize", 1, limits.columns, 1),
   };
+}
+
+/** A C++ gate without examples. */
+export function createGate(rule: Rule, { model, promptHash }: Note): Native {
+  const note = [model !== undefined, promptHash !== undefined, promptHash ?? 0] as const;
+  return rule.alpha === undefined
+    ? core().AnswerGate.ofErrorRule(rule, ...note)
+    : core().AnswerGate.ofSetRule({ ...rule, delta: rule.delta ?? 0 }, ...note);
 }
 
 // These three are a GateStanding of cpp/llm/gate_rule.h.

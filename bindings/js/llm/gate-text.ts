@@ -10,6 +10,10 @@ export interface Findings {
   labels: readonly Label[] | undefined;
   /** Without labels, there is one. */
   groups: readonly GateGroup[];
+  /** The examples were chosen for labelling, and are no random sample. */
+  picked: boolean;
+  /** How often each example was given, or 1 if copies are only suspected. */
+  copies: number | undefined;
   /** The confidence that right and wrong answers all share, if they do. */
   onlyConfidence: number | undefined;
 }
@@ -35,7 +39,7 @@ function whyNever(rule: Rule, { size, needed, missed }: GateGroup): string {
   return `${cause}. More examples are unlikely to help: improve the model or its candidates, or ${loosen}.`;
 }
 
-export function promiseOf(rule: Rule, { labels, groups }: Findings): string {
+export function promiseOf(rule: Rule, { labels, groups, picked }: Findings): string {
   const size = groups.reduce((total, group) => total + group.size, 0);
   if (groups.every((group) => group.needed > 0)) {
     const why = labels
@@ -43,7 +47,9 @@ export function promiseOf(rule: Rule, { labels, groups }: Findings): string {
       : whyNever(rule, groups[0]);
     return `This gate always defers: ${why}`;
   }
-  const scope = `On questions drawn like its ${count(size, "calibration example")}`;
+  const scope = picked
+    ? `On questions drawn like those that its ${count(size, "labelled example")} came from`
+    : `On questions drawn like its ${count(size, "calibration example")}`;
   const each = labels ? ` in each of its ${count(groups.length, "group")}` : "";
   const sure = rule.delta === undefined ? "" : `, with ${percent(1 - rule.delta)} confidence`;
   if (rule.alpha === undefined) {
@@ -52,7 +58,8 @@ export function promiseOf(rule: Rule, { labels, groups }: Findings): string {
   return `${scope}, this gate's set holds the right answer at least ${percent(1 - rule.alpha)} of the time${each}${sure}. That does not limit the share of its answers that are wrong.`;
 }
 
-export function warningsOf(rule: Rule, { labels, groups, onlyConfidence }: Findings): Warning[] {
+export function warningsOf(rule: Rule, findings: Findings): Warning[] {
+  const { labels, groups, onlyConfidence, copies } = findings;
   const warnings: Warning[] = [];
   let size = 0;
   let missed = 0;
@@ -77,6 +84,16 @@ export function warningsOf(rule: Rule, { labels, groups, onlyConfidence }: Findi
     warnings.push({
       code: "constant-confidence",
       message: `Nearly every confidence is ${onlyConfidence}, so the gate can only answer all or nothing. Take samples, and WebLLM's log-probabilities, at a temperature above 0.`,
+    });
+  }
+  if (copies !== undefined) {
+    const found =
+      copies > 1
+        ? `Every example was given ${copies} times, so each counts once`
+        : "Many examples repeat exactly. The promise holds if they were asked that often, but not if they are copies";
+    warnings.push({
+      code: "copied-examples",
+      message: `${found}. Give the copies of a question the same cluster, or separate questions their own.`,
     });
   }
   return warnings;

@@ -4,11 +4,19 @@ import type { Candidate } from "./candidates.js";
 /** A right answer: text, a number, or JSON data such as a tool call. */
 export type Truth = string | number | boolean | object;
 
-export interface GateExample {
-  /** May be empty, as after a refusal. Keep such examples: they happen in use too. */
-  candidates: readonly Candidate[];
-  /** The right answer, or an array of them. An empty array says that no answer is right. */
-  truth: Truth | readonly Truth[];
+/** Other evidence on an answer, such as the agreement of samples. Any scale and direction will do. */
+export type Signals = Readonly<Record<string, number | boolean>>;
+
+/** What is known of a question: its right answer, or only whether the model's top answer is right. */
+export type GateLabel =
+  | {
+      /** The right answer, or an array of them. An empty array says that no answer is right. */
+      truth: Truth | readonly Truth[];
+      correct?: undefined;
+    }
+  | { correct: boolean; truth?: undefined };
+
+interface Origin {
   /** Such as a topic, a language or a tool. Give it in every example or in none. */
   group?: Label;
   /**
@@ -18,6 +26,35 @@ export interface GateExample {
   cluster?: Label;
 }
 
+interface Evidence extends Origin {
+  /** Every example has the same names, and so has each call of `decide`. */
+  signals?: Signals;
+  /**
+   * The known chance that this question was labelled, in every example or in none. "random" marks
+   * one from a separate random sample.
+   */
+  labelProbability?: number | "random";
+}
+
+export interface GateExample extends Evidence {
+  /** May be empty, as after a refusal. Keep such examples: they happen in use too. */
+  candidates: readonly Candidate[];
+  /** The right answer, or an array of them. An empty array says that no answer is right. */
+  truth: Truth | readonly Truth[];
+}
+
+/** An answer that a person or a test has judged. It has a `confidence`, or else `candidates`. */
+export type GradedExample = Evidence & PoolQuestion & { correct: boolean };
+
+/** A question without a label. A confidence is any finite number that is higher for surer answers. */
+export type PoolQuestion = Origin & ({ candidates: readonly Candidate[] } | { confidence: number });
+
+export interface GradedAnswer<Answer = undefined> {
+  confidence: number;
+  answer?: Answer;
+  signals?: Signals;
+}
+
 /** What a gate was calibrated for. Its promise holds for no other model or prompt. */
 export interface GateNote {
   model?: string;
@@ -25,7 +62,12 @@ export interface GateNote {
   prompt?: string;
 }
 
-export interface ErrorRuleOptions extends GateNote {
+interface SamplingOptions extends GateNote {
+  /** The least `labelProbability` that any question had. By default, the least among the examples. */
+  minLabelProbability?: number;
+}
+
+export interface ErrorRuleOptions extends SamplingOptions {
   /** The largest share of the answers given that may be wrong. Default 0.1. */
   maxError?: number;
   /** The chance that unlucky examples break that promise. Default 0.05. */
@@ -36,7 +78,7 @@ export interface ErrorRuleOptions extends GateNote {
   maxSetSize?: undefined;
 }
 
-export interface SetRuleOptions extends GateNote {
+export interface SetRuleOptions extends SamplingOptions {
   /** The set holds the truth with probability at least 1 - alpha. */
   alpha: number;
   /** Answer when the set has from 1 to this many candidates. Default 1. */
@@ -49,7 +91,14 @@ export interface SetRuleOptions extends GateNote {
 
 export type GateOptions = ErrorRuleOptions | SetRuleOptions;
 
+export interface LabellerOptions extends Omit<ErrorRuleOptions, "minLabelProbability"> {
+  /** The most labels to ask for. */
+  budget: number;
+}
+
 export interface DecideOptions extends GateNote {
+  /** Needed if the examples had signals. */
+  signals?: Signals;
   /** Needed if the examples had groups. */
   group?: Label;
 }
@@ -74,13 +123,20 @@ interface DecisionDetails<Answer extends string> {
   reason: Reason;
   /** The reason as a sentence. */
   message: string;
-  /** The probability of the most likely candidate, or 0 if that is no usable answer. */
+  /**
+   * The probability of the most likely candidate, or 0 if that is no usable answer. With signals,
+   * the estimated chance that the answer is right.
+   */
   confidence: number;
   /** For the person who takes over: the set, or the three likeliest candidates if that is more. */
   shortlist: Candidate<Answer>[];
 }
 
 export type Decision<Answer extends string = string> = DecisionDetails<Answer> &
+  ({ action: "answer"; answer: Answer } | { action: "defer"; answer?: undefined });
+
+/** Its `set` and `shortlist` are empty. */
+export type GradedDecision<Answer = undefined> = DecisionDetails<string> &
   ({ action: "answer"; answer: Answer } | { action: "defer"; answer?: undefined });
 
 /** How a gate does on its calibration examples: an estimate, and no part of the promise. */

@@ -14,9 +14,10 @@ import {
 import type { Vector } from "../base/inputs/types.js";
 import { type Saved, save } from "../base/saving.js";
 import { readState, writeState } from "../base/state.js";
+import { readLeastChance } from "../calibration/label-chances.js";
 import core from "../generated/streams/drift_alarm.js";
 import type { DriftAlarm as Native } from "../generated/types.js";
-import { part } from "./reply.js";
+import { type DriftStatus, statusAt } from "./alarm-status.js";
 
 export interface DriftAlarmOptions {
   /** The chance of a false alarm over the whole stream, however long. Default 0.01. */
@@ -28,24 +29,18 @@ export interface DriftAlarmOptions {
   /** The most scores to keep; past it they are thinned at random. Default 100,000. */
   memory?: number;
   seed?: number;
+  /** If some rows are likelier to be labelled than others, the least chance that any has. */
+  minLabelProbability?: number;
 }
 
-/** Steps count the observed scores from 0. */
-export interface DriftStatus {
-  /** Once true it stays true. Calibrate again, and start a new alarm. */
-  alarm: boolean;
-  /** The step at which the alarm rang. */
-  alarmAt: number | undefined;
-  /** The likeliest first step of the change. */
-  changeAt: number | undefined;
-  steps: number;
-  /** The natural log of the evidence of a change. The alarm rings at `log(1 / delta)`. */
-  logEvidence: number;
-  /** The least `delta` that would have rung by now. It stays valid however often it is read. */
-  pValue: number;
+export interface ObserveOptions {
+  /** The chance that each row had of being labelled, or one for all. Needs `minLabelProbability`. */
+  labelProbability?: number | Vector;
 }
 
-const OPTIONS = ["delta", "reference", "direction", "memory", "seed"];
+export type { DriftStatus };
+
+const OPTIONS = ["delta", "reference", "direction", "memory", "seed", "minLabelProbability"];
 
 /** A C++ alarm, for a DriftAlarm to take over. */
 class NewAlarm {
@@ -65,6 +60,7 @@ class NewAlarm {
       direction: DriftDirection[readChoice(fields.direction, "direction", namesOf(DriftDirection))],
       memory: readWhole(fields.memory, "memory", 1, 10_000_000, 100_000),
       seed: readSeed(fields.seed),
+      minLabelProbability: readLeastChance(fields.minLabelProbability),
     };
     const reference =
       fields.reference === undefined ? undefined : readVector(fields.reference, "reference");
@@ -73,16 +69,11 @@ class NewAlarm {
   }
 }
 
-function statusAt(reply: number): DriftStatus {
-  const alarm = part(reply, 3) >= 0;
-  return {
-    alarm,
-    alarmAt: alarm ? part(reply, 3) : undefined,
-    changeAt: alarm ? part(reply, 4) : undefined,
-    steps: part(reply, 0),
-    logEvidence: part(reply, 1),
-    pValue: part(reply, 2),
-  };
+/** One for each row, from that or from one for all. */
+function readChances(value: unknown, rows: number): Float64Array | undefined {
+  if (value === undefined) return undefined;
+  if (typeof value === "number") return new Float64Array(rows).fill(value);
+  return readVector(value, "labelProbability", { field: "scores", length: rows }).toFloat64();
 }
 
 /** Rings when a stream's scores stop being exchangeable, which is when a calibration goes stale. */
@@ -116,21 +107,26 @@ export class DriftAlarm extends Handle<Native> {
   }
 
   /** Takes the next score or scores in the order they arose, such as `calibration.score(rows)`. */
-  observe(scores: number | Vector): DriftStatus {
+  observe(scores: number | Vector, options?: ObserveOptions): DriftStatus {
     if (Number.isNaN(scores)) refuse("score", "must be a number", scores);
-    if (typeof scores === "number") return statusAt(this.native.observeOne(scores));
-    this.replay(scores);
+    const single = typeof scores === "number";
+    if (single && options === undefined) return statusAt(this.native.observeOne(scores));
+    this.replay(single ? [scores] : scores, options);
     return this.status;
   }
 
   /** As `observe`, but gives the log evidence after each score, for a plot. */
-  replay(scores: Vector): Float64Array {
+  replay(scores: Vector, options?: ObserveOptions): Float64Array {
     const values = readVector(scores, "scores").toFloat64();
+    const { labelProbability } = readOptions(options, ["labelProbability"]);
+    const chances = readChances(labelProbability, values.length);
     const { native } = this;
     // All are checked before any is observed.
-    forEachChunk(values.length, 8, (chunk) => core().DriftAlarm.check(chunk.rows(values)));
     forEachChunk(values.length, 16, (chunk) =>
-      native.observe(chunk.rows(values), chunk.out(values)),
+      native.check(chunk.rows(values), chunk.rows(chances)),
+    );
+    forEachChunk(values.length, 24, (chunk) =>
+      native.observe(chunk.rows(values), chunk.out(values), chunk.rows(chances)),
     );
     return values;
   }

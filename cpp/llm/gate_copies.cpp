@@ -1,0 +1,57 @@
+#include "coverset/llm/gate_copies.h"
+
+#include <numeric>
+
+#include "coverset/base/order.h"
+#include "coverset/base/random.h"
+
+namespace coverset {
+namespace {
+
+// The counts of this many kinds of example share a factor by chance about once in a million.
+constexpr std::size_t kLeastKinds = 20;
+constexpr std::size_t kLeastWrongKinds = 5;
+
+}  // namespace
+
+GateCopies findCopies(const GateRows& examples, Indices groups, Indices rows) {
+  std::vector<double> keys(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::int32_t row = rows[i];
+    const std::array own{examples.confidences[row], examples.standing(row).rival,
+                         groups.empty() ? 0.0 : groups[row]};
+    keys[i] = uniformFromBits(hashValues(examples.signals.row(row), hashValues(own)));
+  }
+  const std::vector<std::int32_t> order = ascendingOrder(keys);
+
+  // Each row's number among the equal rows that are as right or wrong as it is.
+  std::vector<std::int32_t> turns(rows.size());
+  std::array<std::int32_t, 2> counts{};
+  std::int32_t factor = 0;
+  std::size_t kinds = 0;
+  std::size_t repeated = 0;
+  std::size_t alwaysWrong = 0;
+  std::size_t mixed = 0;
+  for (std::size_t at = 0; at < order.size(); ++at) {
+    const bool wrong = !examples.wrong.empty() && examples.wrong[rows[order[at]]] != 0;
+    turns[order[at]] = counts[wrong ? 1 : 0]++;
+    if (at + 1 < order.size() && keys[order[at + 1]] == keys[order[at]]) continue;
+    factor = std::gcd(factor, std::gcd(counts[0], counts[1]));
+    ++kinds;
+    repeated += counts[0] + counts[1] > 1 ? 1 : 0;
+    alwaysWrong += counts[0] == 0 && counts[1] > 1 ? 1 : 0;
+    mixed += counts[0] > 0 && counts[1] > 0 ? 1 : 0;
+    counts = {};
+  }
+
+  GateCopies copies;
+  if (kinds >= kLeastKinds) copies.factor = factor;
+  copies.suspected = repeated >= kLeastKinds && 3 * repeated >= kinds &&
+                     alwaysWrong >= kLeastWrongKinds + 4 * mixed;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (turns[i] % copies.factor == 0) copies.kept.push_back(rows[i]);
+  }
+  return copies;
+}
+
+}  // namespace coverset
