@@ -11,170 +11,156 @@ namespace {
 // The new row pulls with just under its whole weight, which picks the lowest of the optimal planes.
 constexpr double kJustUnder = 1 - 1e-8;
 // A p-value needs a plane at each of up to 163 levels, and a plane has 12 bytes a row.
-constexpr std::size_t kKeptPlanes = 200;
 constexpr std::size_t kMostPValueRows = 200'000;
-constexpr std::size_t kKeptRows = 4096;
+constexpr std::size_t kKeptLevels = 200;
+constexpr std::size_t kKeptLargeLevels = 8;
+constexpr std::size_t kKeptAnswers = 4096;
+
+struct Answer {
+  // A hash of the row and its weight, which is never 0.
+  std::uint64_t key;
+  double threshold;
+};
 
 // What is known at one alpha.
 struct Known {
-  double alpha = 0;
+  double alpha;
+  Known* next;
+  Answer* answers;
   QuantilePlane plane;
-  // Pairs of a row's hash and its threshold.
-  std::vector<double> answers;
-  std::unique_ptr<Known> next;
 };
-
-std::vector<double> picked(Values values, Indices rows) {
-  std::vector<double> own(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) own[i] = values.empty() ? 1 : values[rows[i]];
-  return own;
-}
-
-std::uint64_t hashOf(const Strata& strata, const BasisRow& row) {
-  return hashValues({row.values, strata.basisColumns()}, hashValues({&row.weight, 1}));
-}
 
 }  // namespace
 
-class BasisThresholds::Cell {
- public:
-  Cell(const Strata& strata, Values scores, Indices rows)
-      : scores_(picked(scores, rows)),
-        weights_(picked(strata.weights(), rows)),
-        span_(strata.basis(), rows),
-        simplex_(span_, scores_, weights_) {
-    std::vector<std::int32_t> groups(rows.size());
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      groups[row] = spanningRowLike(span_.row(row));
+struct BasisThresholds::Cell {
+  Cell(Arena& arena, Matrix<const double> basis, Indices rows, Values scores, const double* weights)
+      : span(arena, basis, rows), simplex(arena, span, scores.data(), weights) {
+    const std::size_t size = rows.size();
+    auto* groups = arena.take<std::int32_t>(size);
+    for (std::size_t row = 0; row < size; ++row) {
+      groups[row] = spanningRowLike(span.row(row));
       if (groups[row] < 0) return;
     }
-    if (rows.empty()) return;
-    sorted_ = tails_ = scores_;
-    starts_ = std::vector<std::int32_t>(span_.rank() + 1);
-    ranked_ = {sorted_, starts_, tails_,
-               rankScores(scores_, groups, weights_, sorted_, starts_, tails_)};
+    if (size == 0) return;
+    const Output sorted(arena.take<double>(size), size);
+    const Output tails(arena.take<double>(size), size);
+    const std::span starts(arena.take<std::int32_t>(span.rank() + 1), span.rank() + 1);
+    disjoint = {sorted, starts, tails,
+                rankScores(scores, {groups, size}, {weights, size}, sorted, starts, tails)};
   }
 
-  double threshold(const BasisRow& row, double alpha, std::uint64_t hash) {
-    Known& known = knownAt(alpha);
-    // Any 64 bits serve as a key, and these are never the 0 of an empty place.
-    const std::uint64_t key = hash | 1;
-    double* answer = &known.answers[(hash >> 32) % (known.answers.size() / 2) * 2];
-    if (std::bit_cast<std::uint64_t>(answer[0]) == key) return answer[1];
-    double found = kInfinity;
-    if (const double* placed = span_.place(row.values)) {
-      if (const std::int32_t group = disjointGroup(placed); group >= 0) {
-        weightedThresholds(ranked_, alpha, {&group, 1}, {&row.weight, 1}, {&found, 1, 1});
-      } else {
-        if (known.plane.vertex.empty()) simplex_.fit(alpha, known.plane);
-        found = simplex_.threshold(known.plane, placed, row.weight * (1 - alpha) * kJustUnder);
-      }
-    }
-    answer[0] = std::bit_cast<double>(key);
-    return answer[1] = found;
-  }
-
-  double pValue(const BasisRow& row, double alpha, std::uint64_t hash, double score) {
-    double p = 1;
-    const double* placed = span_.place(row.values);
-    if (placed == nullptr) return p;
-    if (const std::int32_t group = disjointGroup(placed); group >= 0) {
-      pValues(ranked_, {&score, 1, 1}, false, {&group, 1}, {&row.weight, 1}, {&p, 1, 1});
-      return p;
-    }
-    if (scores_.size() > kMostPValueRows) {
-      refuseAs("too-large", "basis", "must have at most 200000 rows for p-values", scores_.size());
-    }
-    for (double parts = 99, whole = 100; whole < 1e10;) {
-      double level = parts / whole;
-      if (level < alpha && alpha < p) {
-        level = alpha;
-      } else if (--parts == 0) {
-        parts = 9;
-        whole *= 10;
-      }
-      if (score <= threshold(row, level, hash)) break;
-      p = level;
-    }
-    return p;
-  }
-
- private:
   [[nodiscard]] std::int32_t spanningRowLike(const double* placed) const {
-    for (std::size_t j = 0; j < span_.rank(); ++j) {
-      const double* other = span_.row(simplex_.spanningRows()[j]);
-      if (std::equal(placed, placed + span_.rank(), other)) return static_cast<std::int32_t>(j);
+    for (std::size_t j = 0; j < span.rank(); ++j) {
+      const double* other = span.row(simplex.spanningRows()[j]);
+      if (std::equal(placed, placed + span.rank(), other)) return static_cast<std::int32_t>(j);
     }
     return -1;
   }
 
-  // With no more distinct rows than coordinates, the program falls apart into one for each, whose
-  // answer is a rank: no rounding need be allowed for.
   [[nodiscard]] std::int32_t disjointGroup(const double* placed) const {
-    return starts_.empty() ? -1 : spanningRowLike(placed);
+    return disjoint.starts.empty() ? -1 : spanningRowLike(placed);
   }
 
-  Known& knownAt(double alpha) {
-    std::size_t planes = 0;
-    for (Known* known = known_.get(); known != nullptr; known = known->next.get(), ++planes) {
-      if (known->alpha == alpha) return *known;
-    }
-    if (planes >= (scores_.size() > kMostPValueRows ? 4 : kKeptPlanes)) known_.reset();
-    auto added = std::make_unique<Known>();
-    added->alpha = alpha;
-    added->answers = std::vector<double>(2 * std::min(scores_.size() + 1, kKeptRows));
-    added->next = std::move(known_);
-    known_ = std::move(added);
-    return *known_;
-  }
-
-  std::vector<double> scores_;
-  std::vector<double> weights_;
-  BasisSpan span_;
-  QuantileSimplex simplex_;
-  std::unique_ptr<Known> known_;
-  // Empty unless the groups are disjoint.
-  std::vector<double> sorted_;
-  std::vector<double> tails_;
-  std::vector<std::int32_t> starts_;
-  RankedScores ranked_;
+  BasisSpan span;
+  QuantileSimplex simplex;
+  // With no more distinct rows than coordinates, the program falls apart into one for each. Its
+  // answer is then a rank of these scores, and no rounding need be allowed for.
+  RankedScores disjoint;
+  Known* known = nullptr;
+  std::size_t levels = 0;
 };
 
-BasisThresholds::BasisThresholds(const Strata& strata)
-    : rows_(strata.basis().rows), starts_(strata.cellCount() + 1), cells_(strata.cellCount()) {
+void BasisThresholds::divide(const Strata& strata) {
+  arena_.clear();
   const bool clustered = !strata.clusters().empty();
-  std::vector<double> numbers(rows_.size());
-  for (std::size_t row = 0; row < numbers.size(); ++row) numbers[row] = clustered ? -1.0 : row;
-  if (clustered) {
-    for (const std::int32_t row : oneRowOfEach(strata.cells(), strata.clusters()))
-      numbers[row] = row;
+  const auto drawn =
+      clustered ? oneRowOfEach(strata.cells(), strata.clusters()) : std::vector<std::int32_t>();
+  const std::size_t rows = strata.basis().rows;
+  earlier_ = arena_.take<std::int32_t>(rows);
+  slots_ = arena_.take<Slot>(strata.cellCount());
+  for (std::size_t i = 0; i < (clustered ? drawn.size() : rows); ++i) {
+    const std::int32_t row = clustered ? drawn[i] : static_cast<std::int32_t>(i);
+    if (strata.weighted() && strata.weights()[row] == 0) continue;
+    Slot& slot = slots_[strata.cells().empty() ? 0 : strata.cells()[row]];
+    earlier_[row] = std::exchange(slot.last, row);
+    ++slot.size;
   }
-  rankScores(numbers, strata.cells(), {}, rows_, starts_, {});
 }
 
-BasisThresholds::~BasisThresholds() = default;
-
-BasisThresholds::Cell& BasisThresholds::cellAt(const Strata& strata, Values scores,
-                                               std::size_t cell) {
-  if (cells_[cell]) return *cells_[cell];
-  std::vector<std::int32_t> rows(starts_[cell + 1] - starts_[cell]);
-  std::size_t count = 0;
-  for (std::int32_t at = starts_[cell]; at < starts_[cell + 1]; ++at) {
-    const auto row = static_cast<std::int32_t>(rows_[at]);
-    if (row >= 0 && (!strata.weighted() || strata.weights()[row] > 0)) rows[count++] = row;
+BasisThresholds::Cell& BasisThresholds::cellOf(const BasisQuestion& question) {
+  const Strata& strata = question.strata;
+  if (slots_ == nullptr) divide(strata);
+  Slot& slot = slots_[question.cell];
+  if (slot.cell != nullptr) return *slot.cell;
+  const std::size_t size = slot.size;
+  auto* rows = arena_.take<std::int32_t>(size);
+  auto* scores = arena_.take<double>(size);
+  auto* weights = arena_.take<double>(size);
+  std::int32_t row = slot.last;
+  for (std::size_t i = size; i-- > 0; row = earlier_[row]) {
+    rows[i] = row;
+    scores[i] = question.scores[row];
+    weights[i] = strata.weighted() ? strata.weights()[row] : 1;
   }
-  cells_[cell] = std::make_unique<Cell>(strata, scores, Indices(rows.data(), count));
-  return *cells_[cell];
+  slot.cell = new (arena_.take<Cell>(1))
+      Cell(arena_, strata.basis(), {rows, size}, {scores, size}, weights);
+  return *slot.cell;
 }
 
-double BasisThresholds::threshold(const Strata& strata, Values scores, const BasisRow& row,
-                                  double alpha) {
-  return cellAt(strata, scores, row.cell).threshold(row, alpha, hashOf(strata, row));
+double BasisThresholds::threshold(const BasisQuestion& question, double alpha) {
+  Cell& cell = cellOf(question);
+  const std::size_t places = std::min(cell.span.size() + 1, kKeptAnswers);
+  Known* known = cell.known;
+  while (known != nullptr && known->alpha != alpha) known = known->next;
+  if (known == nullptr) {
+    known = new (arena_.take<Known>(1)) Known{alpha, cell.known, arena_.take<Answer>(places), {}};
+    cell.known = known;
+    if (++cell.levels > (cell.span.size() > kMostPValueRows ? kKeptLargeLevels : kKeptLevels)) {
+      slots_ = nullptr;
+    }
+  }
+  const std::uint64_t key = 1 | hashValues({question.row, question.strata.basisColumns()},
+                                           mixBits(std::bit_cast<std::uint64_t>(question.weight)));
+  Answer& answer = known->answers[(key >> 32) % places];
+  if (answer.key == key) return answer.threshold;
+  double found = kInfinity;
+  if (const double* placed = cell.span.place(question.row)) {
+    if (const std::int32_t group = cell.disjointGroup(placed); group >= 0) {
+      weightedThresholds(cell.disjoint, alpha, {&group, 1}, {&question.weight, 1}, {&found, 1, 1});
+    } else {
+      if (known->plane.vertex == nullptr) known->plane = cell.simplex.fit(arena_, alpha);
+      found =
+          cell.simplex.threshold(known->plane, placed, question.weight * (1 - alpha) * kJustUnder);
+    }
+  }
+  answer = {key, found};
+  return found;
 }
 
-double BasisThresholds::pValue(const Strata& strata, Values scores, const BasisRow& row,
-                               double alpha, double score) {
-  return cellAt(strata, scores, row.cell).pValue(row, alpha, hashOf(strata, row), score);
+double BasisThresholds::pValue(const BasisQuestion& question, double alpha, double score) {
+  Cell& cell = cellOf(question);
+  const double* placed = cell.span.place(question.row);
+  if (placed == nullptr) return 1;
+  if (const std::int32_t group = cell.disjointGroup(placed); group >= 0) {
+    const RankedCell own(cell.disjoint, group, question.weight);
+    return own.pValue(countBelow(own.scores(), score));
+  }
+  if (cell.span.size() > kMostPValueRows) {
+    refuseAs("too-large", "basis", "must have at most 200000 rows for p-values");
+  }
+  double p = 1;
+  for (double parts = 99, whole = 100; whole < 1e10;) {
+    double level = parts / whole;
+    if (level < alpha && alpha < p) {
+      level = alpha;
+    } else if (--parts == 0) {
+      parts = 9;
+      whole *= 10;
+    }
+    if (score <= threshold(question, level)) break;
+    p = level;
+  }
+  return p;
 }
 
 }  // namespace coverset

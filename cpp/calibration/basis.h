@@ -13,43 +13,46 @@
 // are not alike, so one row stands for each.
 #pragma once
 
-#include <memory>
-
+#include "coverset/calibration/arena.h"
 #include "coverset/calibration/strata.h"
 
 namespace coverset {
 
-// One new row, as one cell sees it.
-struct BasisRow {
+// One new row, as one cell sees it, with the calibration that it is set against.
+struct BasisQuestion {
+  const Strata& strata;
+  const double* scores;
   std::size_t cell;
-  const double* values;
+  const double* row;
   double weight;
 };
 
-// Thresholds for one side of scores. It keeps what it works out, so threads must take turns.
+// Answers for one side of one calibration. It keeps what it works out, so threads must take turns.
 class BasisThresholds {
  public:
-  // Every call must be given the same strata and scores, or copies of them.
-  explicit BasisThresholds(const Strata& strata);
-  ~BasisThresholds();
-
-  double threshold(const Strata& strata, Values scores, const BasisRow& row, double alpha);
+  double threshold(const BasisQuestion& question, double alpha);
 
   // Sets at different levels need not be nested. So this is the lowest level at which the score is
   // outside the set and outside those of all higher levels, among `alpha`, the hundredths, and
   // 0.009, 0.008 and so on. If the basis only marks disjoint groups, it is the group's own p-value.
-  double pValue(const Strata& strata, Values scores, const BasisRow& row, double alpha,
-                double score);
+  double pValue(const BasisQuestion& question, double alpha, double score);
 
  private:
-  class Cell;
+  struct Cell;
+  // A cell's rows are a chain through `earlier_`.
+  struct Slot {
+    Cell* cell;
+    std::size_t size;
+    std::int32_t last;
+  };
 
-  Cell& cellAt(const Strata& strata, Values scores, std::size_t cell);
+  void divide(const Strata& strata);
+  Cell& cellOf(const BasisQuestion& question);
 
-  // The rows of cell c are [starts_[c], starts_[c + 1]). One that takes no part is -1.
-  std::vector<double> rows_;
-  std::vector<std::int32_t> starts_;
-  std::vector<std::unique_ptr<Cell>> cells_;
+  Arena arena_;
+  // Null until the first question, and again once too many planes are kept.
+  Slot* slots_ = nullptr;
+  std::int32_t* earlier_ = nullptr;
 };
 
 }  // namespace coverset

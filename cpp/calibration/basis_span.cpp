@@ -30,8 +30,11 @@ using ConstPair = Eigen::Map<const Eigen::Array2d>;
 }
 
 // Modified Gram-Schmidt. A Householder QR could not repeat its rounding on a new row.
-BasisSpan::BasisSpan(Matrix<const double> basis, Indices rows)
-    : width_(basis.columns + 1), rows_((rows.size() + 1) * width_), steps_((width_ + 1) * width_) {
+BasisSpan::BasisSpan(Arena& arena, Matrix<const double> basis, Indices rows)
+    : size_(rows.size()),
+      width_(basis.columns + 1),
+      rows_(arena.take<double>((size_ + 1) * width_)),
+      steps_(arena.take<double>((width_ + 1) * width_)) {
   double* const end = &rows_[rows.size() * width_];
   double* const largest = &steps_[width_ * width_];
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -41,7 +44,7 @@ BasisSpan::BasisSpan(Matrix<const double> basis, Indices rows)
   }
   for (std::size_t k = 0; k < width_; ++k) {
     double* step = &steps_[k * width_];
-    for (const double* row = rows_.data(); row < end; row += width_) {
+    for (const double* row = rows_; row < end; row += width_) {
       addScaled(step + k, row + k, row[k], width_ - k);
     }
     const double spread = std::sqrt(step[k] / rows.size());
@@ -49,7 +52,7 @@ BasisSpan::BasisSpan(Matrix<const double> basis, Indices rows)
     step[k] = 0;
     if (!(spread > kCollinear * largest[k])) continue;
     step[k] = 1 / spread;
-    for (double* row = rows_.data(); row < end; row += width_) eliminate(row, k, rank_);
+    for (double* row = rows_; row < end; row += width_) eliminate(row, k, rank_);
     ++rank_;
   }
 }
@@ -66,7 +69,7 @@ void BasisSpan::eliminate(double* row, std::size_t column, std::size_t coordinat
 }
 
 const double* BasisSpan::place(const double* given) {
-  double* row = &rows_[rows_.size() - width_];
+  double* row = &rows_[size_ * width_];
   load(given, row);
   for (std::size_t k = 0, coordinate = 0; k < width_; ++k) {
     if (steps_[k * width_ + k] > 0) {

@@ -2,9 +2,8 @@
 // span. Collinear columns drop out, and the units of a column stop mattering.
 #pragma once
 
-#include <vector>
-
 #include "coverset/base/views.h"
+#include "coverset/calibration/arena.h"
 
 namespace coverset {
 
@@ -15,8 +14,9 @@ void addScaled(double* to, const double* from, double factor, std::size_t count)
 class BasisSpan {
  public:
   // Of only these rows of the basis.
-  BasisSpan(Matrix<const double> basis, Indices rows);
+  BasisSpan(Arena& arena, Matrix<const double> basis, Indices rows);
 
+  [[nodiscard]] std::size_t size() const { return size_; }
   // How many coordinates a row has.
   [[nodiscard]] std::size_t rank() const { return rank_; }
   [[nodiscard]] const double* row(std::size_t index) const { return &rows_[index * width_]; }
@@ -29,13 +29,14 @@ class BasisSpan {
   void load(const double* given, double* row) const;
   void eliminate(double* row, std::size_t column, std::size_t coordinate) const;
 
+  std::size_t size_;
   std::size_t width_;
   std::size_t rank_ = 0;
   // One more row is for `place`.
-  std::vector<double> rows_;
+  double* rows_;
   // Row k has column k's scale on the diagonal, or 0 if it dropped out, and then its share in each
   // later column. One more row has each column's largest size.
-  std::vector<double> steps_;
+  double* steps_;
 };
 
 }  // namespace coverset

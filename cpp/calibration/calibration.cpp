@@ -34,7 +34,7 @@ struct Calibration::Memo {
   std::vector<Table> tables;
   std::array<Sorted, kMostSides> sorted;
   std::vector<std::int32_t> counts;
-  std::array<std::unique_ptr<BasisThresholds>, kMostSides> bases;
+  std::array<BasisThresholds, kMostSides> bases;
 
   [[nodiscard]] const Table* find(double alpha) const {
     for (const Table& table : tables) {
@@ -166,16 +166,15 @@ void Calibration::askBasis(const Query& query, Indices groups, std::size_t side,
   const Values own = this->scores(side);
   const double alpha = sideLevel(alphaOf(query)).alpha;
   const std::scoped_lock locked(memo_->lock);
-  std::unique_ptr<BasisThresholds>& basis = memo_->bases[side];
-  if (!basis) basis = std::make_unique<BasisThresholds>(strata_);
+  BasisThresholds& basis = memo_->bases[side];
   for (std::size_t i = 0; i < out.flat().size(); ++i) {
     const std::size_t row = i / out.columns;
     const std::size_t width = strata_.width();
-    const BasisRow asked{(groups.empty() ? 0 : groups[row] * width) + i % width,
-                         query.basis.row(row).data(),
-                         query.weights.empty() ? 1 : query.weights[row]};
-    out.data[i] = scores == nullptr ? basis->threshold(strata_, own, asked, alpha)
-                                    : basis->pValue(strata_, own, asked, alpha, scores[i]);
+    const BasisQuestion asked{
+        strata_, own.data(), (groups.empty() ? 0 : groups[row] * width) + i % width,
+        query.basis.row(row).data(), query.weights.empty() ? 1 : query.weights[row]};
+    out.data[i] =
+        scores == nullptr ? basis.threshold(asked, alpha) : basis.pValue(asked, alpha, scores[i]);
   }
 }
 

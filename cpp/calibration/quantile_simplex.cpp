@@ -25,30 +25,37 @@ constexpr double kGrowth = 3;
 
 double unlessFlat(double slope) { return std::abs(slope) < kFlat ? 0 : slope; }
 
+template <class T>
+void copy(const T* from, std::size_t count, T* to) {
+  std::memcpy(to, from, count * sizeof(T));
+}
+
 }  // namespace
 
-QuantileSimplex::QuantileSimplex(const BasisSpan& span, Values scores, Values weights)
+QuantileSimplex::QuantileSimplex(Arena& arena, const BasisSpan& span, const double* scores,
+                                 const double* weights)
     : span_(span),
       scores_(scores),
       weights_(weights),
+      rows_(span.size()),
       rank_(span.rank()),
-      lengths_(scores.size()),
-      spanning_(scores.size()),
-      corners_(rank_),
-      vertex_((rank_ + 3) * rank_),
-      residuals_(scores.size()),
-      slopes_(scores.size()),
-      crossings_(scores.size()) {
+      lengths_(arena.take<double>(rows_)),
+      spanning_(arena.take<std::int32_t>(rows_)),
+      corners_(arena.take<std::int32_t>(rank_)),
+      vertex_(arena.take<double>(vertexSize())),
+      residuals_(arena.take<double>(rows_)),
+      slopes_(arena.take<double>(rows_)),
+      crossings_(arena.take<Crossing>(rows_)) {
   double largest = 0;
-  for (std::size_t row = 0; row < scores.size(); ++row) {
+  for (std::size_t row = 0; row < rows_; ++row) {
     lengths_[row] = std::sqrt(dot(span.row(row), span.row(row)));
     spanning_[row] = static_cast<std::int32_t>(row);
     largest = std::max(largest, std::abs(scoreOf(row).finite));
     if (scores[row] < -kLargestScore) bottom_ = std::max(bottom_, scores[row]);
   }
   if (largest > 0) infinity_ = kDwarfing * largest;
-  chooseCorners(spanning_);
-  spanning_ = corners_;
+  chooseCorners(spanning_, rows_);
+  copy(corners_, rank_, spanning_);
 }
 
 double QuantileSimplex::dot(const double* a, const double* b) const {
@@ -61,14 +68,14 @@ QuantileSimplex::Height QuantileSimplex::scoreOf(std::size_t row) const {
 }
 
 // Gauss-Jordan elimination with partial pivoting, which also clears the rest of the vertex.
-void QuantileSimplex::chooseCorners(Indices candidates) {
-  for (std::size_t i = 0; i < vertex_.size(); ++i) {
+void QuantileSimplex::chooseCorners(const std::int32_t* candidates, std::size_t count) {
+  for (std::size_t i = 0; i < vertexSize(); ++i) {
     vertex_[i] = i < rank_ * rank_ && i % (rank_ + 1) == 0;
   }
   for (std::size_t corner = 0; corner < rank_; ++corner) {
     std::int32_t best = 0;
     double steepest = 0;
-    for (const std::int32_t row : candidates) {
+    for (const std::int32_t row : Indices(candidates, count)) {
       const double slope = std::abs(dot(span_.row(row), edge(corner)));
       if (slope > steepest) {
         steepest = slope;
@@ -89,9 +96,8 @@ void QuantileSimplex::replaceCorner(std::size_t corner, std::int32_t row) {
   corners_[corner] = row;
 }
 
-// Leaves the length of each edge in the spare row.
 void QuantileSimplex::measureEdges() {
-  for (std::size_t j = 0; j < rank_; ++j) spare()[j] = std::sqrt(dot(edge(j), edge(j)));
+  for (std::size_t j = 0; j < rank_; ++j) edgeLengths()[j] = std::sqrt(dot(edge(j), edge(j)));
 }
 
 // The corners' shares sum to 1, so measuring from one of them is exact when their scores tie.
@@ -106,7 +112,7 @@ QuantileSimplex::Height QuantileSimplex::heightAt(const double* row) {
     if (std::exchange(first, false)) origin = score.finite;
     height.finite += share * (score.finite - origin);
     height.infinities += share * score.infinities;
-    height.rounding += spare()[corner] * std::abs(score.finite);
+    height.rounding += edgeLengths()[corner] * std::abs(score.finite);
   }
   height.finite += origin;
   height.rounding *= kRounding * std::sqrt(dot(row, row));
@@ -127,7 +133,7 @@ void QuantileSimplex::moveRow(std::size_t row, double residual) {
 
 // A weighted quickselect. The crossings before the one that it finds are left in front of it.
 QuantileSimplex::Crossing* QuantileSimplex::lastCrossing(Crossing* end, double excess) {
-  for (Crossing* first = crossings_.data(); first < end;) {
+  for (Crossing* first = crossings_; first < end;) {
     Crossing* const last = end - 1;
     std::swap(first[(end - first) / 2], *last);
     Crossing* middle = first;
@@ -153,9 +159,9 @@ QuantileSimplex::Crossing* QuantileSimplex::lastCrossing(Crossing* end, double e
 // Raises or lowers the plane at a corner, until the rows that it has crossed take the excess.
 bool QuantileSimplex::step(const QuantilePlane& from, std::size_t corner, double sign,
                            double excess) {
-  const std::int32_t* const order = from.nearestFirst.data();
+  const std::int32_t* const order = from.nearestFirst;
   const std::size_t rows = sampled_;
-  Crossing* end = crossings_.data();
+  Crossing* end = crossings_;
   const Crossing* last = nullptr;
   for (std::size_t at = 0, wanted = std::max(reached_, 4 * rank_);; wanted += wanted / 4) {
     for (; at < std::min(wanted, rows); ++at) {
@@ -186,7 +192,7 @@ bool QuantileSimplex::step(const QuantilePlane& from, std::size_t corner, double
   if (last == nullptr) return false;
 
   const double length = last->step;
-  for (const Crossing* crossed = crossings_.data(); crossed < last; ++crossed) {
+  for (const Crossing* crossed = crossings_; crossed < last; ++crossed) {
     const double residual = residuals_[crossed->row];
     moveRow(crossed->row, onSide(residual - length * slopes_[crossed->row], residual < 0));
   }
@@ -215,8 +221,8 @@ int QuantileSimplex::walk(const QuantilePlane& from) {
       const double weight = weights_[corners_[corner]];
       const double beyond = (taken < 0 ? -taken : taken - weight) - kSlack * weight;
       // NaN is the worst of all, and no step can relieve it.
-      if (beyond <= steepest * spare()[corner]) continue;
-      steepest = beyond / spare()[corner];
+      if (beyond <= steepest * edgeLengths()[corner]) continue;
+      steepest = beyond / edgeLengths()[corner];
       worst = corner;
       sign = taken < 0 ? 1 : -1;
       excess = beyond;
@@ -228,14 +234,14 @@ int QuantileSimplex::walk(const QuantilePlane& from) {
 }
 
 // Starts afresh from the corners, which sheds the rounding of the steps before.
-void QuantileSimplex::restart(double alpha, double share, QuantilePlane& plane) {
-  plane.corners = corners_;
-  chooseCorners(plane.corners);
-  plane.corners = corners_;
+void QuantileSimplex::restart(double alpha, double share, const QuantilePlane& plane) {
+  copy(corners_, rank_, plane.corners);
+  chooseCorners(plane.corners, rank_);
+  copy(corners_, rank_, plane.corners);
   measureEdges();
-  for (const std::int32_t row : corners_) residuals_[row] = 0;
+  for (const std::int32_t row : Indices(corners_, rank_)) residuals_[row] = 0;
   sampled_ = 0;
-  for (std::size_t row = 0; row < scores_.size(); ++row) {
+  for (std::size_t row = 0; row < rows_; ++row) {
     double& residual = residuals_[row];
     slopes_[row] = kInfinity;
     if (residual != 0) {
@@ -251,30 +257,32 @@ void QuantileSimplex::restart(double alpha, double share, QuantilePlane& plane) 
     slopes_[row] = std::abs(residual) / lengths_[row];
     addScaled(balance(), span_.row(row), (alpha - (residual > 0)) * weights_[row], rank_);
   }
-  plane.nearestFirst = ascendingOrder(slopes_);
-  plane.residuals = residuals_;
-  plane.vertex = vertex_;
+  copy(ascendingOrder({slopes_, rows_}).data(), rows_, plane.nearestFirst);
+  copy(residuals_, rows_, plane.residuals);
+  copy(vertex_, vertexSize(), plane.vertex);
 }
 
 // Growing samples bring the plane near cheaply. Any plane that `restart` makes of all the rows is a
 // sound start for a new row, whose walk would finish the work.
-void QuantileSimplex::fit(double alpha, QuantilePlane& plane) {
+QuantilePlane QuantileSimplex::fit(Arena& arena, double alpha) {
+  const QuantilePlane plane{arena.take<std::int32_t>(rank_), arena.take<double>(vertexSize()),
+                            arena.take<double>(rows_), arena.take<std::int32_t>(rows_)};
   random_ = Random(0);
-  for (double& residual : residuals_) residual = random_.uniform() < alpha ? 1 : -1;
-  corners_ = spanning_;
-  double share = kFirstSample * rank_ / scores_.size();
+  for (double& residual : Output(residuals_, rows_)) residual = random_.uniform() < alpha ? 1 : -1;
+  copy(spanning_, rank_, corners_);
+  double share = kFirstSample * rank_ / rows_;
   for (int round = 0;; share *= kGrowth) {
     restart(alpha, share, plane);
     round += share >= 1;
-    if (round == kMostRounds || (walk(plane) == 0 && round > 0)) return;
+    if (round == kMostRounds || (walk(plane) == 0 && round > 0)) return plane;
   }
 }
 
 double QuantileSimplex::threshold(const QuantilePlane& plane, const double* row, double pull) {
   random_ = Random(0);
-  corners_ = plane.corners;
-  vertex_ = plane.vertex;
-  sampled_ = scores_.size();
+  copy(plane.corners, rank_, corners_);
+  copy(plane.vertex, vertexSize(), vertex_);
+  sampled_ = rows_;
   addScaled(balance(), row, -pull, rank_);
   if (walk(plane) < 0) return kInfinity;
   const Height height = heightAt(row);

@@ -8,7 +8,6 @@
 // looks only at those that the plane could have reached. Its time does not grow with the rows.
 #pragma once
 
-#include "coverset/base/array.h"
 #include "coverset/base/random.h"
 #include "coverset/calibration/basis_span.h"
 
@@ -16,24 +15,23 @@ namespace coverset {
 
 // The quantile regression of the calibration rows alone, where each new row's walk starts.
 struct QuantilePlane {
-  std::vector<std::int32_t> corners;
+  std::int32_t* corners;
   // As QuantileSimplex::vertex_.
-  std::vector<double> vertex;
+  double* vertex;
   // By row. They are 0 at the corners and nowhere else, so a sign tells a row's side.
-  std::vector<double> residuals;
-  std::vector<std::int32_t> nearestFirst;
+  double* residuals;
+  std::int32_t* nearestFirst;
 };
 
 class QuantileSimplex {
  public:
-  // The arguments must outlast it. Weights are above 0.
-  QuantileSimplex(const BasisSpan& span, Values scores, Values weights);
+  // There is a score and a weight above 0 for each row. The arguments must outlast it.
+  QuantileSimplex(Arena& arena, const BasisSpan& span, const double* scores, const double* weights);
 
   // Rows that are independent, one for each coordinate.
-  [[nodiscard]] Indices spanningRows() const { return spanning_; }
+  [[nodiscard]] const std::int32_t* spanningRows() const { return spanning_; }
 
-  // Fills a plane that is empty.
-  void fit(double alpha, QuantilePlane& plane);
+  QuantilePlane fit(Arena& arena, double alpha);
 
   // The height at a new row of the plane that it pulls up with this force, rounded up.
   double threshold(const QuantilePlane& plane, const double* row, double pull);
@@ -56,11 +54,12 @@ class QuantileSimplex {
   double* edge(std::size_t corner) { return &vertex_[corner * rank_]; }
   double* balance() { return edge(rank_); }
   double* shift() { return edge(rank_ + 1); }
-  double* spare() { return edge(rank_ + 2); }
+  double* edgeLengths() { return edge(rank_ + 2); }
+  [[nodiscard]] std::size_t vertexSize() const { return (rank_ + 3) * rank_; }
 
   [[nodiscard]] double dot(const double* a, const double* b) const;
   [[nodiscard]] Height scoreOf(std::size_t row) const;
-  void chooseCorners(Indices candidates);
+  void chooseCorners(const std::int32_t* candidates, std::size_t count);
   void replaceCorner(std::size_t corner, std::int32_t row);
   void measureEdges();
   Height heightAt(const double* row);
@@ -70,25 +69,26 @@ class QuantileSimplex {
   bool step(const QuantilePlane& from, std::size_t corner, double sign, double excess);
   // The number of steps to the optimum, or -1 if it finds none.
   int walk(const QuantilePlane& from);
-  void restart(double alpha, double share, QuantilePlane& plane);
+  void restart(double alpha, double share, const QuantilePlane& plane);
 
   const BasisSpan& span_;
-  Values scores_;
-  Values weights_;
+  const double* scores_;
+  const double* weights_;
+  std::size_t rows_;
   std::size_t rank_;
   double infinity_ = 1;
   // The highest score that counts as minus infinity.
   double bottom_ = -kInfinity;
-  std::vector<double> lengths_;
-  std::vector<std::int32_t> spanning_;
+  double* lengths_;
+  std::int32_t* spanning_;
 
   // The walk under way. Only the nearest `reached_` rows have residuals and slopes.
-  std::vector<std::int32_t> corners_;
-  // The edges, what the corners must balance, how far the plane has moved, and a spare row.
-  std::vector<double> vertex_;
-  std::vector<double> residuals_;
-  std::vector<double> slopes_;
-  Array<Crossing> crossings_;
+  std::int32_t* corners_;
+  // The edges, what the corners must balance, how far the plane has moved, and each edge's length.
+  double* vertex_;
+  double* residuals_;
+  double* slopes_;
+  Crossing* crossings_;
   std::size_t reached_ = 0;
   std::size_t sampled_ = 0;
   Random random_{0};

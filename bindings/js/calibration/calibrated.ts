@@ -1,6 +1,13 @@
 import type { Warning } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
-import { checkSameUse, readChoice, readNumber, readOptions } from "../base/inputs/fields.js";
+import type { Sized } from "../base/inputs/arrays.js";
+import {
+  checkSameUse,
+  type Fields,
+  readChoice,
+  readNumber,
+  readOptions,
+} from "../base/inputs/fields.js";
 import { readLabel } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
 import { Restorable, type Saved, save } from "../base/saving.js";
@@ -77,6 +84,11 @@ export abstract class Calibrated extends Restorable {
   lacksRows(alpha: number, group: Label | undefined): boolean {
     const code = group === undefined ? 0 : (this.calibration.groups?.find(group) ?? 0);
     return code < 0 || this.calibration.native.lacksRows(alpha, code);
+  }
+
+  /** @internal These rows, set against this calibration. */
+  queryOf(data: Fields, like: Sized, alpha: number): Query {
+    return new Query(this.calibration, data, like, { alpha });
   }
 
   /** What `JSON.stringify` saves and `restore` brings back. */

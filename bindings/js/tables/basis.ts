@@ -69,11 +69,13 @@ function readCuts(value: unknown, field: string): Float64Array {
 
 function evenCuts(values: Float64Array, bands: number): Float64Array {
   const sorted = values.filter((value) => !Number.isNaN(value)).sort();
-  const cuts = Array.from(
-    { length: bands },
-    (_, i) => sorted[Math.floor((i * sorted.length) / bands)],
-  );
-  return Float64Array.from(new Set(cuts.filter((cut) => cut > sorted[0])));
+  // A column that is mostly its lowest value, as claims and rain are, is cut just above that.
+  const lowest = sorted.findIndex((value) => value > sorted[0]);
+  if (lowest < 0) return new Float64Array(0);
+  const cuts = new Set<number>();
+  for (let band = 1; band < bands; band++)
+    cuts.add(sorted[Math.max(lowest, Math.floor((band * sorted.length) / bands))]);
+  return Float64Array.from(cuts);
 }
 
 function describeTerm(source: Source, key: Key, categorical: boolean, bands: unknown): Term {
