@@ -1,6 +1,7 @@
 #include "coverset/calibration/basis.h"
 
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/calibration/quantile_simplex.h"
 #include "coverset/calibration/threshold.h"

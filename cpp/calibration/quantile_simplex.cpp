@@ -15,8 +15,6 @@ constexpr double kRounding = 0x1p-44;
 constexpr double kTied = 0x1p-4;
 // A tied row is put this far from the plane, times a random number, so that no walk can cycle.
 constexpr double kNudge = 1e-280;
-// Sums of larger scores could overflow, so they count as infinite.
-constexpr double kLargestScore = 1e250;
 constexpr double kDwarfing = 0x1p24;
 constexpr int kMostRounds = 4;
 // The first sample has about this many rows for each coordinate, and each later one grows so much.
@@ -51,9 +49,11 @@ QuantileSimplex::QuantileSimplex(Arena& arena, const BasisSpan& span, const doub
     lengths_[row] = std::sqrt(dot(span.row(row), span.row(row)));
     spanning_[row] = static_cast<std::int32_t>(row);
     largest = std::max(largest, std::abs(scoreOf(row).finite));
-    if (scores[row] < -kLargestScore) bottom_ = std::max(bottom_, scores[row]);
   }
-  if (largest > 0) infinity_ = kDwarfing * largest;
+  if (largest > 0) {
+    scale_ = largest > 0x1p200 ? 0x1p-100 : 0x1p700;
+    infinity_ = kDwarfing * scale_ * largest;
+  }
   chooseCorners(spanning_, rows_);
   copy(corners_, rank_, spanning_);
 }
@@ -64,7 +64,7 @@ double QuantileSimplex::dot(const double* a, const double* b) const {
 
 QuantileSimplex::Height QuantileSimplex::scoreOf(std::size_t row) const {
   const double score = scores_[row];
-  return std::abs(score) > kLargestScore ? Height{0, std::copysign(1.0, score)} : Height{score};
+  return std::isinf(score) ? Height{0, std::copysign(1.0, score)} : Height{scale_ * score};
 }
 
 // Gauss-Jordan elimination with partial pivoting, which also clears the rest of the vertex.
@@ -286,9 +286,8 @@ double QuantileSimplex::threshold(const QuantilePlane& plane, const double* row,
   addScaled(balance(), row, -pull, rank_);
   if (walk(plane) < 0) return kInfinity;
   const Height height = heightAt(row);
-  const double top = height.finite + height.rounding;
-  if (height.infinities <= -kFlat) return bottom_;
-  return height.infinities < kFlat && top < kLargestScore ? top : kInfinity;
+  if (std::abs(height.infinities) >= kFlat) return height.infinities * kInfinity;
+  return (height.finite + height.rounding) / scale_;
 }
 
 }  // namespace coverset

@@ -76,9 +76,9 @@ class QuantileSimplex {
   const double* weights_;
   std::size_t rows_;
   std::size_t rank_;
+  // Scores are multiplied by this power of 2, which keeps them far from overflow and underflow.
+  double scale_ = 1;
   double infinity_ = 1;
-  // The highest score that counts as minus infinity.
-  double bottom_ = -kInfinity;
   double* lengths_;
   std::int32_t* spanning_;
 

@@ -84,7 +84,8 @@ void JointEllipsoids::predictInto(const EllipsoidRows& rows, const Query& query,
   if (found.size() == 1) {
     std::ranges::fill(radii, found[0]);
   } else {
-    std::ranges::copy(found, radii.begin());
+    // A basis can give a row a threshold below every distance.
+    for (std::size_t row = 0; row < radii.size(); ++row) radii[row] = std::max(found[row], 0.0);
   }
 }
 
