@@ -7,11 +7,15 @@
 
 namespace coverset {
 
+void requireNoWeightsOrBasis(Values weights, Matrix<const double> basis) {
+  if (!given(weights) && basis.columns == 0) return;
+  refuseAs("invalid-input", given(weights) ? "weights" : "basis",
+           "cannot be used with this method");
+}
+
 std::vector<std::vector<std::int32_t>> GroupRows::divide(std::size_t rows,
                                                          const Conditions& conditions) {
-  if (given(conditions.weights)) {
-    refuseAs("invalid-input", "weights", "cannot be used with this method");
-  }
+  requireNoWeightsOrBasis(conditions.weights, conditions.basis);
   const Strata strata(rows, conditions, {});
   labels_ = strata.groups();
   std::vector<std::int32_t> used(rows);

@@ -7,11 +7,14 @@
 
 namespace coverset {
 
+// For a method that can use neither: to drop one would break its promise unseen.
+void requireNoWeightsOrBasis(Values weights, Matrix<const double> basis);
+
 // The groups that a method was calibrated with, if any.
 class GroupRows {
  public:
   // Takes the groups, and gives the rows of each. After them comes one with no rows, which stands
-  // for every unseen group. Of each cluster, one row is drawn. Weights are refused.
+  // for every unseen group. Of each cluster, one row is drawn. Weights and a basis are refused.
   std::vector<std::vector<std::int32_t>> divide(std::size_t rows, const Conditions& conditions);
 
   // How many lists `divide` gave.

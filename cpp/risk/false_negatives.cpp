@@ -4,6 +4,7 @@
 
 #include "coverset/base/error.h"
 #include "coverset/base/pick.h"
+#include "coverset/calibration/group_rows.h"
 #include "coverset/risk/multi_label.h"
 
 namespace coverset {
@@ -15,10 +16,6 @@ constexpr std::size_t kMostTrueLabels = 20'000'000;
 void requireColumns(const char* field, Matrix<const double> values, std::size_t columns) {
   if (values.rows == 0 || values.columns == columns) return;
   refuseAs("shape-mismatch", field, "must have a column for each label", values.columns);
-}
-
-void requireNoWeights(Values weights) {
-  if (given(weights)) refuseAs("invalid-input", "weights", "cannot be used with this method");
 }
 
 }  // namespace
@@ -53,7 +50,7 @@ FalseNegativeControl FalseNegativeControl::calibrate(Matrix<const double> probab
                                                      Matrix<const double> truth,
                                                      MultiLabelOptions options,
                                                      const Conditions& conditions) {
-  requireNoWeights(conditions.weights);
+  requireNoWeightsOrBasis(conditions.weights, conditions.basis);
   requireLength("y", truth.rows, probabilities.rows);
   requireColumns("y", truth, probabilities.columns);
   if (options.classes) requireColumns("probabilities", probabilities, options.classes->size());
@@ -99,7 +96,7 @@ Codes FalseNegativeControl::groupCodes(std::span<const Label> ofRows) const {
 }
 
 RowThresholds FalseNegativeControl::thresholds(const Query& query, std::size_t rows) const {
-  requireNoWeights(query.weights);
+  requireNoWeightsOrBasis(query.weights, query.basis);
   if (size_ == 0) return {};
   // Without groups, one threshold serves every row.
   const std::vector<double> ones(calibration_.strata().groups() ? rows : 1, 1);

@@ -31,7 +31,7 @@ struct MeanMissed {
 std::vector<double> missedShares(const LabelSets& sets, Matrix<const double> truth);
 MeanMissed meanMissed(Values shares);
 
-// Neither the conditions nor a query may have weights.
+// Neither the conditions nor a query may have weights or a basis.
 class FalseNegativeControl : public Saveable {
  public:
   static constexpr const char* kKind = "FalseNegativeControl";

@@ -56,6 +56,11 @@ TEST(ThresholdControl, RefusesBadInput) {
             "recall: must be above 0 and below 1, got 90");
   EXPECT_NE(refusal([] { return thresholdOf(3, 1, {Rate::kRecall, 0.9, 0}); }), "");
   EXPECT_NE(refusal([] { return thresholdOf(3, 2, {}); }), "");
+  const Doubles one{1};
+  EXPECT_EQ(refusal([&] {
+              return ThresholdControl::calibrate(one, Ints{1}, {}, {.basis = {one.data(), 1, 1}});
+            }),
+            "basis: cannot be used with this method");
 }
 
 }  // namespace
