@@ -43,6 +43,8 @@ class Pending {
   std::size_t stride_;
   std::size_t capacity_;
   std::vector<double> slots_;
+  // The slots in use, live or dead. The rest are room.
+  std::size_t used_ = 0;
   // No slot before this offset is live.
   std::size_t oldest_ = 0;
   std::size_t size_ = 0;

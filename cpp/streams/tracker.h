@@ -155,7 +155,13 @@ class Tracker {
   void streamsState(Archive& archive);
 
   [[nodiscard]] double* awaited(double id);
-  void admit(StreamKey key, std::size_t steps, bool path);
+  [[nodiscard, gnu::always_inline]] bool isOpen(StreamKey key) const {
+    const std::size_t series = key.series + 1U;
+    const std::size_t step = key.step - 1U;
+    return series < streams_.size() && step < streams_[series].size() &&
+           !streams_[series][step].rules.empty();
+  }
+  void admit(StreamKey key, std::size_t steps);
   std::uint32_t enqueue(StreamKey key, const std::array<double, kBandLength>& band, double path);
   Stream& release(double id, double& lag);
   LevelMask settle(double id, double* record, const Bands* row, double y, const double* scores);

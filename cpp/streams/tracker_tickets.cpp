@@ -35,8 +35,7 @@ double* Tracker::awaited(double id) {
 }
 
 // Whatever can fail is done before any step is issued.
-void Tracker::admit(StreamKey key, std::size_t steps, bool path) {
-  if (!many_ && !path && key.series == StreamKey::kUnnamed && key.step == 1) return;
+void Tracker::admit(StreamKey key, std::size_t steps) {
   if (steps < 1 || steps > settings_.maxPending) {
     refuseAs("shape-mismatch", "the path", "must have from 1 to maxPending steps", steps);
   }
@@ -53,6 +52,7 @@ std::uint32_t Tracker::enqueue(StreamKey key, const std::array<double, kBandLeng
   Stream& stream = streams_[key.series + 1][key.step - 1];
   issue(stream, tickets_.data());
   const double id = status_.issued + 1;
+  if (many_) places_.reserve(1);
   double* record = pending_.add(id);
   std::ranges::copy(band, record);
   for (std::size_t i = 0; i < tickets_.size(); ++i) record[kBandLength + i] = tickets_[i];
@@ -69,7 +69,7 @@ std::uint32_t Tracker::enqueue(StreamKey key, const std::array<double, kBandLeng
     place[kOrdinal] = stream.status.issued;
     place[kPath] = path;
     place[kStamp] = stamp =
-        path > 0 && path < id ? this->stamp(id - 1) : hashOf({place, kStamp}, stamp);
+        path > 0 && path < id ? this->stamp(id - 1) : hashOf({place, kOrdinal}, stamp);
   }
   latestStamp_ = stamp;
   stampedId_ = id;
@@ -80,7 +80,7 @@ std::uint32_t Tracker::enqueue(StreamKey key, const std::array<double, kBandLeng
 
 std::uint32_t Tracker::predictBands(const Bands& rows, StreamKey key, bool path,
                                     const IntervalsOut& out) {
-  admit(key, rows.lower.size(), path);
+  if (path || !isOpen(key)) admit(key, rows.lower.size());
   const double first = path ? status_.issued + 1 : 0;
   std::uint32_t stamp = 0;
   for (std::size_t i = 0; i < rows.lower.size(); ++i, ++key.step) {
@@ -92,7 +92,7 @@ std::uint32_t Tracker::predictBands(const Bands& rows, StreamKey key, bool path,
 }
 
 double Tracker::predictScore(Values subject, StreamKey key) {
-  admit(key, 1, false);
+  if (!isOpen(key)) admit(key, 1);
   enqueue(key, {static_cast<double>(hashOf(subject, 0)), 0, 0}, 0);
   return tickets_[0];
 }

@@ -46,7 +46,8 @@ function stepThrough(tracker, { predictions, y, series }) {
   for (let t = 0; t < y.length; t++) {
     const issued = tracker.predict({ prediction: predictions[t], series: series?.[t] });
     tracker.update(issued, y[t]);
-    for (let i = 0; i < levels.length; i++) levels[i].upper[t] = issued.upper[i] ?? issued.upper;
+    if (levels.length === 1) levels[0].upper[t] = issued.upper;
+    else for (let i = 0; i < levels.length; i++) levels[i].upper[t] = issued.upper[i];
   }
   return levels;
 }
