@@ -14,14 +14,17 @@ const PEERS = [
   "scipy",
   "scikit-learn",
   "contourpy",
+  "venn-abers==1.5.4",
 ];
+// It needs an older pandas than the others have.
+const FORECAST_PEERS = ["statsforecast==2.1.1"];
 
 /** The floor for start-up time: a module with nothing in it, packaged as ours is. */
 async function buildEmptyModule() {
   const built = configureWasm();
-  run("cmake", ["--build", built, "--target", "empty"], { env: findToolchain().env });
+  run("cmake", ["--build", built, "--target", "empty", "unpack"], { env: findToolchain().env });
   const bytes = readFileSync(join(built, "empty.wasm"));
-  const { decoder, texts } = embed([bytes]);
+  const { decoder, texts } = embed([bytes], built);
   const loader = adaptLoader(readFileSync(join(built, "empty.mjs"), "utf8"));
   const module = `const compileCore = () => compile(${bytes.length}, ...${JSON.stringify(texts[0])});`;
   writeFileSync(join(built, "empty-loader.js"), [decoder, module, loader].join("\n"));
@@ -40,5 +43,6 @@ if (options.includes("--all")) {
   await buildEmptyModule();
   env.CHROMIUM_PATH = await installChromium();
 }
+env.COVERSET_PYTHON_FORECASTS = join(pythonPrograms("forecast-peers", FORECAST_PEERS), "python");
 const python = join(pythonPrograms("peers", PEERS), "python");
 run("node", ["tests/bench/run.js", "--python", python, ...options], { env, stdio: "inherit" });

@@ -17,6 +17,8 @@ struct Backtests {
   Indices cutoffs = {};
   // For a sum over series, the total that each row's series belongs to. Without them there is one.
   Indices totals = {};
+  // Kept for the caller, in saves too: how its times map to steps.
+  Values calendar = {};
 };
 
 class Timeline {

@@ -8,6 +8,7 @@
 namespace coverset {
 
 inline constexpr std::size_t kMostSteps = 10'000;
+inline constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 
 // What is bounded: each outcome, the running total over steps, the total over series, or the
 // running total of that.

@@ -51,7 +51,7 @@ void ErrorPools::joinSteps(std::span<Cell> steps) {
     return roots > 0 && count > 0 ? roots * roots / count / count : 1;
   };
   // Each step has a little of all the others, in case it has no errors of its own.
-  const double common = 0.1 / steps.size();
+  const double common = (0.1 + 8.0 / (paths + 1)) / steps.size();
   double all = 0;
   for (Cell& step : steps) {
     step.share = 0;

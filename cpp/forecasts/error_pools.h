@@ -15,6 +15,9 @@
 
 namespace coverset {
 
+// Whether errors of this size, beside a forecast of this size, are no more than rounding.
+inline bool isFlat(double errors, double level) { return errors <= 1e-13 * level + 1e-200; }
+
 class ErrorPools {
  public:
   // A forecast that no pool speaks for gets the whole range.

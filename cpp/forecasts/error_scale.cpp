@@ -4,17 +4,22 @@
 #include <cmath>
 
 #include "coverset/base/order.h"
+#include "coverset/forecasts/error_pools.h"
 
 namespace coverset {
 namespace {
 
-// These weights affect only widths. They were chosen on the training parts of the M4 series.
-constexpr double kOnChanges = 0.9;
-constexpr double kOnStepWithOne = 0.1;
-constexpr double kOnStepWithMany = 0.65;
-constexpr double kOnForecast = 0.4;
+// Chosen on the training parts of the M4 series: the narrowest that, with two backtests, covered
+// 94% for 95% in each of 35 stretches.
+constexpr double kOnChanges = 0.6;
+constexpr double kOnStepWithOne = 0.3;
+constexpr double kOnStepWithMany = 0.7;
+constexpr double kOnForecast = 0.25;
 
-constexpr double kLargest = 1e300;
+// With fewer errors than this, the size of the forecast is the better guide.
+constexpr std::size_t kLeastEarly = 4;
+// Its square is finite.
+constexpr double kLargest = 1e150;
 
 }  // namespace
 
@@ -28,13 +33,13 @@ ErrorScale::ErrorScale(Matrix<const double> predictions, Matrix<const double> y)
     for (std::size_t step = 0; step < y.columns; ++step, ++at) {
       if (std::isnan(y.data[at])) continue;
       const double error = std::clamp(y.data[at] - predictions.data[at], -kLargest, kLargest);
-      errors += std::abs(error);
-      changes += std::abs(error - last);
+      errors += error * error;
+      changes += (error - last) * (error - last);
       last = error;
       ++counts[row];
     }
     // Changes are usually about half as large as the errors.
-    sizes_[row] = (2 * kOnChanges * changes + (1 - kOnChanges) * errors) / counts[row];
+    sizes_[row] = (4 * kOnChanges * changes + (1 - kOnChanges) * errors) / counts[row];
   }
   const std::size_t fullest = std::max<std::size_t>(codeCount(counts) - 1, 1);
   for (std::size_t row = 0; row < y.rows; ++row) {
@@ -47,22 +52,44 @@ double ErrorScale::typical() const {
   for (const double size : sizes_) {
     if (size > 0) positive.push_back(size);
   }
-  return positive.empty() ? 1 : kthSmallest(positive, (positive.size() + 1) / 2);
+  return positive.empty() ? 1 : std::sqrt(kthSmallest(positive, (positive.size() + 1) / 2));
 }
 
-void ErrorScale::estimate(Indices rows, Output scales) const {
+void ErrorScale::estimate(Indices rows, std::size_t depth, Output scales) const {
   std::ranges::fill(scales, 0);
   const double each = 1.0 / rows.size();
-  const double onStep = kOnStepWithMany + (kOnStepWithOne - kOnStepWithMany) * each;
+  const double onStep = kOnStepWithMany + (kOnStepWithOne - kOnStepWithMany) / depth;
+  double overall = 0;
   for (const std::int32_t row : rows) {
     const double size = sizes_[row];
+    overall += each * size;
     const double* predictions = predictions_.row(row).data();
     const double* y = y_.row(row).data();
     for (std::size_t step = 0; step < scales.size(); ++step) {
       const double error = std::min(std::abs(y[step] - predictions[step]), kLargest);
-      scales[step] += each * (std::isnan(error) ? size : size + onStep * (error - size));
+      scales[step] += each * (std::isnan(error) ? size : error * error);
     }
   }
+  for (double& scale : scales) {
+    scale = onStep * std::sqrt(scale) + (1 - onStep) * std::sqrt(overall);
+  }
+}
+
+double ErrorScale::early(const Timeline& timeline, std::size_t begin, std::size_t end) const {
+  double sum = 0;
+  std::size_t count = 0;
+  for (std::size_t place = begin; place < end; ++place) {
+    const std::size_t row = timeline.row(place);
+    // A series' last row has no next one, and takes the gap before it.
+    const bool last = place + 1 == y_.rows || timeline.gap(place + 1) == y_.columns;
+    for (std::size_t step = 0; step < timeline.gap(last ? place : place + 1); ++step) {
+      const double error = std::abs(y_.row(row)[step] - predictions_.row(row)[step]);
+      if (std::isnan(error)) continue;
+      sum += error;
+      ++count;
+    }
+  }
+  return count < kLeastEarly ? -1 : std::min(sum / count, kLargest);
 }
 
 bool fitScales(Values predictions, bool own, double typical, Output scales) {
@@ -73,12 +100,12 @@ bool fitScales(Values predictions, bool own, double typical, Output scales) {
     level += each * std::min(std::abs(prediction), kLargest);
     positive &= prediction > 0;
   }
-  // Errors this small beside the forecast are only rounding.
-  const bool flat = (own ? scales[0] : level) <= 1e-13 * level + 1e-300;
-  const double size = level > 1e-300 ? fallbackScale(level) : typical;
+  const bool flat = isFlat(own ? scales[0] : level, level);
+  const double size = isFlat(level, 0) ? typical : fallbackScale(level);
   for (std::size_t step = 0; step < scales.size(); ++step) {
     double scale = flat || !own ? size : scales[step];
-    if (positive && !flat) scale *= 1 + kOnForecast * (predictions[step] / level - 1);
+    if (positive && !flat && !isFlat(level, 0))
+      scale *= 1 + kOnForecast * (std::min(predictions[step], kLargest) / level - 1);
     scales[step] = std::clamp(scale, 1e-305, kLargest);
   }
   return flat;

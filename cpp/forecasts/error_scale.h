@@ -17,12 +17,16 @@ class ErrorScale {
   [[nodiscard]] bool usable(std::size_t row) const { return sizes_[row] >= 0; }
   // The median size of the rows that have errors, or 1.
   [[nodiscard]] double typical() const;
-  // From these usable rows. It is 0 at every step if they have no errors.
-  void estimate(Indices rows, Output scales) const;
+  // From these usable rows, blended as for `depth` of them. It is 0 if they have no errors.
+  void estimate(Indices rows, std::size_t depth, Output scales) const;
+  // For backtests that all overlap: the mean error of those at the places [begin, end), over the
+  // steps that had passed by the next cutoff. It is negative if they are too few.
+  [[nodiscard]] double early(const Timeline& timeline, std::size_t begin, std::size_t end) const;
 
  private:
   Matrix<const double> predictions_;
   Matrix<const double> y_;
+  // Mean squares, or -1 for a row that is not usable.
   std::vector<double> sizes_;
 };
 

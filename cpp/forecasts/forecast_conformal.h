@@ -1,17 +1,13 @@
 // Intervals for each step of anyone's forecasts, from their backtests.
 //
 // One series is calibrated step by step, as split conformal is: errors 1..9 at a step give +-9 at
-// alpha 0.1. Several series are pooled. Each error is divided by a scale from the series' other
-// backtests, which share no outcome with it. A new forecast takes its scale from equally many, so
-// its score has the same law. A series with no backtests is scaled by the size of its forecast, and
-// compared with the latest backtest of every other series, scaled in the same way.
+// alpha 0.1. Several series are scaled and pooled, as panel.h describes.
 //
 // The promise assumes that scaled errors are exchangeable across series and time. It is an average
 // over the series, and not one for each.
 #pragma once
 
-#include "coverset/forecasts/backtests.h"
-#include "coverset/forecasts/error_pools.h"
+#include "coverset/forecasts/panel.h"
 
 namespace coverset {
 
@@ -43,10 +39,8 @@ class ForecastConformal final : public Saveable {
   std::optional<Labels> totals_;
   // For a sum over series, each series' total. The totals are then the series of what follows.
   std::vector<std::int32_t> totalOf_;
-  // Each series' even pool and its scale at each step.
-  std::vector<std::int32_t> poolOf_;
-  std::vector<double> scales_;
-  double typical_ = 1;
+  Panel panel_;
+  Array<double> calendar_;
 };
 
 }  // namespace coverset

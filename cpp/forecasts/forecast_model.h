@@ -1,9 +1,7 @@
 // Forecasts with their cones, from the series alone.
 //
-// It replays each series. At every cutoff the periods, the forecasters' weights and the scale come
-// from earlier values only, so no backtest helped to choose the forecast that it judges. The scaled
-// errors of the latest backtests are pooled across series, by step. The promise assumes that they
-// are exchangeable with those to come.
+// It replays each series, and pools the scaled errors of the latest backtests by step. The promise
+// assumes that they are exchangeable with those to come.
 #pragma once
 
 #include "coverset/forecasts/error_pools.h"
@@ -40,12 +38,6 @@ class ForecastModel final : public Saveable {
   void state(Archive& archive) override;
 
  private:
-  struct Plan;
-
-  void fitSeries(std::size_t series, Values y, const Plan& plan, std::size_t period);
-  void replay(std::size_t series, Values y, const Plan& plan, Periods periods, std::size_t from,
-              std::size_t to);
-
   ErrorPools pools_;
   std::optional<Labels> series_;
   std::vector<double> center_;

@@ -23,15 +23,26 @@ struct Forecaster::Rule {
 Forecaster::Forecaster(Values y, Periods periods, std::size_t horizon, double memory)
     : y_(y), horizon_(horizon), keep_(1 - 1 / memory) {
   static constexpr Rule kRules[] = {
-      {1, 0, 0, 0, 0, 0, false},           {0.4, 0, 0, 0, 0, 0, false},
-      {0.1, 0, 0, 0, 0.5, 0, false},       {0.02, 0, 0, 0, 0, 0, false},
-      {0.03, 0, 0, 0, 0.85, 0, false},     {1, 0.3, 0.85, 0, 0, 0, false},
-      {0.9, 0.02, 1, 0, 0, 0, false},      {0.2, 0.01, 1, 0, 0, 0, false},
-      {0, 0, 0, 1, 0, 1, false},           {0, 0, 0, 1, 0.98, 1, false},
-      {0.02, 0, 0, 0.1, 0.3, 1, false},    {0.02, 0, 0, 0.3, 0.85, 1, false},
-      {0.3, 0.01, 1, 0.2, 0, 1, false},    {0.8, 0.01, 1, 0.15, 0, 1, false},
-      {0.1, 0.002, 1, 0.8, 0.9, 1, false}, {0.02, 0, 0, 0.2, 0.85, 1, true},
-      {0.3, 0.01, 1, 0.3, 0, 1, true},     {0.01, 0, 0, 0.3, 0.8, 2, false},
+      // Naive, then levels, then trends.
+      {1, 0, 0, 0, 0, 0, false},
+      {0.4, 0, 0, 0, 0, 0, false},
+      {0.1, 0, 0, 0, 0.5, 0, false},
+      {0.02, 0, 0, 0, 0, 0, false},
+      {0.03, 0, 0, 0, 0.85, 0, false},
+      {1, 0.3, 0.85, 0, 0, 0, false},
+      {0.9, 0.02, 1, 0, 0, 0, false},
+      {0.2, 0.01, 1, 0, 0, 0, false},
+      // Seasonal naive, then seasons that add, that multiply, and of the second period.
+      {0, 0, 0, 1, 0, 1, false},
+      {0, 0, 0, 1, 0.98, 1, false},
+      {0.02, 0, 0, 0.1, 0.3, 1, false},
+      {0.02, 0, 0, 0.3, 0.85, 1, false},
+      {0.3, 0.01, 1, 0.2, 0, 1, false},
+      {0.8, 0.01, 1, 0.15, 0, 1, false},
+      {0.1, 0.002, 1, 0.8, 0.9, 1, false},
+      {0.02, 0, 0, 0.2, 0.85, 1, true},
+      {0.3, 0.01, 1, 0.3, 0, 1, true},
+      {0.01, 0, 0, 0.3, 0.8, 2, false},
       {0.05, 0, 0, 0.5, 0.9, 2, true},
   };
   const std::size_t lengths[] = {1, periods.first, periods.second};
@@ -79,11 +90,9 @@ void Forecaster::observe(Member& member, std::size_t cutoff) const {
         const double recent = 1.0 / (t + 1);
         const double toLevel = rule.season == 1 ? 0 : std::max<double>(rule.level, recent);
         const double toSeason = std::max<double>(rule.season, (1 - toLevel) * period * recent);
-        if (period > 1)
-          season += toSeason * error * (rule.scales ? season / (level + toLevel * error) : 1);
         level += toLevel * error;
-        trend += (rule.damping == 1 ? std::max<double>(rule.trend, toLevel * recent) : rule.trend) *
-                 error;
+        if (period > 1) season += toSeason * error * (rule.scales ? season / level : 1);
+        trend += std::max<double>(rule.trend, rule.damping == 1 ? toLevel * recent : 0) * error;
         transient = (1 - toLevel) * error;
       }
     }
@@ -93,7 +102,7 @@ void Forecaster::observe(Member& member, std::size_t cutoff) const {
   member.level = level;
   member.trend = trend;
   member.transient = transient;
-  member.loss = std::isfinite(level + trend + transient) ? loss : kInfinity;
+  member.loss = std::abs(level + trend + transient) < 1e110 ? loss : kInfinity;
 }
 
 void Forecaster::project(const Member& member, Output path) const {
@@ -102,7 +111,10 @@ void Forecaster::project(const Member& member, Output path) const {
   double trend = member.trend;
   double transient = member.transient;
   // Until it has seen a whole season, it repeats the latest value.
-  if (now_ < member.period) return (void)std::ranges::fill(path, level + transient);
+  if (now_ < member.period) {
+    std::ranges::fill(path, level + transient);
+    return;
+  }
   std::size_t phase = now_ % member.period;
   for (double& value : path) {
     trend *= rule.damping;
@@ -135,6 +147,7 @@ void Forecaster::forecast(std::size_t cutoff, Output center) {
       if (++slot == horizon_) slot = 0;
     }
     double weight = member.loss > least ? least / member.loss : 1;
+    // The eighth power: a tenth more error halves the weight.
     for (int i = 0; i < 3; ++i) weight *= weight;
     if (weight < 1e-3) continue;
     total += weight;

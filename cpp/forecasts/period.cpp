@@ -47,7 +47,9 @@ std::size_t clearest(Values changes, std::size_t length, std::size_t unit) {
     }
     const double own = count > 0 ? 2 * sum / std::sqrt(count) : 0;
     // A multiple of a period is one too, so it must be much clearer.
-    if (own > clarity * (best > 1 && period % best == 0 ? 1.5 : 1)) best = period, clarity = own;
+    if (own <= clarity * (best > 1 && period % best == 0 ? 1.5 : 1)) continue;
+    best = period;
+    clarity = own;
   }
   return best > 1 ? best * unit : 1;
 }

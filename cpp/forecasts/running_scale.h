@@ -1,6 +1,6 @@
-// How large the next forecast's errors will be, from the errors that have arrived by its cutoff.
-// It is the product of a mean error for each step, a factor for how rough the latest stretch has
-// been, and one for the place in the season.
+// How large the next forecast's errors will be, from the errors that have arrived by its cutoff. It
+// is a size for each step, which follows how rough the latest stretch has been, times a factor for
+// the place in the season and for how much a positive series has grown.
 #pragma once
 
 #include <vector>
@@ -14,14 +14,16 @@ class RunningScale {
   // Forecasts are made every `stride` steps. A period of 1 stands for none.
   RunningScale(std::size_t horizon, std::size_t stride, std::size_t period);
 
-  // The scales of the forecast at `cutoff`, all 0 if the errors so far have been. Returns false,
-  // and writes nothing, if none has arrived.
-  bool estimate(std::size_t cutoff, Output scales);
+  // The sizes and factors of the forecast at `cutoff`. The sizes are 0 if every error so far has
+  // been. Returns false if none has arrived.
+  bool estimate(std::size_t cutoff, Output sizes, Output factors);
   // That forecast's outcomes, which count from when they arrive. NaN is one that never does.
   void await(Values center, Values y);
+  // Each value of the series, in order.
+  void observe(double y);
 
  private:
-  // A mean that forgets.
+  // A mean of about the last `most` values.
   struct Mean {
     double value = 0;
     double weight = 0;
@@ -37,7 +39,12 @@ class RunningScale {
   std::vector<double> awaited_;
   // For each step, and then for each place in the season.
   std::vector<Mean> means_;
+  double seasonTotal_;
   Mean roughness_{1, 1};
+  // The level now, and when the errors behind the sizes were made.
+  Mean level_;
+  Mean pastLevel_;
+  bool positive_ = true;
 };
 
 }  // namespace coverset

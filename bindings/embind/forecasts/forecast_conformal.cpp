@@ -8,8 +8,10 @@ namespace {
 using Rows = Matrix<const double>;
 
 ForecastConformal calibrate(Rows predictions, Rows y, Indices series, Indices cutoffs,
-                            Indices totals, const ConeOptions& options, std::size_t stride) {
-  return ForecastConformal::calibrate({predictions, y, series, cutoffs, totals}, options, stride);
+                            Indices totals, Values calendar, const ConeOptions& options,
+                            std::size_t stride) {
+  return ForecastConformal::calibrate({predictions, y, series, cutoffs, totals, calendar}, options,
+                                      stride);
 }
 
 Cones predict(const ForecastConformal& model, Rows predictions, Indices series, double alpha) {
@@ -22,7 +24,8 @@ COVERSET_UNIT(forecasts_forecast_conformal) {
   COVERSET_USES(forecasts_cones);
   Class<ForecastConformal, Saveable>("ForecastConformal")
       .restorable()
-      .factory<&calibrate>("calibrate(predictions, y, series, cutoffs, totals, options, stride)")
+      .factory<&calibrate>(
+          "calibrate(predictions, y, series, cutoffs, totals, calendar, options, stride)")
       .method<&predict>("predict(predictions, series, alpha)")
       .method<&ForecastConformal::summed>("summed(values, series)");
 }

@@ -5,7 +5,7 @@ import { type Fields, readRange } from "../base/inputs/fields.js";
 import { LabelIndex, readLabelList } from "../base/inputs/labels.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import { MOST_STEPS, merged, readGappy, readOutcomes } from "./inputs.js";
-import { readTimes, SLACK, Steps, sortedRows } from "./times.js";
+import { findCalendar, readTimes, SLACK, Steps, sortedRows } from "./times.js";
 
 export interface BacktestRows {
   predictions: Numbers;
@@ -14,24 +14,32 @@ export interface BacktestRows {
   totals?: List;
   cutoffs?: Int32Array;
   time?: Float64Array;
+  calendar?: Float64Array;
 }
 
-/** `range` is given if the outcomes are wanted, and `horizon` if it is already fixed. */
-export function readBacktests(data: Fields, range?: number[], horizon?: number): BacktestRows {
+/** What a calibration has fixed. Its calendar is empty if it had no times. */
+interface Fixed {
+  horizon: number;
+  calendar: Float64Array;
+}
+
+/** `range` is given if the outcomes are wanted. */
+export function readBacktests(data: Fields, range?: number[], fixed?: Fixed): BacktestRows {
   const long = data.time !== undefined || data.cutoff !== undefined;
   const predictions = (long ? readVector : readMatrix)(data.predictions, "predictions");
   checkLimit("predictions", "heldValues", predictions.length * predictions.columns);
   const [series, totals] = ["series", "totals"].map((field) =>
     data[field] === undefined ? undefined : readLabelList(data[field], field, predictions),
   );
-  if (long) return gather(data, { predictions, series, totals }, range, horizon);
+  if (long) return gather(data, { predictions, series, totals }, range, fixed);
   const y = range && readOutcomes(data.y, predictions, predictions.columns);
   return { predictions, y, series, totals };
 }
 
-function gather(data: Fields, rows: BacktestRows, range?: number[], horizon?: number) {
+function gather(data: Fields, rows: BacktestRows, range?: number[], fixed?: Fixed) {
   const { length } = rows.predictions;
   const like = rows.predictions;
+  const horizon = fixed?.horizon;
   const time = readTimes(data.time, "time", like);
   // New forecasts need no cutoff: each series' first time is its first step.
   const cutoff =
@@ -55,7 +63,8 @@ function gather(data: Fields, rows: BacktestRows, range?: number[], horizon?: nu
     const gap = time[row] - (starts(i) ? (cutoff ?? time)[row] : time[order[i - 1]]);
     if (gap > 0) gaps.push(gap);
   });
-  const steps = new Steps(time, gaps);
+  const calendar = fixed?.calendar.length ? fixed.calendar : findCalendar(time, gaps);
+  const steps = new Steps(calendar);
   const stepOf = new Int32Array(length);
   let columns = horizon ?? 1;
   order.forEach((row, i) => {
@@ -85,8 +94,7 @@ function gather(data: Fields, rows: BacktestRows, range?: number[], horizon?: nu
   predictions.forEach((value, at) => {
     if (!Number.isNaN(value)) return;
     const first = firsts[Math.floor(at / columns)];
-    const rule = `must begin a forecast that has all ${columns} steps, not one without step`;
-    if (times) refuse(place("time", first), rule, (at % columns) + 1, "shape-mismatch");
+
     predictions[at] = at % columns > 0 ? predictions[at - 1] : given[first];
   });
   return {
@@ -96,5 +104,6 @@ function gather(data: Fields, rows: BacktestRows, range?: number[], horizon?: nu
     totals: rows.totals && firsts.map((row) => rows.totals?.[row]),
     cutoffs: cutoff && Int32Array.from(firsts, (row) => Math.round(steps.position(cutoff[row]))),
     time: times,
+    calendar,
   };
 }

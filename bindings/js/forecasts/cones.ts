@@ -13,7 +13,7 @@ export interface Cone {
   upper: number[];
   /** The point forecast, where Coverset made it or summed it. */
   center?: number[];
-  /** The time of each step, if times were given. Dates are milliseconds since 1970. */
+  /** The time of each step, if times were given. Dates are milliseconds since 1970, and a step without a row is NaN. */
   time?: number[];
 }
 

@@ -1,4 +1,4 @@
-import type { Warning } from "../base/error.js";
+import { refuse, type Warning } from "../base/error.js";
 import { call } from "../base/frame.js";
 import { Held } from "../base/held.js";
 import { checkColumns } from "../base/inputs/arrays.js";
@@ -77,6 +77,7 @@ export class ForecastConformal extends Restorable {
     const cone = readConeOptions(settings);
     const stride = readWhole(settings.stride, "stride", 1, 2 ** 31 - 1, 0);
     const rows = readBacktests(readColumns(data, FIELDS), rangeOfRows(settings));
+    if (rows.predictions.length === 0) refuse("predictions", "must have at least 1 row", 0);
     if (rows.totals && !sumsSeries(settings)) {
       refuseOption("sum", 'must be "series" or "both" when the data has totals', settings.sum);
     }
@@ -89,6 +90,7 @@ export class ForecastConformal extends Restorable {
         frame.all(rows.series && series.encode(rows.series, "series")),
         frame.all(rows.cutoffs),
         frame.all(rows.totals && totals.encode(rows.totals, "totals")),
+        frame.all(rows.calendar),
         cone,
         stride,
       ),
@@ -117,20 +119,26 @@ export class ForecastConformal extends Restorable {
 
   /** A cone for each forecast, or with a sum over series for each total. It ignores `y`. */
   predict(data: ForecastData, options?: PredictOptions): Cones {
-    const rows = readBacktests(readColumns(data, FIELDS), undefined, this.horizon);
+    const rows = this.#read(data);
     return this.#cones(rows, this.#codes(rows), options);
   }
 
   /** Coverage and width at each step, on backtests that calibration has not seen. */
   evaluate(data: BacktestData, options?: PredictOptions): StepSummary[] {
     const { horizon } = this;
-    const rows = readBacktests(readColumns(data, FIELDS), rangeOfRows({}), horizon);
+    const rows = this.#read(data, rangeOfRows({}));
     const codes = this.#codes(rows);
     const cones = this.#cones(rows, codes, options);
     const y = call((frame) =>
       this.#held.native.summed(frame.all(rows.y, horizon), frame.all(codes)),
     );
     return cones.byStep({ data: y, dims: [cones.length, horizon] });
+  }
+
+  #read(data: unknown, range?: number[]): BacktestRows {
+    const { horizon } = this;
+    const calendar = this.#held.state.calendar as Float64Array;
+    return readBacktests(readColumns(data, FIELDS), range, { horizon, calendar });
   }
 
   #codes({ predictions, series }: BacktestRows): Int32Array | undefined {
@@ -146,6 +154,15 @@ export class ForecastConformal extends Restorable {
     const { horizon } = this;
     const { state } = this.#held;
     const alpha = readAlpha(options, this.alpha);
+    const lacking = state.sum === "none" ? -1 : (rows.time?.findIndex(Number.isNaN) ?? -1);
+    if (lacking >= 0) {
+      const where = `time, forecast ${Math.floor(lacking / horizon)}`;
+      refuse(
+        where,
+        "must have every step to be summed, and no gap at any",
+        (lacking % horizon) + 1,
+      );
+    }
     const made = call((frame) =>
       this.#held.native.predict(frame.input(rows.predictions), frame.all(codes), alpha),
     );

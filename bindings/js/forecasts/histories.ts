@@ -7,7 +7,7 @@ import { checkLimit } from "../base/inputs/limits.js";
 import { readRagged } from "../base/inputs/ragged.js";
 import type { Label } from "../base/inputs/types.js";
 import { copyGappy, merged, readGappy } from "./inputs.js";
-import { readTimes, Steps, sortedRows } from "./times.js";
+import { findCalendar, readTimes, Steps, sortedRows } from "./times.js";
 
 export interface Histories {
   values: Float64Array;
@@ -66,7 +66,7 @@ export function readHistories(data: Fields, range: number[], horizon: number): H
     const gap = time[order[i]] - time[order[i - 1]];
     if (follows(i) && gap > 0) gaps.push(gap);
   }
-  const steps = time && new Steps(time, gaps);
+  const steps = time && new Steps(findCalendar(time, gaps));
   const future = time && new Float64Array(count * horizon);
   const starts = new Int32Array(count + 1);
   let end = 0;

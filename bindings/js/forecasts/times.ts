@@ -25,7 +25,10 @@ export function readTimes(value: unknown, field: string, like: Sized): Float64Ar
   }
   for (const text of texts.keys()) {
     const cell = readCell(text);
-    texts.set(text, typeof cell === "number" ? cell : readDate(text, style));
+    let time = typeof cell === "number" ? cell : readDate(text, style);
+    // Numbered weeks are read from 1 January, and are evenly spaced only as their ISO Mondays.
+    if (/w\d/i.test(text)) time += (3 - ((new Date(time).getUTCDay() + 2) % 7)) * DAY;
+    texts.set(text, time);
   }
   const times = new Float64Array(list.length);
   for (let row = 0; row < times.length; row++) {
@@ -48,30 +51,40 @@ export function sortedRows(length: number, compare: (a: number, b: number) => nu
   return sorted ? rows : rows.sort(compare);
 }
 
+/** `gaps` are the differences between neighbouring times of a series, each above 0. */
+export function findCalendar(times: Float64Array, gaps: number[]): Float64Array {
+  const origin = times[0];
+  // The lower quartile, so that neither missing rows nor one stray row decide it.
+  const size = Float64Array.from(gaps).sort()[(gaps.length - 1) >> 2] ?? 1;
+  const months = Math.round(size / MONTH);
+  const days = (gap: number) => Math.round(gap / DAY);
+  if (months > 0 && Math.abs(size / MONTH - months) < 0.1) {
+    const inWeeks = days(size) % 7 === 0 && gaps.every((gap) => days(gap) % days(size) === 0);
+    if (!inWeeks) return Float64Array.of(origin, months * MONTH, months);
+  }
+  if (Math.abs(size / DAY - 1) > 0.05) return Float64Array.of(origin, size, 0);
+  const seen = new Set(times.map((time) => days(time - origin)));
+  const open = new Set([...seen].map((day) => ((day % 7) + 7) % 7));
+  // In less than three weeks, a day may be missing by chance.
+  return Float64Array.of(
+    origin,
+    DAY,
+    0,
+    ...(seen.size > 2 * open.size + 1 ? [...open].sort() : []),
+  );
+}
+
 export class Steps {
   readonly #origin: number;
   readonly #size: number;
   /** Whole months in a step, or 0. */
   readonly #months: number;
   /** For daily rows: the days of the week that have any, counted from the origin's. */
-  readonly #open: number[] = [];
+  readonly #open: number[];
 
-  /** `gaps` are the differences between neighbouring times of a series, each above 0. */
-  constructor(times: Float64Array, gaps: number[]) {
-    this.#origin = times[0];
-    // The lower quartile, so that neither missing rows nor one stray row decide it.
-    const size = Float64Array.from(gaps).sort()[(gaps.length - 1) >> 2] ?? 1;
-    const months = Math.round(size / MONTH);
-    const days = (gap: number) => Math.round(gap / DAY);
-    const uneven = days(size) % 7 > 0 || gaps.some((gap) => days(gap) % days(size) > 0);
-    this.#months = uneven && Math.abs(size / MONTH - months) < 0.1 ? months : 0;
-    this.#size = this.#months * MONTH || size;
-    if (Math.abs(size / DAY - 1) > 0.05) return;
-    this.#size = DAY;
-    const seen = new Set(times.map((time) => days(time - this.#origin)));
-    const open = new Set([...seen].map((day) => ((day % 7) + 7) % 7));
-    // In less than three weeks, a day may be missing by chance.
-    if (seen.size > 2 * open.size + 1) this.#open = [...open].sort();
+  /** A calendar lists the four fields above. */
+  constructor(calendar: Float64Array) {
+    [this.#origin, this.#size, this.#months, ...this.#open] = calendar;
   }
 
   /** In steps. A closed day counts as the last open one. */

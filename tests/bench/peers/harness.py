@@ -1,10 +1,12 @@
 """Times the Python peers. Reads one request a line, and writes one reply a line."""
 
-import importlib
+import importlib.util
 import json
 import math
+import os
 import signal
 import statistics
+import subprocess
 import sys
 import time
 import warnings
@@ -13,7 +15,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import torch
 
 Data = dict[str, np.ndarray]
 
@@ -89,17 +90,36 @@ def measure(peer: Peer, calibration: Data, test: Data, predict_only: bool) -> di
     }
 
 
+def prepare_torch() -> None:
+    torch = importlib.import_module("torch")
+    torch.set_num_threads(1)
+    # TorchCP imports a graph library, unused here, that needs what PyTorch has since removed.
+    vars(torch.jit).setdefault("script", lambda function: function)
+
+
+def ask_elsewhere(area: str, line: str) -> str | None:
+    """The reply of an area whose peers have a Python of their own, in COVERSET_PYTHON_<AREA>."""
+    env = dict(os.environ)
+    python = env.pop(f"COVERSET_PYTHON_{area.upper()}", None)
+    if python is None:
+        return None
+    replies = subprocess.check_output([python, __file__], input=line, env=env, text=True)
+    return replies.splitlines()[-1]
+
+
 def main() -> None:
     # Peers turn their warnings back on, and should not be timed printing them.
     warnings.showwarning = lambda *_, **__: None
     signal.signal(signal.SIGALRM, give_up)
-    torch.set_num_threads(1)
-    # TorchCP imports a graph library, unused here, that needs what PyTorch has since removed.
-    vars(torch.jit).setdefault("script", lambda function: function)
+    if importlib.util.find_spec("torch"):
+        prepare_torch()
     replies, sys.stdout = sys.stdout, sys.stderr
     print("ready", file=replies, flush=True)
     for line in sys.stdin:
         request = json.loads(line)
+        if answered := ask_elsewhere(request["area"], line):
+            print(answered, file=replies, flush=True)
+            continue
         peers = getattr(importlib.import_module(request["area"]), request["peers"])()
         calibration, test = load(request["calibration"]), load(request["test"])
         rows = max(len(values) for values in calibration.values())
