@@ -61,7 +61,7 @@ ClusteredClassifier::ClusteredClassifier(const ConformalClassifier& byClass,
     columns[row] = clusters_[codes[row] % classes];
     codes[row] /= classes;
   }
-  Conditions conditions{{}, held.weights(), held.clusters()};
+  Conditions conditions{{}, held.weights(), held.clusters(), held.basis()};
   if (held.groups()) conditions.groups = {Codes(codes), *held.groups()};
   calibrateOn(pickRows(all.scores(), parts.heldOut), conditions, level,
               {columns, separateClasses()});

@@ -20,7 +20,7 @@ CrossClassifier CrossClassifier::calibrate(const ClassRows& outOfFold, Indices y
 
 void CrossClassifier::checkAndRank() {
   const Strata& strata = calibration().strata();
-  if (strata.weighted() || calibration().level().delta > 0) {
+  if (strata.weighted() || strata.basisColumns() > 0 || calibration().level().delta > 0) {
     refuseAs("invalid-input", "folds", "can be used only with groups and clusters");
   }
   const Values scores = calibration().scores();

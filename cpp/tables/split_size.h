@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "coverset/base/views.h"
 #include "coverset/calibration/rank.h"
 
 namespace coverset {
@@ -18,6 +19,17 @@ inline std::size_t calibrationRowCount(std::size_t rows, Level level) {
   const double exact = std::ceil(std::round((usual + 1) * level.alpha) / level.alpha - 1e-9) - 1;
   const double wanted = std::max(exact, pointsNeeded(level));
   return std::size_t(wanted <= 0.75 * total ? wanted : usual);
+}
+
+// The share of rows to hold out so that groups of these sizes are likely to have the rows that a
+// threshold needs. It is at most a half, and a group that a half would hardly serve is passed over.
+// At alpha 0.1, a group of 60 rows asks for 0.3.
+inline double shareForGroups(Indices sizes, double needed) {
+  double share = 0;
+  for (const double size : sizes) {
+    if (size >= 2 * needed) share = std::max(share, std::min(0.5, 2 * needed / size));
+  }
+  return share;
 }
 
 }  // namespace coverset

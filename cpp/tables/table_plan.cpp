@@ -89,9 +89,12 @@ class Planner {
   }
 
   std::size_t heldOutCount(std::size_t units) const {
+    // A cluster is one calibration point, however many rows it has.
+    const double forGroups = shareForGroups(options_.groupSizes, needed_ * rows_ / units);
     const auto wanted = options_.share > 0
                             ? std::size_t(std::round(double(units) * options_.share))
-                            : calibrationRowCount(units, levelOfOneThreshold(options_));
+                            : std::max(calibrationRowCount(units, levelOfOneThreshold(options_)),
+                                       std::size_t(double(units) * forGroups));
     return std::clamp<std::size_t>(wanted, 1, units - 1);
   }
 

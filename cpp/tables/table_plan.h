@@ -57,6 +57,8 @@ struct PlanOptions {
   std::uint64_t seed = 0;
   // Equal tails have two thresholds, each of which needs the rows for half of the level.
   Sides sides = Sides::kSymmetric;
+  // The rows in each group of a basis. Without a `share`, more are held out if a group is small.
+  Indices groupSizes = {};
 };
 
 // A table of independent rows gets one branch and one lane, from a plain random split.

@@ -4,7 +4,8 @@
 namespace coverset::embind {
 namespace {
 
-std::unique_ptr<TablePlan> plan(const Examples& examples, PlanOptions options) {
+std::unique_ptr<TablePlan> plan(const Examples& examples, PlanOptions options, Indices groupSizes) {
+  options.groupSizes = groupSizes;
   return std::make_unique<TablePlan>(planTable(examples, options));
 }
 
@@ -65,7 +66,8 @@ COVERSET_UNIT(tables_plan) {
       .field("heldOut", &Lane::heldOut)
       .field("fallback", &Lane::fallback);
   Class<TablePlan>("TablePlan")
-      .factory<&onExamples<&plan, PlanOptions>>("create(" COVERSET_EXAMPLES ", options)")
+      .factory<&onExamples<&plan, PlanOptions, Indices>>("create(" COVERSET_EXAMPLES
+                                                         ", options, groupSizes)")
       .method<&outline>("outline")
       .method<&training>("training(branch)")
       .method<&blanked>("blanked(branch)")

@@ -45,7 +45,7 @@ function engineOf(learner: Regressor, model: string): RegressionEngine {
 }
 
 export const bandEngine: EngineKind = {
-  options: ["delta", "sides", "calibrationShare"],
+  options: ["delta", "basis", "sides", "calibrationShare"],
   holdsOut: true,
 
   check({ model, method }) {

@@ -1,13 +1,31 @@
 import type { Warning } from "../base/error.js";
+import type { Fields } from "../base/inputs/fields.js";
 import type { Calibrated } from "../calibration/calibrated.js";
 import { readAlpha } from "../calibration/level.js";
+import { Basis } from "../tables/basis.js";
 import { TableConditions } from "../tables/conditions.js";
 import { readTimes } from "../tables/examples.js";
-import { Fitted } from "../tables/fitted.js";
+import { Fitted, openInner, savedWarnings } from "../tables/fitted.js";
 import type { AnySets, Unite } from "../tables/gather.js";
 import type { Routed } from "../tables/routed.js";
-import type { Schema } from "../tables/schema.js";
+import { Schema } from "../tables/schema.js";
 import type { Engine, OwnCalibration } from "./engine.js";
+
+/** @internal What a fit learnt of its table, beside the models. */
+export interface Findings {
+  readonly schema: Schema;
+  readonly warnings: Warning[];
+  readonly basis: Basis | undefined;
+}
+
+/** @internal */
+export function savedFindings({ schema, warnings, basis }: Fields): Findings {
+  return {
+    schema: Schema.fromState(schema),
+    warnings: savedWarnings(warnings),
+    basis: basis === undefined ? undefined : openInner(basis, Basis),
+  };
+}
 
 /** What the results of `fitRegression` and `fitClassification` share. */
 export abstract class CalibratedModel<
@@ -17,13 +35,16 @@ export abstract class CalibratedModel<
 > extends Fitted {
   /** @internal */
   protected readonly routed: Routed<Runs, Own>;
+  /** The groups that the `basis` option made of the columns that it named. */
+  readonly basis: Basis | undefined;
   readonly #found: Warning[];
 
   /** @internal */
-  protected constructor(schema: Schema, routed: Routed<Runs, Own>, found: Warning[]) {
+  protected constructor({ schema, warnings, basis }: Findings, routed: Routed<Runs, Own>) {
     super(schema, [routed]);
     this.routed = routed;
-    this.#found = found;
+    this.basis = basis;
+    this.#found = warnings;
   }
 
   get alpha(): number {
@@ -43,7 +64,7 @@ export abstract class CalibratedModel<
   protected predictSets(data: unknown, options: unknown, unite: Unite<Result>): Result {
     const [table, fields] = this.readRows(data);
     const alpha = readAlpha(options, this.alpha);
-    const conditions = new TableConditions(fields, table);
+    const conditions = new TableConditions(fields, table, this.basis);
     const times = readTimes(fields.time, table);
     return this.routed.sets(
       table,
@@ -56,7 +77,7 @@ export abstract class CalibratedModel<
 
   /** @internal */
   protected state(): object {
-    return { ...this.routed.state(), warnings: this.#found };
+    return { ...this.routed.state(), warnings: this.#found, basis: JSON.stringify(this.basis) };
   }
 
   get #fresh(): Own | OwnCalibration {

@@ -1,4 +1,3 @@
-import type { Warning } from "../base/error.js";
 import { owning } from "../base/handle.js";
 import {
   type Fields,
@@ -25,13 +24,13 @@ import type { Features } from "../tables/cells.js";
 import { TableConditions } from "../tables/conditions.js";
 import { Examples } from "../tables/examples.js";
 import type { FitOptions, TableData } from "../tables/fit-options.js";
-import { savedWarnings, TABLE_FIELDS } from "../tables/fitted.js";
+import { TABLE_FIELDS } from "../tables/fitted.js";
 import { sourcesOfRows, type Unite } from "../tables/gather.js";
 import { findStructure } from "../tables/inspect.js";
+import { fitBasis, smallGroups } from "../tables/named-basis.js";
 import { planTable } from "../tables/plan.js";
 import { type Recipe, Routed, routedFromVersion1 } from "../tables/routed.js";
-import { Schema } from "../tables/schema.js";
-import { CalibratedModel } from "./calibrated-model.js";
+import { CalibratedModel, type Findings, savedFindings } from "./calibrated-model.js";
 import {
   absentLabels,
   ClassEngine,
@@ -55,7 +54,7 @@ export interface ClassificationOptions extends FitOptions, ClassifierOptions {
 }
 
 export interface CrossClassificationOptions
-  extends Omit<ClassificationOptions, "method" | "delta" | "calibrationShare"> {
+  extends Omit<ClassificationOptions, "method" | "delta" | "basis" | "calibrationShare"> {
   /** Every row both trains and calibrates. The promise is about 1 - 2 alpha. */
   method: "cv+";
   /** Default 5. */
@@ -68,6 +67,7 @@ const OPTIONS = [
   "model",
   "method",
   "folds",
+  "basis",
   "classes",
   "other",
   "calibrationShare",
@@ -90,8 +90,8 @@ export class ClassificationModel<
   readonly #scorer: ConformalClassifier;
 
   /** @internal */
-  constructor(schema: Schema, routed: Routed<ClassRuns, ConformalClassifier>, warnings: Warning[]) {
-    super(schema, routed, warnings);
+  constructor(found: Findings, routed: Routed<ClassRuns, ConformalClassifier>) {
+    super(found, routed);
     const { engine, calibration } = routed.fresh;
     this.calibration = calibration as HeldOut;
     this.method = calibration ? "split" : "cv+";
@@ -100,13 +100,12 @@ export class ClassificationModel<
 
   /** @internal */
   static fromState(state: Fields, version: number): ClassificationModel {
-    const schema = Schema.fromState(state.schema);
-    const warnings = savedWarnings(state.warnings);
+    const found = savedFindings(state);
     const routed = Routed.fromState<ClassRuns, ConformalClassifier>(
       version === 1 ? routedFromVersion1(state) : state,
       (saved) => (saved.folds ? CrossClassEngine : ClassEngine).fromState(saved),
     );
-    return new ClassificationModel(schema, routed, warnings);
+    return new ClassificationModel(found, routed);
   }
 
   get classes(): Label[] {
@@ -164,7 +163,7 @@ export function fitClassification(data: unknown, options?: unknown): Classificat
   const model = readChoice(settings.model, "model", CLASSIFIERS);
   const method = readChoice(settings.method, "method", ["split", "cv+"]);
   const holdsOut = method === "split";
-  const stray = (holdsOut ? ["folds"] : ["delta", "calibrationShare"]).find(
+  const stray = (holdsOut ? ["folds"] : ["delta", "basis", "calibrationShare"]).find(
     (name) => settings[name] !== undefined,
   );
   if (stray) refuseOption(stray, `does not apply to method "${method}"`, settings[stray]);
@@ -175,7 +174,8 @@ export function fitClassification(data: unknown, options?: unknown): Classificat
   );
   const { classes, y } = examples.targets;
   const folds = holdsOut ? 0 : readFoldCount(settings.folds, y.length);
-  const conditions = new TableConditions(fields, examples.table, level);
+  const basis = fitBasis(fields, settings.basis, examples);
+  const conditions = new TableConditions(fields, examples.table, basis, level);
   const { units } = findStructure(examples);
   const { rare } = fitNewLabels({ y, clusters: units }, classes.length);
   const other = readBoolean(
@@ -228,10 +228,20 @@ export function fitClassification(data: unknown, options?: unknown): Classificat
     },
   };
   const share = readShare(settings.calibrationShare, "calibrationShare", 0);
-  const plan = planTable(examples, level, { share, holdsOut, seed: tuning.seed });
+  const plan = planTable(
+    examples,
+    level,
+    { share, holdsOut, seed: tuning.seed },
+    conditions.groupSizes(),
+  );
   return owning((own) => {
     const routed = own(Routed.fit(examples, plan, recipe, tuning.report));
+    const { schema, table } = examples;
+    const warnings = [
+      ...schema.textWarnings(table.length),
+      ...smallGroups(basis, conditions, routed.fresh.calibration, level.alpha),
+    ];
     tuning.report(1);
-    return new ClassificationModel(examples.schema, routed, examples.schema.textWarnings(y.length));
+    return new ClassificationModel({ schema, warnings, basis }, routed);
   });
 }

@@ -35,8 +35,10 @@ interface CrossJob {
   labelsOf(codes: Float64Array, unknown: Int32Array): Label[];
 }
 
-export function refuseWithFolds({ weights }: Fields): void {
-  if (weights !== undefined) refuse("weights", 'cannot be used with method "cv+"', weights);
+export function refuseWithFolds(data: Fields): void {
+  for (const field of ["weights", "basis"]) {
+    if (data[field] !== undefined) refuse(field, 'cannot be used with method "cv+"', data[field]);
+  }
 }
 
 function someRows(sample: Sample, rows: Int32Array): Sample {

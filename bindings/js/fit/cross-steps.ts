@@ -12,8 +12,8 @@ import { type Bounds, Intervals, newBounds } from "../sets/intervals.js";
 import { bandSteps } from "./band-engine.js";
 import type { RegressionEngine } from "./engine.js";
 
-export function refuseConditions({ groups, weights }: Fields): void {
-  for (const [field, value] of Object.entries({ groups, weights })) {
+export function refuseConditions({ groups, weights, basis }: Fields): void {
+  for (const [field, value] of Object.entries({ groups, weights, basis })) {
     if (value !== undefined)
       refuse(field, 'cannot be used with method "cv+", "cross-cqr" or "jackknife+"', value);
   }

@@ -90,7 +90,7 @@ function engine(
 
 export function densityEngine(method: DensityMethod): EngineKind {
   return {
-    options: ["delta", "calibrationShare", OWN_OPTIONS[method]],
+    options: ["delta", "basis", "calibrationShare", OWN_OPTIONS[method]],
     holdsOut: true,
 
     check({ model, options }) {

@@ -1,4 +1,3 @@
-import type { Warning } from "../base/error.js";
 import { owning } from "../base/handle.js";
 import {
   type Fields,
@@ -21,7 +20,7 @@ import type { Features } from "../tables/cells.js";
 import { TableConditions } from "../tables/conditions.js";
 import { Examples, readTargets } from "../tables/examples.js";
 import type { FitOptions, TableData } from "../tables/fit-options.js";
-import { savedWarnings, TABLE_FIELDS } from "../tables/fitted.js";
+import { TABLE_FIELDS } from "../tables/fitted.js";
 import {
   type AnySets,
   type Piece,
@@ -29,11 +28,11 @@ import {
   type Unite,
   uniteIntervals,
 } from "../tables/gather.js";
+import { fitBasis, smallGroups } from "../tables/named-basis.js";
 import { planTable } from "../tables/plan.js";
 import { type Recipe, Routed, routedFromVersion1 } from "../tables/routed.js";
-import { Schema } from "../tables/schema.js";
 import { bandEngine } from "./band-engine.js";
-import { CalibratedModel } from "./calibrated-model.js";
+import { CalibratedModel, type Findings, savedFindings } from "./calibrated-model.js";
 import { cvEngine } from "./cv-engine.js";
 import { densityEngine } from "./density-engine.js";
 import { type EngineKind, METHODS, type Method, type RegressionEngine } from "./engine.js";
@@ -65,7 +64,16 @@ export interface RegressionOptions extends FitOptions, BandOptions {
 
 const MODELS = ["auto", "forest", "ridge", "linear-quantile"] as const;
 const SHARED_OPTIONS = ["alpha", "model", "method", "range", "degree", ...FOREST_OPTIONS];
-const METHOD_OPTIONS = ["delta", "sides", "calibrationShare", "folds", "penalty", "score", "bins"];
+const METHOD_OPTIONS = [
+  "delta",
+  "basis",
+  "sides",
+  "calibrationShare",
+  "folds",
+  "penalty",
+  "score",
+  "bins",
+];
 
 function engineFor(method: Method): EngineKind {
   if (method === "distributional" || method === "cti" || method === "r2c")
@@ -94,8 +102,8 @@ export class RegressionModel<Result = Intervals> extends CalibratedModel<
   readonly calibration: Calibrated | undefined;
 
   /** @internal */
-  constructor(schema: Schema, routed: Routed<RegressionEngine, Calibrated>, warnings: Warning[]) {
-    super(schema, routed, warnings);
+  constructor(found: Findings, routed: Routed<RegressionEngine, Calibrated>) {
+    super(found, routed);
     const { engine, calibration } = routed.fresh;
     this.model = engine.model;
     this.method = engine.method;
@@ -110,13 +118,12 @@ export class RegressionModel<Result = Intervals> extends CalibratedModel<
 
   /** @internal */
   static fromState(state: Fields, version: number): RegressionModel {
-    const schema = Schema.fromState(state.schema);
-    const warnings = savedWarnings(state.warnings);
+    const found = savedFindings(state);
     const routed = Routed.fromState<RegressionEngine, Calibrated>(
       version === 1 ? routedFromVersion1(state) : state,
       (saved) => engineFor(readChoice(saved.method, "method", METHODS)).fromState(saved),
     );
-    return new RegressionModel(schema, routed, warnings);
+    return new RegressionModel(found, routed);
   }
 
   predict(data: TableData, options?: PredictOptions): Result {
@@ -168,13 +175,19 @@ export function fitRegression(
   const examples = Examples.read(fields, settings, (like) => readTargets(fields.y, like, range));
   const job = { options: settings, model, method };
   kind.check(job, fields, examples.table.length);
-  const conditions = new TableConditions(fields, examples.table, level);
-  const plan = planTable(examples, level, {
-    sides,
-    share: readShare(settings.calibrationShare, "calibrationShare", 0),
-    holdsOut: kind.holdsOut,
-    seed: tuning.seed,
-  });
+  const basis = fitBasis(fields, settings.basis, examples);
+  const conditions = new TableConditions(fields, examples.table, basis, level);
+  const plan = planTable(
+    examples,
+    level,
+    {
+      sides,
+      share: readShare(settings.calibrationShare, "calibrationShare", 0),
+      holdsOut: kind.holdsOut,
+      seed: tuning.seed,
+    },
+    conditions.groupSizes(),
+  );
   const recipe: Recipe<RegressionEngine, Calibrated> = {
     train: (sample, report, like) => kind.train(job, sample, { ...tuning, report }, like),
     calibrate: (engine, sample) =>
@@ -186,11 +199,12 @@ export function fitRegression(
   };
   return owning((own) => {
     const routed = own(Routed.fit(examples, plan, recipe, tuning.report));
+    const { schema, table } = examples;
+    const warnings = [
+      ...schema.textWarnings(table.length),
+      ...smallGroups(basis, conditions, routed.fresh.calibration, level.alpha),
+    ];
     tuning.report(1);
-    return new RegressionModel(
-      examples.schema,
-      routed,
-      examples.schema.textWarnings(examples.table.length),
-    );
+    return new RegressionModel({ schema, warnings, basis }, routed);
   });
 }

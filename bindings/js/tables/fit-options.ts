@@ -1,5 +1,6 @@
 import type { Vector } from "../base/inputs/types.js";
 import type { Conditions, LevelOptions } from "../calibration/types.js";
+import type { BasisOptions } from "./basis.js";
 import type { Features } from "./cells.js";
 
 export interface TableData extends Conditions {
@@ -32,6 +33,13 @@ export interface ForestOptions extends ColumnOptions {
 export interface FitOptions extends LevelOptions, ForestOptions {
   /** The share of rows held out for calibration. Default about 0.25, and less past 3,300 rows. */
   calibrationShare?: number;
+  /**
+   * Feature columns in each of whose groups coverage is promised, such as `["region", "age"]`. A
+   * number with over 10 values is cut into 4 bands, unless `bands` gives a count or the cuts.
+   */
+  basis?:
+    | readonly (string | number)[]
+    | (Required<Pick<BasisOptions, "columns">> & Pick<BasisOptions, "bands">);
   /** The degree of a linear model's polynomial terms. Default 1; `model: "auto"` also tries 2. */
   degree?: number;
 }

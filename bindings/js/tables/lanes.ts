@@ -2,12 +2,16 @@
 import type { Warning } from "../base/error.js";
 import { call } from "../base/frame.js";
 import type { Label } from "../base/inputs/types.js";
+import type { Calibrated } from "../calibration/calibrated.js";
 import core from "../generated/tables/router.js";
+import type { TableConditions } from "./conditions.js";
 
 /** A calibration, as far as choosing one goes. `JSON.stringify` saves it. */
 export interface Gauge {
   /** @internal */
   lacksRows(alpha: number, group: Label | undefined): boolean;
+  /** @internal Absent from those that take no basis. */
+  queryOf?: Calibrated["queryOf"];
 }
 
 /** The horizons that a backtest calibrates. */
@@ -79,19 +83,40 @@ export class LaneMap<Engine extends { readonly ownGauge?: Gauge }, Own extends G
   }
 
   /**
+   * Under a basis, each row's bits for the calibrations that have no threshold for it. Only those
+   * that could be passed over are asked, and trials only if some row is `later`.
+   */
+  lackingBits(
+    conditions: TableConditions,
+    alpha: number,
+    later: boolean,
+  ): Float64Array | undefined {
+    const bits = conditions.basis && new Float64Array(conditions.basis.dims[0]);
+    this.#gauges.forEach((gauge, at) => {
+      if (!bits || !gauge || !(at < this.#lanes.length ? this.#lanes[at].fallback >= 0 : later))
+        return;
+      conditions.withoutThreshold(gauge, alpha).forEach((lacks, row) => {
+        bits[row] += lacks * 2 ** at;
+      });
+    });
+    return bits;
+  }
+
+  /**
    * Rows with the same choice get the same name. Without `alpha`, the row is only matched with its
-   * model.
+   * model. `bits` are from `lackingBits`.
    */
   choose(
     wanted: number,
     horizon: number,
     alpha: number | undefined,
     group: Label | undefined,
+    bits: number,
     warnings: Set<Warning>,
   ): [name: string, Choice<Engine, Own>] {
     const { chooseRoute, Drift } = core();
     const [branches, fallbacks, trialBranches, trialHorizons] = this.#arrays;
-    const lacking = this.#lacking(alpha, group);
+    const lacking = this.#lacking(alpha, group).map((lacks, at) => lacks | ((bits / 2 ** at) & 1));
     const { lane, trials, fewSubjects, drift } = call((frame) =>
       chooseRoute(
         frame.all(branches),

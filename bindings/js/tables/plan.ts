@@ -27,6 +27,7 @@ export function planTable(
   examples: Examples,
   { alpha, delta = 0 }: Level,
   options: Pick<PlanOptions, "share" | "seed"> & Partial<Pick<PlanOptions, "holdsOut" | "sides">>,
+  groupSizes?: Int32Array,
 ): Plan {
   const settings = {
     holdsOut: true,
@@ -34,7 +35,9 @@ export function planTable(
     ...options,
     level: { alpha, delta },
   };
-  const made = call((frame) => core().TablePlan.create(...examples.blocks(frame), settings));
+  const made = call((frame) =>
+    core().TablePlan.create(...examples.blocks(frame), settings, frame.all(groupSizes)),
+  );
   return withObject(made, (plan) => {
     const { branches, lanes, freshLane, frozenColumn, plain } = plan.outline();
     return {

@@ -199,19 +199,29 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
     const horizonCount = beyond.value + 1;
     const [lanes, horizons] = this.router?.route(table, needs?.times) ?? [];
     const codes = needs?.conditions?.codes;
+    const later = !!horizons?.some((horizon) => horizon !== inside.value);
+    const lacking = needs?.conditions && laneMap.lackingBits(needs.conditions, needs.alpha, later);
     const warnings = new Set<Warning>();
     const byChoice = new Map<string, Choice<Engine, Own> & { rows: number[] }>();
-    const byKind = new Map<number, number[]>();
+    const byKind = new Map<number | string, number[]>();
     const rowsLike = (row: number, lane: number, horizon: number) => {
       const group = needs?.conditions?.groupOf(row);
-      const [name, choice] = laneMap.choose(lane, horizon, needs?.alpha, group, warnings);
+      const [name, choice] = laneMap.choose(
+        lane,
+        horizon,
+        needs?.alpha,
+        group,
+        lacking?.[row] ?? 0,
+        warnings,
+      );
       if (!byChoice.has(name)) byChoice.set(name, { ...choice, rows: [] });
       return byChoice.get(name)?.rows as number[];
     };
     for (let row = 0; row < table.length; row++) {
       const lane = lanes?.[row] ?? 0;
       const horizon = needs && horizons ? horizons[row] : inside.value;
-      const kind = horizonCount * (this.lanes.length * (codes?.[row] ?? 0) + lane) + horizon;
+      const code = horizonCount * (this.lanes.length * (codes?.[row] ?? 0) + lane) + horizon;
+      const kind = lacking?.[row] ? `${code} ${lacking[row]}` : code;
       let rows = byKind.get(kind);
       if (!rows) {
         rows = rowsLike(row, lane, horizon);

@@ -1,4 +1,4 @@
-// Clustered classes, and cross-conformal label sets and CQR.
+// Clustered classes, cross-conformal label sets and CQR, and a basis in the table fits.
 import { columnsOf, mean, times } from "../../support/random.js";
 import { CLASS_KINDS, classRow, REGRESSION_KINDS, regressionRow } from "../hard-data.js";
 import { exactRank, rotate } from "../rotation.js";
@@ -126,7 +126,39 @@ const fitted = (fit, method, kinds, makeRow) => ({
   },
 });
 
+/** Two overlapping groups, a collinear column, and a category that the table has only once. */
+const withBasis = (fit, kinds, target) => ({
+  name: `${fit}, a basis of named columns`,
+  kinds,
+  sizes: [120],
+  alphas: [0.3],
+  trials: 500,
+  trial(api, { n, alpha, kind, random }) {
+    const row = (a = random.uniform() < 0.3) => {
+      const b = random.uniform() < 0.5;
+      const y = (1 + 4 * a + b) * random.normal();
+      return { features: { a, notA: !a, b: b ? "yes" : "no" }, y: target(y, kind) };
+    };
+    const table = times(n, () => row());
+    table[0].features.b = "once";
+    const options = { alpha, trees: 3, leafSize: 99, model: "forest", basis: ["a", "notA", "b"] };
+    const model = api[fit](columnsOf(table), { ...options, seed: random.below(1e6) });
+    const { features, y } = columnsOf(times(TEST_ROWS, () => row(true)));
+    const held = mean([...model.predict({ features }).contains(y)]);
+    model.dispose();
+    return { held, least: 1 - alpha, most: kind === "smooth" ? 1 - alpha / 2 : 1 };
+  },
+});
+
 export const cases = [
+  withBasis("fitRegression", ["smooth", "ties"], (y, kind) =>
+    kind === "ties" ? Math.round(y / 2) : y,
+  ),
+  withBasis(
+    "fitClassification",
+    ["ties", "one class"],
+    (y, kind) => kind === "ties" && Math.abs(y) > 3,
+  ),
   clustered("the easiest cluster", (clusters) => Math.min(...clusters)),
   clustered("the hardest cluster", (clusters) => Math.max(...clusters)),
   ...[undefined, { byClass: true }].map((options) =>

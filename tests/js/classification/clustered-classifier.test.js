@@ -23,7 +23,7 @@ test("with 1,000 classes of 20 rows, is far smaller than byClass and far more ev
       gap: mean(coverages.map((coverage) => Math.abs(coverage - 0.9))),
       slighted: mean(coverages.map((coverage) => Number(coverage < 0.795))),
     }));
-  if (process.env.COVERSET_REPORT) console.table({ plain, byClass, clustered });
+  console.table({ plain, byClass, clustered });
   expect(clustered.coverage).toBeCloseTo(0.9, 1.7);
   expect(clustered.size).toBeLessThan(byClass.size / 2);
   expect(clustered.gap).toBeLessThan(plain.gap / 2);
@@ -67,6 +67,7 @@ test("gives each cluster the conformal rank of its own calibration rows", () => 
 test.each([
   ["lac", {}],
   ["aps", {}],
+  ["margin", { basis: (i) => [i % 2] }],
   ["saps", { groups: (i) => "ab"[i % 2] }],
   ["raps", { weights: (i) => 1 + (i % 3), clusters: (i) => i >> 1 }],
 ])("holds a class exactly when its p-value exceeds alpha: %s", (score, conditions) => {

@@ -51,6 +51,24 @@ export const specimens = [
   ),
   fitted(
     "fitRegression",
+    "named basis",
+    [
+      { features: records(40), y: numbers(40) },
+      { basis: { columns: ["kind", "size"], bands: { size: [0] } }, alpha: 0.4, model: "ridge" },
+    ],
+    { features: records(3) },
+  ),
+  fitted(
+    "fitClassification",
+    "basis matrix",
+    [
+      { features: records(24), y: labels(24), basis: matrix(24, 1) },
+      { alpha: 0.4, model: "forest", trees: 3 },
+    ],
+    { features: records(3), basis: matrix(3, 1) },
+  ),
+  fitted(
+    "fitRegression",
     "cross-cqr",
     [
       { features: records(24), y: numbers(24) },
