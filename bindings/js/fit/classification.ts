@@ -239,7 +239,7 @@ export function fitClassification(data: unknown, options?: unknown): Classificat
     const { schema, table } = examples;
     const warnings = [
       ...schema.textWarnings(table.length),
-      ...smallGroups(basis, conditions, routed.fresh.calibration, level.alpha),
+      ...smallGroups(basis, conditions, routed.lanes[0].calibration, level.alpha),
     ];
     tuning.report(1);
     return new ClassificationModel({ schema, warnings, basis }, routed);

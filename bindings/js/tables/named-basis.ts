@@ -47,7 +47,7 @@ export function fitBasis(
   return Basis.fit(data.features as Features, options);
 }
 
-/** Names the groups whose every row gets the whole space. */
+/** Names the groups whose every row gets the whole space from the calibration on all held-out rows. */
 export function smallGroups(
   basis: Basis | undefined,
   conditions: TableConditions,

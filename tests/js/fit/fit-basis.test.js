@@ -51,6 +51,8 @@ test.each([
 ])("a matrix of disjoint groups gives what groups give: %#", (fit, options, target) => {
   const random = seeded(2);
   const [table, fresh] = [customers(600, random), customers(20, random)];
+  // Ages may be taken for subjects, of which a basis uses one row each and groups use all.
+  for (const row of [...table.features, ...fresh.features]) row.age = 0;
   const sets = (condition) => [
     ...fit(
       { ...table, y: table.y.map(target), ...condition(table) },
