@@ -39,7 +39,7 @@ export const problemOf = ({ problems }: Rows, line: number): string | undefined 
   line < 0 ? "The row is empty" : problems.get(line);
 
 /** Empty rows keep their places, so that each set can be pasted beside its own row. */
-function linesOf(table: Table): Int32Array {
+export function linesOf(table: Table): Int32Array {
   const { rowNumbers, emptyRuns } = table;
   const lines = new Int32Array(rowNumbers.length + countEmptyRows(table));
   let [at, row] = [0, 0];
@@ -86,6 +86,22 @@ function ownRows(study: Study, reading: Reading): Pick<Batch, "origin" | "inputs
   return { origin: "held-out", inputs: study.heldOut, lines: study.heldOut.chosen };
 }
 
+/** The visitor's new rows, read as their first file was, and the way to write them back. */
+export async function readNewRows(
+  { plan: { mapping }, newMark, newDateOrder, localMark = "." }: Request,
+  source: Source,
+  first: Dialect,
+  after: Reading["after"],
+  report?: Report,
+): Promise<{ rows: Rows; dialect: Dialect }> {
+  const expected = Object.values(mapping.columns).flat();
+  const table = withSeparator(await openTable(source, report, expected), first);
+  checkLimit("rows", table.rowNumbers.length + countEmptyRows(table));
+  const rows = readRows(table, { mapping, mark: newMark, dateOrder: newDateOrder, after });
+  const usual = table.format === "workbook" ? { mark: localMark } : first;
+  return { rows, dialect: dialectOf(table, rows.mark, usual) };
+}
+
 export async function openBatch(request: Request, report?: Report): Promise<Batch> {
   const { plan, newRows, localMark = "." } = request;
   const study = await openStudy(plan, report);
@@ -95,21 +111,8 @@ export async function openBatch(request: Request, report?: Report): Promise<Batc
   const after = { conventions: study.rows.conventions, withOutcomes: trained.tracks === true };
   if (!newRows) return { study, trained, dialect: first, ...ownRows(study, { ...plan, after }) };
 
-  const expected = Object.values(mapping.columns).flat();
-  const table = withSeparator(await openTable(newRows, report, expected), first);
-  checkLimit("rows", table.rowNumbers.length + countEmptyRows(table));
-  const rows = readRows(table, {
-    mapping,
-    mark: request.newMark,
-    dateOrder: request.newDateOrder,
-    after,
-  });
+  const { rows, dialect } = await readNewRows(request, newRows, first, after, report);
   matchGroups(rows, study);
   const inputs = new Inputs(mapping, rows, usableRows(rows));
-  const dialect = dialectOf(
-    table,
-    rows.mark,
-    table.format === "workbook" ? { mark: localMark } : first,
-  );
-  return { study, trained, origin: "given", inputs, lines: linesOf(table), dialect };
+  return { study, trained, origin: "given", inputs, lines: linesOf(rows.table), dialect };
 }

@@ -4,7 +4,7 @@ import type { Report } from "../base/report";
 import { take } from "../base/take";
 import { TableError } from "../table/table";
 import { drifts } from "./drift";
-import { UNUSABLE_SHOWN, type Unusable, unusableRows } from "./rows";
+import { listUnusable, type Unusable } from "./rows";
 import { applyTo, openStudy, type Plan, type Study } from "./study";
 import type { Judged } from "./trained";
 
@@ -68,7 +68,7 @@ function measure(study: Study, { sets, y, rows, answerRate }: Judged): Partial<V
 
 export async function compareMethods(plan: Plan, report?: Report): Promise<Comparison> {
   const study = await openStudy(plan, report);
-  const { table, problems, conventions, notes } = study.rows;
+  const { conventions, notes } = study.rows;
   let drifting: boolean | undefined;
   const methods = study.results.map(({ method: { name, about }, trained, error }): Verdict => {
     if (!trained) return { name, about, error, warnings: [] };
@@ -91,13 +91,7 @@ export async function compareMethods(plan: Plan, report?: Report): Promise<Compa
     heldOutRows: study.heldOut.chosen.length,
     time: study.dated ? { calendar, drifts: drifting === true } : undefined,
     driftsByRow: !study.dated && drifting === true,
-    unusable: {
-      count: problems.size,
-      first: Array.from(unusableRows(study.rows).subarray(0, UNUSABLE_SHOWN), (row) => ({
-        row: table.rowNumbers[row],
-        reason: problems.get(row) ?? "",
-      })),
-    },
+    unusable: listUnusable(study.rows),
     notes: [...new Set(notes)].slice(0, MOST_NOTES),
     labels: study.labels,
     measure: gated ? "Answered" : study.classes.length > 0 ? "Mean labels" : "Mean width",

@@ -1,71 +1,12 @@
 // The files that the visitor takes away.
 import type { Report } from "../base/report";
-import type { Table } from "../table/table";
-import { type Dialect, dialectOf, ownCells, writeCsv, writeNumber } from "../table/write";
+import { ownCells, writeCsv } from "../table/write";
 import { type Batch, openBatch, problemOf, type Request } from "./batch";
-import { unusableRows } from "./rows";
+import { cellsOf, csvOf, unusedCsv } from "./csv";
+import { conesCsv, openForecast } from "./forecast/open";
 import { applyTo, openStudy, trainedOf } from "./study";
-import { CALIBRATION_FILE, type Shown, type Trained } from "./trained";
-
-const CHUNK_ROWS = 20_000;
-
-/** An infinite bound is left blank, and the status says so: spreadsheets have no infinity. */
-function cellsOf(shown: Shown, dialect: Dialect): Record<string, string> {
-  if ("decision" in shown) {
-    const { action, answer = "", set, unbounded, reason } = shown.decision;
-    const status = unbounded ? "unbounded" : set.length > 0 ? "ok" : "empty";
-    return {
-      action,
-      ...(!shown.unnamed && { answer, labels: JSON.stringify(set) }),
-      reason,
-      status,
-    };
-  }
-  if ("labels" in shown) {
-    const { labels, other = false } = shown;
-    return {
-      labels: JSON.stringify(labels),
-      size: String(labels.length + Number(other)),
-      status: other ? "or something else" : labels.length > 0 ? "ok" : "empty",
-    };
-  }
-  const number = (value: number): string => writeNumber(value, dialect);
-  const ends = shown.pieces.flat();
-  const [lower, upper] = [ends[0], ends[ends.length - 1]].map((end) =>
-    Number.isFinite(end) ? number(end) : "",
-  );
-  const pieces =
-    ends.length > 2
-      ? shown.pieces.map((piece) => `[${piece.map(number).join(" to ")}]`).join(" ")
-      : "";
-  const bounded = pieces ? "in pieces" : "ok";
-  const status = ends.length === 0 ? "empty" : ends.every(Number.isFinite) ? bounded : "unbounded";
-  return { lower, upper, ...(shown.mayBreak && { pieces }), status };
-}
-
-/** The table's own cells, then the added ones. `addTo` is given the lines in order. */
-function csvOf(
-  table: Table,
-  dialect: Dialect,
-  lines: Int32Array,
-  added: string[],
-  addTo: (lines: Int32Array) => string[][],
-  report?: Report,
-): Blob {
-  const { names, at } = ownCells(table, dialect);
-  const parts = ["\uFEFF", writeCsv([[...names, ...added]], dialect.delimiter)];
-  for (let start = 0; start < lines.length; start += CHUNK_ROWS) {
-    report?.(start / lines.length);
-    const chunk = lines.subarray(start, start + CHUNK_ROWS);
-    parts.push(
-      writeCsv(
-        addTo(chunk).map((extra, k) => [...at(chunk[k]), ...extra]),
-        dialect.delimiter,
-      ),
-    );
-  }
-  return new Blob(parts, { type: "text/csv" });
-}
+import { isForecast } from "./tasks";
+import { CALIBRATION_FILE, type Shown } from "./trained";
 
 function setsCsv({ study, trained, inputs, lines, dialect }: Batch, report?: Report): Blob {
   const { heldOut } = study;
@@ -115,10 +56,12 @@ export function estimateBytes(
   );
 }
 
-const saves = new WeakMap<Trained, Blob>();
+const saves = new WeakMap<object, Blob>();
 
 async function calibrationFile({ plan, method }: Request, report?: Report): Promise<Blob> {
-  const trained = trainedOf(await openStudy(plan, report), method);
+  const trained = isForecast(plan.mapping.task)
+    ? await openForecast(plan, report)
+    : trainedOf(await openStudy(plan, report), method);
   const blob =
     saves.get(trained) ?? new Blob([JSON.stringify(trained.saved)], { type: "application/json" });
   saves.set(trained, blob);
@@ -129,22 +72,19 @@ async function calibrationFile({ plan, method }: Request, report?: Report): Prom
 export const calibrationBytes = async (request: Request, report?: Report): Promise<number> =>
   (await calibrationFile(request, report)).size;
 
-async function unusedCsv({ plan, localMark = "." }: Request, report?: Report): Promise<Blob> {
-  const { rows } = await openStudy(plan, report);
-  const { table, problems, mark } = rows;
-  const why = (lines: Int32Array): string[][] =>
-    Array.from(lines, (row) => [String(table.rowNumbers[row]), problems.get(row) ?? ""]);
-  const dialect = dialectOf(table, mark, { mark: localMark });
-  return csvOf(table, dialect, unusableRows(rows), ["source_row", "problem"], why, report);
-}
-
 export async function exportFile(
   request: Request & { what: "sets" | "calibration" | "unusable" },
   report?: Report,
 ): Promise<{ name: string; blob: Blob }> {
-  if (request.what === "sets")
-    return { name: "sets.csv", blob: setsCsv(await openBatch(request, report), report) };
-  if (request.what === "unusable")
-    return { name: "unused-rows.csv", blob: await unusedCsv(request, report) };
-  return { name: CALIBRATION_FILE, blob: await calibrationFile(request, report) };
+  const { plan, what } = request;
+  const forecasts = isForecast(plan.mapping.task);
+  if (what === "calibration")
+    return { name: CALIBRATION_FILE, blob: await calibrationFile(request, report) };
+  if (what === "unusable") {
+    const { rows } = await (forecasts ? openForecast : openStudy)(plan, report);
+    return { name: "unused-rows.csv", blob: unusedCsv(rows, request.localMark, report) };
+  }
+  return forecasts
+    ? { name: "forecast.csv", blob: await conesCsv(request, report) }
+    : { name: "sets.csv", blob: setsCsv(await openBatch(request, report), report) };
 }

@@ -2,11 +2,21 @@
 import { greatest, group, least, sum } from "d3-array";
 import { parseYesNo } from "../table/labels";
 import { wordsOf } from "../table/table";
+import { findTime, isIdentifier, named, SURE_PREDICTION } from "./clues";
+import { findBacktests, guessForecast } from "./forecast/guess";
 import type { Profile } from "./profiles";
-import { checkMapping, type Mapping, type Role, TASKS, type TaskName } from "./tasks";
+import {
+  checkMapping,
+  isForecast,
+  type Mapping,
+  type Role,
+  type RowTask,
+  TASKS,
+  type TaskName,
+} from "./tasks";
 
 /** Those that ask the most of a file come first. */
-const BY_NAME: TaskName[] = [
+const BY_NAME: RowTask[] = [
   "gradedResponses",
   "responses",
   "mixture",
@@ -22,32 +32,14 @@ const BY_NAME: TaskName[] = [
   "sampled",
   "predictions",
 ];
-const IDENTIFIER = /^(id|index|idx|row|unnamed: \d+(\.\d+)?|.* id)$/;
 const SUBJECT = /^(patient|subject|participant|customer|user|person|id|.* id)$/;
-const CALENDAR = /^(date|datum|datetime|timestamp|ds|created( at)?|.* date|.* timestamp)$/;
-const CLOCK = /^(t|time|step|period|year|month|week|day|hour)$/;
-const BIRTH = /\b(birth\w*|born|dob)\b/;
 /** Surer than "target" or "label", which may be a goal or a caption. */
 const SURE_TRUTH = /\b(true|truth|actuals?|observed)\b/;
-/** Surer than "mean" or "location", which may be features. */
-const SURE_PREDICTION = /\b(pred\w*|forecast\w*|y?hat|fit|fitted)\b|ŷ/;
-const MOST_CATEGORIES = 50;
 /** Beside given predictions, a column with more rows for each value is a topic or a site. */
 const MOST_ROWS_OF_A_SUBJECT = 50;
 
-const named = (pattern: RegExp) => (column: Profile) => pattern.test(wordsOf(column.name));
-
 const isShare = (column: Profile): boolean =>
   column.numeric && column.min >= 0 && column.max <= 1 && !column.whole;
-
-/** It names rows or subjects, and says nothing of a new one. pandas leaves its index unnamed. */
-export const isIdentifier = (column: Profile): boolean =>
-  column.counter ||
-  named(IDENTIFIER)(column) ||
-  (column.name === "Column 1" && column.numeric && column.whole && column.sorted) ||
-  (!column.numeric &&
-    !column.dated &&
-    column.distinct > Math.min(MOST_CATEGORIES, Math.max(10, column.present / 2)));
 
 const isCategory = (column: Profile): boolean =>
   !column.numeric || (column.whole && column.distinct <= Math.min(10, column.present / 5));
@@ -61,20 +53,7 @@ export function suits({ type }: Role, column: Profile): boolean {
   if (type === "label") return !column.numeric || column.whole;
   if (type === "yes-no")
     return column.distinct <= 4 && column.labels.some((label) => parseYesNo(label) === 1);
-  return column.numeric || !["number", "positive", "probability"].includes(type);
-}
-
-/** Dates, or else numbers whose name or order says that they tell the time. */
-function findTime(columns: Profile[]): Profile | undefined {
-  const varied = columns.filter((column) => column.distinct > 2 && !named(BIRTH)(column));
-  const dated = varied.filter((column) => column.dated);
-  const numeric = varied.filter((column) => column.numeric);
-  return (
-    dated.find(named(CALENDAR)) ??
-    dated[0] ??
-    numeric.find(named(CALENDAR)) ??
-    numeric.find((column) => named(CLOCK)(column) && column.sorted && column.distinct > 12)
-  );
+  return column.numeric || !["number", "series", "positive", "probability"].includes(type);
 }
 
 /** How far two columns are from spanning the same numbers. */
@@ -105,7 +84,7 @@ function isPredictedAmong({ name }: Profile, profiles: Profile[]): boolean {
     .some((other) => wordsOf(wordsOf(other.name).replace(SURE_PREDICTION, "")) === wordsOf(name));
 }
 
-function byName(task: TaskName, profiles: Profile[], given?: string[]): Mapping {
+function byName(task: RowTask, profiles: Profile[], given?: string[]): Mapping {
   const free = new Set(
     profiles.filter(({ name, present }) => present > 0 && !given?.includes(name)),
   );
@@ -141,6 +120,7 @@ function byName(task: TaskName, profiles: Profile[], given?: string[]): Mapping 
 
 /** The columns for a task: by name, and failing that by what they hold. `y` is kept if it is given. */
 export function guessColumns(task: TaskName, profiles: Profile[], y?: string[]): Mapping {
+  if (isForecast(task)) return guessForecast(task, profiles, y);
   const { columns } = byName(task, profiles, y);
   const unused = (): Profile[] => {
     const used = new Set(Object.values(columns).flat());
@@ -207,6 +187,8 @@ function isLikely(mapping: Mapping, profiles: Profile[]): boolean {
 }
 
 export function guessMapping(profiles: Profile[]): Mapping {
+  const backtests = findBacktests(profiles);
+  if (backtests) return backtests;
   const task = BY_NAME.find((task) => isLikely(byName(task, profiles), profiles));
   if (task) return guessColumns(task, profiles, byName(task, profiles).columns.y);
   if (profiles.some((column) => column.responses)) return guessColumns("responses", profiles);

@@ -13,7 +13,7 @@ import { bandFeed, classColumnFeed, ownColumns } from "./feeds";
 import { forClassification, forRegression } from "./fits";
 import { GATES } from "./gates";
 import type { Inputs } from "./inputs";
-import { type Mapping, TASKS, type TaskName } from "./tasks";
+import { ALL_TASKS, isForecast, type Mapping, type RowTask } from "./tasks";
 import { trackerOn } from "./tracker";
 import type { Method } from "./trained";
 
@@ -67,7 +67,7 @@ function distributionOf(rows: Inputs): Distribution {
     };
   }
   // The other tasks and their roles have the names of the package's families and parameters.
-  const { y, time, cluster, group, ...roles } = TASKS[task].roles;
+  const { y, time, cluster, group, ...roles } = ALL_TASKS[task].roles;
   const parameters = Object.entries(roles).map(([key, role]) => [
     key,
     role.many ? rows.lists(key) : rows.numbers(key),
@@ -116,7 +116,7 @@ function forClasses(mapping: Mapping): Family {
 
 const forAnswers = (): Family => ({ methods: GATES });
 
-const FAMILIES: Record<TaskName, (mapping: Mapping) => Family> = {
+const FAMILIES: Record<RowTask, (mapping: Mapping) => Family> = {
   predictions: forPredictions,
   quantiles: forQuantiles,
   normal: forDistributions,
@@ -139,6 +139,7 @@ const FAMILIES: Record<TaskName, (mapping: Mapping) => Family> = {
 };
 
 export function methodsFor(mapping: Mapping, dated: boolean): Method[] {
+  if (isForecast(mapping.task)) return [];
   const { methods, feed } = FAMILIES[mapping.task](mapping);
   return dated && feed ? [...methods, trackerOn(feed)] : methods;
 }

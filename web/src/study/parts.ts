@@ -9,7 +9,7 @@ import {
 } from "../table/table";
 import type { Conventions } from "./conventions";
 import { rowOrderColumn } from "./row-order";
-import { isByClass, type Mapping, type Role, TASKS } from "./tasks";
+import { ALL_TASKS, isByClass, type Mapping, type Role } from "./tasks";
 
 export interface Reading {
   mapping: Mapping;
@@ -31,7 +31,7 @@ export interface Part {
   spare: boolean;
 }
 
-const AMOUNTS: Role["type"][] = ["number", "positive", "probability"];
+const AMOUNTS: Role["type"][] = ["number", "series", "positive", "probability"];
 
 function kindOf(
   { type }: Role,
@@ -51,7 +51,7 @@ export function listParts(
   { mapping, after }: Reading,
   conventions: Conventions,
 ): Part[] {
-  return Object.entries(TASKS[mapping.task].roles).flatMap(([key, role]) => {
+  return Object.entries(ALL_TASKS[mapping.task].roles).flatMap(([key, role]) => {
     if (key === "group" && isByClass(mapping)) return [];
     if (after && !after.withOutcomes && (key === "y" || role.relates)) return [];
     const spare = after !== undefined && (key === "y" || role.relates === true);

@@ -7,37 +7,19 @@ import { labelKey, readLabels } from "../table/labels";
 import { likelyMark } from "../table/marks";
 import { amountsOf, isNumeric, parseNumber, sampleOf } from "../table/numbers";
 import type { Column, Table } from "../table/table";
+import type { Profile } from "./clues";
+import { findKeys } from "./forecast/keys";
 
-export interface Profile {
-  name: string;
-  numeric: boolean;
-  whole: boolean;
-  dated: boolean;
-  /** Its dates start with the day or with the month. */
-  yearLast: boolean;
-  responses: boolean;
-  /** Its numbers never fall, or never rise. */
-  sorted: boolean;
-  /** The range of nearly all its numbers, and their mean within it: a stray one must not change a guess. */
-  min: number;
-  max: number;
-  mean: number;
-  /** The cells that hold something, and how many of those differ. */
-  present: number;
-  distinct: number;
-  /** Its different values, if they are few. */
-  labels: string[];
-  /** The package takes it for a row's number. */
-  counter: boolean;
-  /** If the package takes it for the name of a subject: how many rows each has. Otherwise 0. */
-  rowsPerSubject: number;
-}
+export type { Profile };
 
 const MOST_LABELS = 200;
 /** The package looks at neighbouring rows, so it gets the table's top rather than a sample. */
 const CELLS_INSPECTED = 100_000;
 
-function profileOf(table: Table, column: Column): Omit<Profile, "counter" | "rowsPerSubject"> {
+function profileOf(
+  table: Table,
+  column: Column,
+): Omit<Profile, "counter" | "rowsPerSubject" | "key"> {
   const dated = !column.responses && isDated(column);
   const numeric = !dated && isNumeric(column);
   const sound = (cells: string[]): string[] =>
@@ -97,7 +79,9 @@ export function profilesOf(table: Table): Profile[] {
     rowsPerSubject: has(identifiers, k)
       ? length / new Set(table.columns[k].cells.slice(0, length)).size
       : 0,
+    key: false,
   }));
+  for (const key of findKeys(table, profiles)) key.key = true;
   profiled.set(table, profiles);
   return profiles;
 }

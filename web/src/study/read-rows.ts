@@ -13,7 +13,7 @@ import { listParts, type Part, type Reading } from "./parts";
 import { checkPercentSigns } from "./percent-signs";
 import { type Rows, setAside, type Values } from "./rows";
 import { toShares } from "./shares";
-import type { Role } from "./tasks";
+import { isForecast, type Role } from "./tasks";
 
 const SCALE_NAMES = { percent: "percentages", log: "log-probabilities" };
 function readText(rows: Rows, { role, column, spare }: Part): Values {
@@ -93,7 +93,8 @@ export function readRows(table: Table, reading: Reading): Rows {
   const values = new Map(parts.map((part) => [part, readPart(rows, part, amounts, reading)]));
   const numbers = amounts.map((part) => values.get(part) as Float64Array);
   checkPercentSigns(amounts, numbers, conventions.magnitudes);
-  setTotalsAside(rows, numbers);
+  // In a series, a total shows by its lack of a date of its own.
+  if (!isForecast(reading.mapping.task)) setTotalsAside(rows, numbers);
   for (const [key, same] of group(parts, (part) => part.key)) {
     rows.values[key] = same.map((part) => values.get(part) as Values);
     if (same[0].role.type === "probability") rescale(rows, key, same);

@@ -1,8 +1,9 @@
 // What else changes when the visitor corrects one guess.
 import { wordsOf } from "../table/table";
-import { fitFor, guessColumns, isIdentifier, suits } from "./guess";
+import { isIdentifier } from "./clues";
+import { fitFor, guessColumns, suits } from "./guess";
 import type { Profile } from "./profiles";
-import { isByClass, type Mapping, type Role, TASKS, type TaskName } from "./tasks";
+import { ALL_TASKS, isByClass, isForecast, type Mapping, type Role, type TaskName } from "./tasks";
 
 /** The kind of model follows the target, and the old target becomes a feature again. */
 function retarget(mapping: Mapping, target: Profile, profiles: Profile[]): Mapping {
@@ -31,7 +32,7 @@ export function chooseColumns(
   profiles: Profile[],
 ): Mapping {
   if (key !== "y") {
-    const keepsMatch = TASKS[mapping.task].roles[key].optional;
+    const keepsMatch = ALL_TASKS[mapping.task].roles[key].optional;
     return {
       ...mapping,
       columns: { ...mapping.columns, [key]: names },
@@ -51,7 +52,8 @@ export function chooseColumns(
 /** The outcome stays, unless the new kind of file cannot use it or has named it for another part. */
 export function chooseTask(mapping: Mapping, task: TaskName, profiles: Profile[]): Mapping {
   const { y, features, time, cluster } = mapping.columns;
-  const { roles } = TASKS[task];
+  const { roles } = ALL_TASKS[task];
+  if (isForecast(task) || isForecast(mapping.task)) return guessColumns(task, profiles);
   const group = isByClass(mapping) ? [] : mapping.columns.group;
   if (features && roles.features) return { task, columns: { ...mapping.columns, group } };
   const outcome = profiles.find(({ name }) => name === y[0]);

@@ -35,3 +35,11 @@ export function usableRows({ table, problems }: Rows): Int32Array {
 
 export const unusableRows = ({ problems }: Rows): Int32Array =>
   Int32Array.from(problems.keys()).sort();
+
+export const listUnusable = (rows: Rows): Unusable => ({
+  count: rows.problems.size,
+  first: Array.from(unusableRows(rows).subarray(0, UNUSABLE_SHOWN), (row) => ({
+    row: rows.table.rowNumbers[row],
+    reason: rows.problems.get(row) ?? "",
+  })),
+});

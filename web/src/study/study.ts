@@ -22,6 +22,17 @@ export interface Plan {
   /** The share of rows kept back to judge the methods. */
   heldOut: number;
   seed: number;
+  forecast?: ForecastChoices;
+}
+
+export interface ForecastChoices {
+  /** For a series. By default, they suit its steps and its length. */
+  horizon?: number;
+  period?: number;
+  /** What to do with different values for one time of a series. By default, the page asks. */
+  repeats?: "sum" | "mean";
+  joint?: boolean;
+  neverNegative?: boolean;
 }
 
 export interface Study extends Split, ClassMatch {

@@ -2,9 +2,13 @@
 
 export interface Role {
   label: string;
-  /** "text" may be blank, an "answer" stays as it was typed, and a "feature" is whatever its column is. */
+  /**
+   * "text" may be blank, an "answer" stays as it was typed, and a "feature" is whatever its column
+   * is. Each column of a "series" may have its own unit.
+   */
   type:
     | "number"
+    | "series"
     | "positive"
     | "probability"
     | "label"
@@ -188,7 +192,34 @@ export const TASKS = {
   }),
 };
 
-export type TaskName = keyof typeof TASKS;
+const when: Role = { ...time, optional: false };
+const values: Role = { ...several("Values to forecast", "series", TRUTH), blank: true };
+const series: Role = { ...several("Series are named by", "text", NO_NAME), optional: true };
+const forecast = (name: string, roles: Task["roles"]): Task => ({
+  section: "Forecasts",
+  label: name,
+  roles: { ...roles, series },
+});
+
+/** These give a cone for each series, where the others give a set for each row. */
+const FORECASTS = {
+  series: forecast("Series to forecast, a row for each date", { y: values, time: when }),
+  seriesInRows: forecast("Series to forecast, a column for each date", { y: values }),
+  backtests: forecast("Backtests of your own forecasts", {
+    y: { ...y, blank: true },
+    predictions: { ...mean, label: "Forecast" },
+    time: when,
+    cutoff: { ...when, label: "Cutoff" },
+  }),
+};
+
+export const ALL_TASKS = { ...TASKS, ...FORECASTS };
+
+export type RowTask = keyof typeof TASKS;
+export type ForecastTask = keyof typeof FORECASTS;
+export type TaskName = RowTask | ForecastTask;
+
+export const isForecast = (task: TaskName): task is ForecastTask => task in FORECASTS;
 
 /** The names of the columns that play each role. */
 export interface Mapping {
@@ -212,7 +243,7 @@ export const isByClass = ({ task, columns }: Mapping): boolean =>
 /** What the visitor must still put right, if anything. */
 export function checkMapping(mapping: Mapping): string | undefined {
   const { task, columns } = mapping;
-  const roles = Object.entries(TASKS[task].roles);
+  const roles = Object.entries(ALL_TASKS[task].roles);
   const lacking = roles.find(([key, role]) => !role.optional && !columns[key]?.length);
   if (lacking)
     return `Choose ${lacking[1].many ? "the columns" : "a column"} for “${lacking[1].label}”.`;
@@ -223,7 +254,7 @@ export function checkMapping(mapping: Mapping): string | undefined {
   );
   if (leak)
     return `The outcome's column is also in “${leak[1].label}”, which gives the answer away.`;
-  const lists = roles.filter(([key, role]) => key !== "y" && role.many);
+  const lists = roles.filter(([key, role]) => key !== "y" && role.many && !role.optional);
   if (new Set(lists.map(([key]) => columns[key].length)).size > 1) {
     return `${lists.map(([, role]) => `“${role.label}”`).join(" and ")} need equally many columns.`;
   }

@@ -7,6 +7,8 @@ export const jobs = {
   compareMethods: async () => (await import("../study/compare")).compareMethods,
   coverageByColumn: async () => (await import("../study/breakdown")).coverageByColumn,
   previewSets: async () => (await import("../study/predict")).previewSets,
+  judgeForecast: async () => (await import("../study/forecast/report")).judgeForecast,
+  previewCone: async () => (await import("../study/forecast/report")).previewCone,
   calibrationBytes: async () => (await import("../study/export")).calibrationBytes,
   exportFile: async () => (await import("../study/export")).exportFile,
 };

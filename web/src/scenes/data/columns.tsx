@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import type { Description } from "../../study/files";
 import { chooseColumns, chooseTask } from "../../study/remap";
 import { ROW_ORDERS } from "../../study/row-order";
-import { type Mapping, type Role, TASKS, type TaskName } from "../../study/tasks";
+import { ALL_TASKS, type Mapping, type Role, type TaskName } from "../../study/tasks";
 import { Button, Select } from "../../ui/controls";
 import { Scroller } from "../../ui/layout";
 
@@ -81,7 +81,7 @@ export function ColumnPickers(props: {
         value={mapping.task}
         onChange={(task) => onChange(chooseTask(mapping, task as TaskName, description.columns))}
       >
-        {groups(Object.entries(TASKS), ([, task]) => task.section).map(([section, tasks]) => (
+        {groups(Object.entries(ALL_TASKS), ([, task]) => task.section).map(([section, tasks]) => (
           <optgroup key={section} label={section}>
             {tasks.map(([name, task]) => (
               <option key={name} value={name}>
@@ -91,7 +91,7 @@ export function ColumnPickers(props: {
           </optgroup>
         ))}
       </Select>
-      {Object.entries(TASKS[mapping.task].roles)
+      {Object.entries(ALL_TASKS[mapping.task].roles)
         .sort(([, a], [, b]) => Number(a.many ?? false) - Number(b.many ?? false))
         .map(([key, role]) => (
           <RolePicker

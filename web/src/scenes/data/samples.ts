@@ -1,9 +1,11 @@
 import { weatherCredit } from "../../samples/credits";
+import type { TaskName } from "../../study/tasks";
 
 export interface Sample {
   name: string;
   fileName: string;
   credit: string;
+  task?: TaskName;
   text(): Promise<string>;
 }
 
@@ -22,6 +24,16 @@ export const samples: Sample[] = [
         .slice(1)
         .map(({ date, high }, before) => [date, season(date), newYork[before].high, high].join());
       return ["date,season,forecast,actual", ...lines].join("\n");
+    },
+  },
+  {
+    name: "A series to forecast",
+    fileName: "temperatures.csv",
+    credit: weatherCredit,
+    task: "series",
+    async text() {
+      const { newYork } = await import("../../samples/weather");
+      return ["date,high", ...newYork.map(({ date, high }) => `${date},${high}`)].join("\n");
     },
   },
   {

@@ -21,9 +21,9 @@ let remembered: Work = {};
 
 function Samples({ start }: { start(work: Work): void }): JSX.Element {
   const [failure, setFailure] = useState<Error>();
-  const load = ({ fileName, credit, text }: Sample): void =>
+  const load = ({ fileName, credit, task, text }: Sample): void =>
     void downloading("The sample", text()).then(
-      (content) => start({ source: toSource(fileName, new Blob([content])), credit }),
+      (content) => start({ source: toSource(fileName, new Blob([content])), credit, task }),
       setFailure,
     );
   return (
@@ -67,8 +67,8 @@ export default function DataScene(): JSX.Element {
     <>
       <Intro title="Calibrate your own file" notes={state.notes}>
         Bring true outcomes with a model's predictions, quantiles, distributions, class
-        probabilities or answers, or just with features. Leave with a calibration and the code to
-        use it. Your file is read in this tab and goes nowhere else.
+        probabilities, answers or backtests, or just with features or dates. Leave with a
+        calibration and the code to use it. Your file is read in this tab and goes nowhere else.
       </Intro>
       {source && description ? (
         <>

@@ -1,9 +1,13 @@
 // The controls that settle what a file leaves open.
 import type { JSX } from "preact";
 import { choice } from "../../state/settings";
-import type { DateOrder } from "../../table/dates";
+import type { Description } from "../../study/files";
+import { type DateOrder, hasYearLast } from "../../table/dates";
 import type { DecimalMark } from "../../table/table";
 import { Choice } from "../../ui/controls";
+import type { WorkProps } from "./work";
+
+export const localMark: DecimalMark = (1.5).toLocaleString().includes(",") ? "," : ".";
 
 interface Props<Value> {
   value: Value | undefined;
@@ -28,4 +32,21 @@ export function MarkChoice(props: Props<DecimalMark> & { label: string }): JSX.E
 
 export function DateOrderChoice(props: Props<DateOrder> & { label: string }): JSX.Element {
   return <OpenChoice {...props} options={{ "day-first": "31/12", "month-first": "12/31" }} />;
+}
+
+/** Both choices, for the first file. */
+export function Spellings(props: WorkProps & { description: Description }): JSX.Element {
+  const { description, work, change } = props;
+  return (
+    <>
+      <MarkChoice label="Decimal mark" value={work.mark} onChange={(mark) => change({ mark })} />
+      {description.columns.some(({ name, yearLast }) => yearLast || hasYearLast(name)) && (
+        <DateOrderChoice
+          label="Order of dates"
+          value={work.dateOrder}
+          onChange={(dateOrder) => change({ dateOrder })}
+        />
+      )}
+    </>
+  );
 }

@@ -2,14 +2,13 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { plural } from "../../base/format";
-import type { SceneState } from "../../state/address";
 import type { Comparison } from "../../study/compare";
 import type { Description, Source } from "../../study/files";
-import { guessMapping } from "../../study/guess";
+import { findSeries } from "../../study/forecast/guess";
+import { guessColumns, guessMapping } from "../../study/guess";
 import { chooseColumns } from "../../study/remap";
-import type { Plan } from "../../study/study";
-import { checkMapping, classColumns, type Mapping } from "../../study/tasks";
-import { type DecimalMark, quote } from "../../table/table";
+import { checkMapping, classColumns, isForecast, type Mapping } from "../../study/tasks";
+import { quote } from "../../table/table";
 import { Button, Controls } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
 import { Card } from "../../ui/layout";
@@ -19,18 +18,16 @@ import { ClassMatch } from "./class-match";
 import { ColumnPickers, FirstRows } from "./columns";
 import { ByColumn, MethodTable } from "./comparison";
 import { Download } from "./download";
+import { ForecastSteps } from "./forecast-steps";
 import { OverTime } from "./over-time";
 import { RowOrderAdvice } from "./row-order";
-import type { settings } from "./settings";
-import { DateOrderChoice, MarkChoice } from "./spelling";
+import { localMark, Spellings } from "./spelling";
 import { TakeAway } from "./take-away";
 import { UnusableRows } from "./unusable";
-import type { WorkProps } from "./work";
+import type { StepsProps, WorkProps } from "./work";
 
 /** A fit on more rows times features than this takes seconds, which a guessed target is not worth. */
 const QUICK_CELLS = 20_000;
-
-const localMark: DecimalMark = (1.5).toLocaleString().includes(",") ? "," : ".";
 
 function Results(
   props: WorkProps & { comparison: Comparison; description: Description },
@@ -63,26 +60,28 @@ function Results(
   );
 }
 
-export function Steps(
-  props: WorkProps & {
-    state: SceneState<typeof settings>;
-    source: Source;
-    description: Description;
-  },
-): JSX.Element {
-  const { state, source, description, work, change } = props;
-  const guessed = useMemo(() => guessMapping(description.columns), [description]);
-  const mapping = work.mapping ?? guessed;
+/** A file without a model's output may be a series, though it is first read as rows of features. */
+function ForecastOffer(props: { series: Mapping; onAccept(): void }): JSX.Element {
+  const { task, columns } = props.series;
+  const single = task === "series" && columns.y.length === 1;
+  return (
+    <div class="actions offer">
+      <Button primary onClick={props.onAccept}>
+        Forecast {single ? quote(columns.y[0]) : "these series"}
+      </Button>
+      <span class="credit">
+        This file runs over time, so the page can forecast its next steps, with a cone around them.
+      </span>
+    </div>
+  );
+}
+
+function RowSteps({ state, description, plan, work, change }: StepsProps): JSX.Element {
+  const { mapping } = plan;
+  const series = useMemo(() => findSeries(description.columns), [description]);
   const { y, features } = mapping.columns;
   const objection = checkMapping(mapping);
   const waits = !objection && !work.confirmed && description.rows * features?.length > QUICK_CELLS;
-  const plan: Plan = {
-    ...state.values,
-    mark: work.mark,
-    dateOrder: work.dateOrder,
-    source,
-    mapping,
-  };
   const job = useJob("compareMethods", objection || waits ? undefined : plan);
   // The later steps follow the plan whose results are on show.
   const comparison = job.latest;
@@ -98,21 +97,13 @@ export function Steps(
         title="2. Check the columns"
         about={`These are guesses from the names and values.${features ? "" : " Use only rows that your model was not trained on."}`}
       >
+        {features && series && (
+          <ForecastOffer series={series} onAccept={() => change({ mapping: series })} />
+        )}
         <ColumnPickers description={description} mapping={mapping} onChange={remap} />
         <FirstRows description={description} mapping={mapping} />
         <div class="fields">
-          <MarkChoice
-            label="Decimal mark"
-            value={work.mark}
-            onChange={(mark) => change({ mark })}
-          />
-          {description.columns.some(({ yearLast }) => yearLast) && (
-            <DateOrderChoice
-              label="Order of dates"
-              value={work.dateOrder}
-              onChange={(dateOrder) => change({ dateOrder })}
-            />
-          )}
+          <Spellings {...{ description, work, change }} />
         </div>
         {objection && <Notice problem>{objection}</Notice>}
         {waits && (
@@ -161,4 +152,16 @@ export function Steps(
       )}
     </>
   );
+}
+
+export function Steps(props: Omit<StepsProps, "plan"> & { source: Source }): JSX.Element {
+  const { state, source, description, work } = props;
+  const { columns } = description;
+  const guessed = useMemo(
+    () => (work.task ? guessColumns(work.task, columns) : guessMapping(columns)),
+    [columns],
+  );
+  const { mark, dateOrder, mapping = guessed } = work;
+  const View = isForecast(mapping.task) ? ForecastSteps : RowSteps;
+  return <View {...props} plan={{ ...state.values, mark, dateOrder, source, mapping }} />;
 }

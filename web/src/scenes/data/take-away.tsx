@@ -13,8 +13,7 @@ import { Card, Scroller, Warnings } from "../../ui/layout";
 import { CopyButton } from "../../ui/take-away";
 import { useJob } from "../../worker/use-job";
 import { Download } from "./download";
-import { FileInput } from "./file-input";
-import { DateOrderChoice, MarkChoice } from "./spelling";
+import { NewRows, withNewRows } from "./new-rows";
 import { UnusableRows } from "./unusable";
 import type { WorkProps } from "./work";
 
@@ -111,33 +110,15 @@ export function TakeAway(
   props: Pick<WorkProps, "change"> & { request: Request; comparison: Comparison; dated: boolean },
 ): JSX.Element {
   const { request, comparison, change } = props;
-  const { plan, method, newRows, newMark } = request;
+  const { plan, method, newRows } = request;
   const job = useJob("previewSets", request);
   const preview = job.latest;
   const { result: bytes } = useJob("calibrationBytes", preview && { plan, method });
   const fitted = plan.mapping.columns.features !== undefined;
-  const giveRows = (source?: Request["newRows"]): void =>
-    change({ newRows: source, newMark: undefined, newDateOrder: undefined });
   return (
     <>
       <Card title="4. Predict new rows" about={preview && ORIGINS[preview.origin]} columns={6}>
-        <FileInput label="new rows" compact onSource={giveRows} />
-        {newRows && (
-          <div class="fields">
-            <MarkChoice
-              label="Decimal mark of the new rows"
-              value={newMark}
-              onChange={(mark) => change({ newMark: mark })}
-            />
-            {props.dated && (
-              <DateOrderChoice
-                label="Order of their dates"
-                value={request.newDateOrder}
-                onChange={(newDateOrder) => change({ newDateOrder })}
-              />
-            )}
-          </div>
-        )}
+        <NewRows label="new rows" dated={props.dated} {...{ request, change }} />
         <JobStatus job={job} doing="Predicting" />
         {preview && <FirstSets {...preview} />}
         {preview && <Warnings of={preview.remarks} />}
@@ -152,7 +133,7 @@ export function TakeAway(
               {`Download ${plural(preview.count, "set")} as CSV`}
             </Download>
           )}
-          {newRows && <Button onClick={() => giveRows()}>Remove the new rows</Button>}
+          {newRows && <Button onClick={() => change(withNewRows())}>Remove the new rows</Button>}
         </div>
       </Card>
       <Card

@@ -1,12 +1,17 @@
-import type { Source } from "../../study/files";
-import type { Mapping } from "../../study/tasks";
+import type { SceneState } from "../../state/address";
+import type { Description, Source } from "../../study/files";
+import type { ForecastChoices, Plan } from "../../study/study";
+import type { Mapping, TaskName } from "../../study/tasks";
 import type { DateOrder } from "../../table/dates";
 import type { DecimalMark } from "../../table/table";
+import type { settings } from "./settings";
 
 /** What the visitor has given and chosen. It belongs to their files, so none of it is in the address. */
 export interface Work {
   source?: Source;
   credit?: string;
+  /** What a sample is meant to show, where that is not the first guess. */
+  task?: TaskName;
   /** Set once the visitor changes a guess. */
   mapping?: Mapping;
   mark?: DecimalMark;
@@ -14,6 +19,7 @@ export interface Work {
   /** The visitor has chosen the target, or asked for the fit. */
   confirmed?: boolean;
   method?: string;
+  forecast?: ForecastChoices;
   newRows?: Source;
   newMark?: DecimalMark;
   newDateOrder?: DateOrder;
@@ -22,4 +28,10 @@ export interface Work {
 export interface WorkProps {
   work: Work;
   change(changes: Work): void;
+}
+
+export interface StepsProps extends WorkProps {
+  state: SceneState<typeof settings>;
+  description: Description;
+  plan: Plan;
 }
