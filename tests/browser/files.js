@@ -83,3 +83,40 @@ export function workbookOf(sheets) {
   ];
   return zipSync(Object.fromEntries(parts.map(([path, xml]) => [`xl/${path}`, strToU8(xml)])));
 }
+
+/** Daily sales of shops of unlike size, with a weekly season, as long rows. */
+export function shopSales(shops, days, seed = 4) {
+  const random = seeded(seed);
+  return times(shops, (shop) =>
+    times(days, (day) => ({
+      date: dayAfter(day),
+      shop: `Shop ${shop + 1}`,
+      sales: Math.round((shop + 1) * (1000 + 90 * (day % 7) + 40 * random.normal())) / 10,
+    })),
+  ).flat();
+}
+
+/** Naive forecasts of random walks, with the columns of statsforecast's `cross_validation`. */
+export function backtests({ series, windows, horizon, stride = horizon, seed = 6 }) {
+  const random = seeded(seed);
+  return times(series, (k) => {
+    let level = 100;
+    const walk = times(windows * stride + horizon + 1, () => {
+      level += random.normal();
+      return Number(((k + 1) * level).toFixed(2));
+    });
+    return times(windows * horizon, (at) => {
+      const cutoff = stride * Math.floor(at / horizon);
+      const day = cutoff + 1 + (at % horizon);
+      return {
+        unique_id: `H${k + 1}`,
+        ds: dayAfter(day),
+        cutoff: dayAfter(cutoff),
+        y: walk[day],
+        Naive: walk[cutoff],
+        "Naive-lo-90": walk[cutoff] - 1,
+        "Naive-hi-90": walk[cutoff] + 1,
+      };
+    });
+  }).flat();
+}

@@ -1,6 +1,7 @@
 // The playground's path from a file to its sets, without a browser.
 import { exportFile } from "../../web/src/study/export";
 import { describeFile } from "../../web/src/study/files";
+import { findSeries } from "../../web/src/study/forecast/guess";
 import { guessColumns, guessMapping } from "../../web/src/study/guess";
 
 let files = 0;
@@ -17,3 +18,10 @@ export async function planFor(text, task) {
 
 export const exported = async (request, what) =>
   (await exportFile({ ...request, what })).blob.text();
+
+/** The plan after a press on the page's offer of a forecast. */
+export async function seriesPlanFor(text, forecast) {
+  const source = sourceOf(text);
+  const mapping = findSeries((await describeFile(source)).columns);
+  return { source, mapping, alpha: 0.1, heldOut: 0.25, seed: 1, forecast };
+}

@@ -21,7 +21,7 @@ export function ForecastSteps(props: StepsProps): JSX.Element {
   const choices = work.forecast ?? {};
   const fits = mapping.task !== "backtests";
   const objection = checkMapping(mapping);
-  const job = useJob("judgeForecast", objection ? undefined : { ...plan, forecast: choices });
+  const job = useJob("checkForecast", objection ? undefined : { ...plan, forecast: choices });
   const judgement = job.latest;
   const onChange = (changes: ForecastChoices): void =>
     change({ forecast: { ...choices, ...changes } });

@@ -15,6 +15,7 @@ import { type Sample, samples } from "./samples";
 import { settings } from "./settings";
 import { Steps } from "./steps";
 import type { Work } from "./work";
+import "./data.css";
 
 /** In memory only, so that a look at another scene loses nothing. */
 let remembered: Work = {};

@@ -40,7 +40,7 @@ const MOST_NOTES = 6;
 const PAST_HORIZONS = 4;
 const LEAST_PAST = 36;
 
-export async function judgeForecast(plan: Plan, report?: Report): Promise<Judgement> {
+export async function checkForecast(plan: Plan, report?: Report): Promise<Judgement> {
   const { rows, horizon, seriesCount, positive, check, method } = await openForecast(plan, report);
   return {
     ...{ plan, horizon, seriesCount, positive, check, method },
