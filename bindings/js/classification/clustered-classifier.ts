@@ -10,6 +10,7 @@ import {
 import { Classes } from "../base/inputs/labels.js";
 import { limits } from "../base/inputs/limits.js";
 import type { Label, Labels } from "../base/inputs/types.js";
+import type { Restorable, Saved } from "../base/saving.js";
 import { Calibration } from "../calibration/calibration.js";
 import core from "../generated/classification/clustered_classifier.js";
 import type { ClusteredClassifier as Native } from "../generated/types.js";
@@ -76,6 +77,12 @@ export class ClusteredClassifier<Member extends Label | null = Label> extends Cl
     const words = { classes: byClass.state.classes as Label[], groups: byClass.groups?.labels };
     return new ClusteredClassifier(new Calibration(new Held(kind, native, words)));
   }
+
+  /** Brings back a save of this class. Give `Label | null` as the type if it had `other`. */
+  declare static restore: (<Member extends Label | null = Label>(
+    saved: string | Saved | object,
+  ) => ClusteredClassifier<Member>) &
+    typeof Restorable.restore;
 
   /** @internal */
   static fromState(saved: Fields, version: number): ClusteredClassifier {

@@ -90,6 +90,12 @@ export class CrossClassifier<Member extends Label | null = Label> extends Restor
     return new CrossClassifier(new Calibration(new Held(kind, native, words)));
   }
 
+  /** Brings back a save of this class. Give `Label | null` as the type if it had `other`. */
+  declare static restore: (<Member extends Label | null = Label>(
+    saved: string | Saved | object,
+  ) => CrossClassifier<Member>) &
+    typeof Restorable.restore;
+
   /** @internal */
   static fromState(saved: Fields, version: number): CrossClassifier {
     return new CrossClassifier(Calibration.restore(core().CrossClassifier, saved, version));

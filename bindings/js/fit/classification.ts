@@ -11,6 +11,7 @@ import {
 import { readClassLabels } from "../base/inputs/label-order.js";
 import { evenStarts, splitRows } from "../base/inputs/ragged.js";
 import type { Label, Labels } from "../base/inputs/types.js";
+import type { Restorable, Saved } from "../base/saving.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { PredictOptions } from "../calibration/types.js";
 import { CLASS_SCORE_OPTIONS } from "../classification/class-score.js";
@@ -97,6 +98,12 @@ export class ClassificationModel<
     this.method = calibration ? "split" : "cv+";
     this.#scorer = calibration ?? (engine.ownGauge as ConformalClassifier);
   }
+
+  /** Brings back a save of this class. Give `undefined` as the type for "cv+". */
+  declare static restore: (<HeldOut = ConformalClassifier<Label | null>>(
+    saved: string | Saved | object,
+  ) => ClassificationModel<HeldOut>) &
+    typeof Restorable.restore;
 
   /** @internal */
   static fromState(state: Fields, version: number): ClassificationModel {
