@@ -26,12 +26,6 @@ constexpr std::array<FeedRules, 4> kFeedRules{{
 
 const FeedRules& rulesOf(Feed feed) { return kFeedRules[static_cast<std::size_t>(feed)]; }
 
-Feed feedOf(bool points) { return points ? Feed::kPredictions : Feed::kBands; }
-
-void requireFiniteStep(const char* field, double value) {
-  if (!std::isfinite(value)) refuse(field, "must be a finite number", value);
-}
-
 void requireRoomForSets(Matrix<const double> probabilities, Flags bits, Output keys) {
   const std::size_t candidates = probabilities.flat().size();
   requireLength("the bits", bits.size(), (candidates + 7) / 8);
@@ -79,50 +73,6 @@ void AdaptiveConformal::requireFeed(Feed feed) const {
   refuseIf(std::isfinite(range.min) || std::isfinite(range.max), "range");
 }
 
-Issued AdaptiveConformal::latest() {
-  return {status().issued, static_cast<double>(tracker_.stamp(status().issued))};
-}
-
-Issued AdaptiveConformal::predictInto(double lower, double upper, double scale, bool points,
-                                      StreamKey key, const IntervalsOut& out) {
-  requireFiniteStep(points ? "prediction" : "lower", lower);
-  requireFiniteStep("upper", upper);
-  requireFiniteStep("scale", scale);
-  if (scale <= 0) refuse("scale", "must be above 0", scale);
-  if (out.lower.size() != levels() || out.upper.size() != levels() ||
-      out.empty.size() != levels()) {
-    out.requireRows(levels());
-  }
-  const Feed feed = feedOf(points);
-  requireFeed(feed);
-  const double stamp =
-      tracker_.predictBands({{&lower, 1}, {&upper, 1}, {&scale, 1}}, key, false, out);
-  feed_ = feed;
-  return {status().issued, stamp};
-}
-
-IssuedInterval AdaptiveConformal::firstLevel(double lower, double upper, double scale, bool points,
-                                             StreamKey key) {
-  // Only the first levels() are written or read.
-  std::array<double, kMostLevels> low;
-  std::array<double, kMostLevels> high;
-  std::array<std::uint8_t, kMostLevels> empty;
-  const std::size_t count = levels();
-  const Issued issued =
-      predictInto(lower, upper, scale, points, key,
-                  {{low.data(), count}, {high.data(), count}, {empty.data(), count}});
-  return {issued, low[0], high[0], empty[0] != 0};
-}
-
-IssuedInterval AdaptiveConformal::predict(double prediction, double scale, StreamKey key) {
-  return firstLevel(prediction, prediction, scale, true, key);
-}
-
-IssuedInterval AdaptiveConformal::predictBand(double lower, double upper, double scale,
-                                              StreamKey key) {
-  return firstLevel(lower, upper, scale, false, key);
-}
-
 Issued AdaptiveConformal::predictPathInto(const Path& path, std::int32_t series,
                                           const IntervalsOut& out) {
   const auto& [lower, upper, scales] = path.bands;
@@ -145,18 +95,6 @@ IssuedPath AdaptiveConformal::predictPath(const Path& path, std::int32_t series)
   Intervals intervals(levels() * path.bands.lower.size());
   const Issued issued = predictPathInto(path, series, intervals.out());
   return {issued, std::move(intervals)};
-}
-
-IssuedThreshold AdaptiveConformal::predictThreshold(StreamKey key) {
-  requireFeed(Feed::kScores);
-  const double threshold = tracker_.predictScore({}, key);
-  feed_ = Feed::kScores;
-  return {latest(), threshold};
-}
-
-double AdaptiveConformal::latestThreshold(std::size_t level) const {
-  if (level >= levels()) refuse("level", "must be the place of an alpha", level);
-  return tracker_.threshold(level);
 }
 
 // Always in doubles, so that a row scores the same in every call, whatever its precision.
@@ -205,28 +143,6 @@ IssuedLabels AdaptiveConformal::predictLabels(const ClassRows& row, StreamKey ke
     issued.ends[level] = static_cast<std::int32_t>(issued.columns.size());
   }
   return issued;
-}
-
-double AdaptiveConformal::ownId(Issued issued, std::size_t step) {
-  const double id = step > 0 || tracker_.many() ? tracker_.idOf(issued.id, step) : issued.id;
-  if (issued.stamp != Issued::kUnstamped) tracker_.requireStamp(id, issued.stamp);
-  return id;
-}
-
-LevelMask AdaptiveConformal::updateStep(Issued issued, std::size_t step, double outcome) {
-  requireFiniteStep(feed_ == Feed::kScores ? "score" : "y", outcome);
-  const double id = ownId(issued, step);
-  if (feed_ == Feed::kScores) return tracker_.updateScore(id, outcome);
-  if (feed_ != Feed::kClasses) return tracker_.updateBand(id, outcome);
-  if (!(outcome >= 0 && outcome < columns_ && outcome == std::floor(outcome))) {
-    refuse("y", "must be the column of a class", outcome);
-  }
-  // An id that awaits nothing has no scores, and the tracker says why.
-  const Values scores = awaited_.find(id);
-  const double score = scores.empty() ? std::nan("") : scores[static_cast<std::size_t>(outcome)];
-  const LevelMask covered = tracker_.updateScore(id, score);
-  awaited_.remove(id);
-  return covered;
 }
 
 std::vector<LevelMask> AdaptiveConformal::updatePath(Issued issued, Values y) {

@@ -177,6 +177,7 @@ class AdaptiveConformal : public Saveable {
   void state(Archive& archive) override;
 
  private:
+  static Feed feedOf(bool points) { return points ? Feed::kPredictions : Feed::kBands; }
   IssuedInterval firstLevel(double lower, double upper, double scale, bool points, StreamKey key);
   [[nodiscard]] Issued latest();
   [[nodiscard]] double ownId(Issued issued, std::size_t step);

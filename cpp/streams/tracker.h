@@ -5,8 +5,8 @@
 // Use one tracker either for bands (predictBands, updateBand, replayBands) or for any other score
 // (predictScore, updateScore, replayScores). Outputs hold all rows of one level, then of the next.
 //
-// tracker.cpp runs the rules, tracker_tickets.cpp takes one prediction at a time, and
-// tracker_replay.cpp takes past rows.
+// tracker.cpp keeps the streams and saves them, tracker_rules.cpp runs their rules,
+// tracker_tickets.cpp takes one prediction at a time, and tracker_replay.cpp takes past rows.
 #pragma once
 
 #include <vector>
@@ -160,6 +160,9 @@ class Tracker {
     const std::size_t step = key.step - 1U;
     return series < streams_.size() && step < streams_[series].size() &&
            !streams_[series][step].rules.empty();
+  }
+  [[nodiscard, gnu::always_inline]] Stream& at(StreamKey key) {
+    return isOpen(key) ? streams_[key.series + 1][key.step - 1] : open(key);
   }
   void admit(StreamKey key, std::size_t steps);
   std::uint32_t enqueue(StreamKey key, const std::array<double, kBandLength>& band, double path);

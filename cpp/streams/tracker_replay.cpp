@@ -100,10 +100,11 @@ void Tracker::replay(const Past& past, const RowStreams& of) {
     const StreamKey furthest = requireStreams(of, rows);
     Array<std::size_t> next(rows);
     grow(furthest);
-    for (std::size_t i = 0; i < rows; ++i) open(of[i]).firstRow = rows;
-    for (std::size_t i = rows; i-- > 0;) next[i] = std::exchange(open(of[i]).firstRow, i);
+    const auto streamOf = [&](std::size_t row) -> Stream& { return at(of[row]); };
+    for (std::size_t i = 0; i < rows; ++i) streamOf(i).firstRow = rows;
+    for (std::size_t i = rows; i-- > 0;) next[i] = std::exchange(streamOf(i).firstRow, i);
     for (std::size_t i = 0; i < rows; ++i) {
-      Stream& stream = open(of[i]);
+      Stream& stream = streamOf(i);
       if (stream.firstRow == i) replayStream(stream, past, next.data(), of[i].step);
     }
   } else {

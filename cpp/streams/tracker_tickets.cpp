@@ -134,7 +134,7 @@ Stream& Tracker::release(double id, double& lag) {
     if (!(series >= -1 && series < seriesCount() && step >= 1 && step <= horizon_)) {
       refuseAs("corrupt-save", "state", "is damaged");
     }
-    stream = &open({static_cast<std::int32_t>(series), static_cast<std::int32_t>(step)});
+    stream = &at({static_cast<std::int32_t>(series), static_cast<std::int32_t>(step)});
     id = place[kOrdinal];
     places_.remove(place);
   }
