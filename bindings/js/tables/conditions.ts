@@ -7,6 +7,7 @@ import { type Fields, refuseOption } from "../base/inputs/fields.js";
 import { LabelIndex, readLabelList } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
 import { pickRows } from "../base/pick.js";
+import type { Calibrated } from "../calibration/calibrated.js";
 import type { Level } from "../calibration/level.js";
 import type { Conditions } from "../calibration/types.js";
 import basisCore from "../generated/tables/basis_rows.js";
@@ -14,7 +15,6 @@ import core from "../generated/tables/router.js";
 import type { Rows } from "../learners/raw-table.js";
 import type { Basis } from "./basis.js";
 import type { Features } from "./cells.js";
-import type { Gauge } from "./lanes.js";
 
 function readTableBasis(data: Fields, like: Sized, named: Basis | undefined): Rows | undefined {
   if (data.basis === undefined) return named?.apply(data.features as Features);
@@ -71,7 +71,7 @@ export class TableConditions {
   }
 
   /** With a basis, 1 for each row that the calibration has too few like rows for. */
-  withoutThreshold(gauge: Gauge, alpha: number): Uint8Array {
+  withoutThreshold(gauge: Partial<Pick<Calibrated, "queryOf">>, alpha: number): Uint8Array {
     const [length, width] = (this.basis as Rows).dims;
     const flags = new Uint8Array(length);
     const all = this.of(Int32Array.from(flags.keys()));
