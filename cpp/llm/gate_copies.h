@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "coverset/llm/gate_fit.h"
+#include "coverset/llm/gate_rows.h"
 
 namespace coverset {
 

@@ -85,6 +85,8 @@ Strata gateStrata(std::size_t rows, const Conditions& conditions) {
   if (given(conditions.weights)) {
     refuseAs("invalid-input", "weights", "cannot be used with a gate");
   }
+  if (conditions.basis.columns > 0)
+    refuseAs("invalid-input", "basis", "cannot be used with a gate");
   return {rows, conditions, {}};
 }
 

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/base/pick.h"
 #include "coverset/calibration/clusters.h"
@@ -21,40 +20,6 @@ constexpr std::size_t kCurvePoints = 50;
 constexpr double kStrayShare = 0.05;
 // More would not improve the weights of signals.
 constexpr std::size_t kMostLearningRows = 10'000;
-
-void requireColumn(const char* field, Values column, std::size_t size, Range range) {
-  if (!column.empty()) requireLength(field, column.size(), size);
-  requireWithin(field, column, range);
-}
-
-void requireExamples(const GateRows& examples, const GateRule& rule, Indices clusters) {
-  const std::size_t size = examples.confidences.size();
-  requireLength("examples", examples.wrong.size(), size);
-  requireColumn("probabilities", examples.truthProbabilities, size, {kUnknownTruth, 1});
-  if (examples.labelChances.empty()) {
-    requireChances({}, size, examples.leastChance);
-  } else {
-    requireLength("labelProbability", examples.labelChances.size(), size);
-    // Which row stands for a cluster would depend on which were labelled.
-    if (!clusters.empty()) {
-      refuseAs("invalid-input", "labelProbability",
-               "cannot be used with cluster. Draw one question of each cluster before you choose "
-               "which to label, and leave cluster out");
-    }
-  }
-  if (examples.signals.columns > 0) {
-    if (examples.signals.columns > kMostSignals) {
-      refuseAs("too-large", "signals", "must number at most 100", examples.signals.columns);
-    }
-    requireLength("signals", examples.signals.rows, size);
-    requireFinite("signals", examples.signals);
-  }
-  if (std::holds_alternative<SetSizeRule>(rule) &&
-      (examples.graded || examples.signals.columns > 0)) {
-    refuseAs("invalid-option", "alpha",
-             "makes sets of candidates, and so takes no signals or graded examples. Use maxError");
-  }
-}
 
 // Of these rows, those that a gate could answer.
 Rows answerable(const GateRows& examples, Indices rows, double minSamples = 0) {
@@ -172,26 +137,6 @@ SignalScore learnSignals(const GateRows& examples, Indices used, Indices cluster
 }
 
 }  // namespace
-
-GateStanding GateRows::standing(std::size_t row) const {
-  return {confidences[row], rivals.empty() ? 0 : rivals[row], samples.empty() ? 0 : samples[row],
-          graded};
-}
-
-void requireQuestions(const GateRows& examples, Indices groups, std::size_t groupCount,
-                      Indices clusters) {
-  const std::size_t size = examples.confidences.size();
-  if (examples.graded) {
-    requireFinite("confidence", examples.confidences);
-  } else {
-    requireWithin("probabilities", examples.confidences, {0, 1});
-  }
-  requireColumn("probabilities", examples.rivals, size, {0, 1});
-  requireColumn("samples", examples.samples, size, {0, kInfinity});
-  if (!groups.empty()) requireLength("groups", groups.size(), size);
-  requireIndices("groups", groups, groupCount);
-  if (!clusters.empty()) requireLength("clusters", clusters.size(), size);
-}
 
 GateFit fitGroups(const GateRows& examples, const GateRule& rule, Indices groups,
                   std::size_t groupCount, GateParts parts, const GateTest& test) {

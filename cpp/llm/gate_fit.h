@@ -4,36 +4,13 @@
 #include <optional>
 #include <vector>
 
-#include "coverset/llm/gate_rule.h"
+#include "coverset/llm/gate_rows.h"
 #include "coverset/llm/signal_score.h"
 #include "coverset/risk/error_rate.h"
 
 namespace coverset {
 
-// In place of a truth's probability, where it is known only that the top answer is wrong.
-inline constexpr double kUnknownTruth = -1;
 inline constexpr std::size_t kCurveColumns = 3;
-
-// All that calibration needs of its examples, with a value for each in every array. All but
-// `confidences` and `wrong` may be empty.
-struct GateRows {
-  // As in GateStanding.
-  Values confidences = {};
-  Values rivals = {};
-  Values samples = {};
-  // Of the likeliest right candidate, or 0 if none is right.
-  Values truthProbabilities = {};
-  // Whether the most likely candidate is wrong.
-  ConstFlags wrong = {};
-  // As in GateStanding.
-  bool graded = false;
-  Matrix<const double> signals = {};
-  // As in calibration/label_chances.h.
-  Values labelChances = {};
-  double leastChance = 1;
-
-  [[nodiscard]] GateStanding standing(std::size_t row) const;
-};
 
 struct GateFit {
   // In the order that they first appear among the examples that were used. Without groups, one.
@@ -55,10 +32,6 @@ GateFit fitGate(const GateRows& examples, const GateRule& rule, Indices groups,
                 std::size_t groupCount, Indices clusters);
 
 // The rest is for a caller who divides the rows.
-
-// Checks all that is known before a question is labelled.
-void requireQuestions(const GateRows& examples, Indices groups, std::size_t groupCount,
-                      Indices clusters);
 
 struct GateParts {
   // The rows that name the groups and are counted.

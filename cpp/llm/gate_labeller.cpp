@@ -22,8 +22,12 @@ constexpr std::size_t kLargestPilot = 50;
 constexpr std::size_t kRowsPerProbe = 10;
 // The sample is known to lie near the threshold, so its test can start later than usual.
 constexpr double kLaterStart = 1.25;
-// Past this many times the fewest answers that certify, a budget can afford to sample further down.
+// The sample reaches past the pilot's estimate if the budget is over this many times the fewest
+// answers that certify, which can afford it, or if the pilot is too short to be trusted.
 constexpr double kTightBudget = 7;
+constexpr double kTrustedPilot = 20;
+// Leaving out less than a tenth saves too few labels to be worth it.
+constexpr double kNearlyAll = 0.9;
 // Without labels, a larger factor more likely means rounded confidences than copies.
 constexpr std::size_t kMostCopies = 10;
 
@@ -123,9 +127,11 @@ void GateLabeller::plan() {
     }
     pilot.observe((nearest + 0.5) / pilotRows_, mark == kWrong);
   }
-  const double ease = budget_ / (kTightBudget * answersNeeded({rule.maxError, rule.delta}));
-  const auto cut = static_cast<std::size_t>(
-      std::min(1.0, pilot.share() * std::sqrt(std::sqrt(std::max(ease, 1.0)))) * pilotRows_);
+  const double ease =
+      std::max({budget_ / (kTightBudget * answersNeeded({rule.maxError, rule.delta})),
+                kTrustedPilot / std::max<double>(pilotLabels_, 1), 1.0});
+  const double share = pilot.share() * std::sqrt(std::sqrt(ease));
+  const auto cut = static_cast<std::size_t>((share < kNearlyAll ? share : 1) * pilotRows_);
   planSample(cut < pilotRows_ ? confidences_[ranked[cut]] : -kInfinity);
 }
 
@@ -236,6 +242,7 @@ AnswerGate GateLabeller::finishUnnamed() const {
   }
   fit.curve.erase(fit.curve.begin() + end, fit.curve.end());
   fit.picked = true;
+  if (!waiting && findCopies(pool, groups_, sample).suspected) fit.copies = 1;
 
   AnswerGate gate = gate_;
   gate.adopt(fit);

@@ -16,7 +16,7 @@ const FIELDS = [...IN_POOL, "signals", "labelProbability"];
 const UNKNOWN_TRUTH = -1;
 const RANDOM_SAMPLE = -1;
 
-/** The arrays are a GateRows of cpp/llm/gate_fit.h. */
+/** The arrays are a GateRows of cpp/llm/gate_rows.h. */
 export interface Examples {
   readonly graded: boolean;
   readonly confidences: Float64Array;

@@ -18,7 +18,7 @@ export interface Findings {
   onlyConfidence: number | undefined;
 }
 
-const percent = (share: number) => `${Number((share * 100).toPrecision(12))}%`;
+export const percent = (share: number) => `${Number((share * 100).toPrecision(12))}%`;
 const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 /** Why a group never answers, and whether more examples would help. */
