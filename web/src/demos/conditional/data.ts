@@ -13,9 +13,11 @@ export const settings = {
 export type Setup = Values<typeof settings>;
 
 export const [NEW, OLD] = ["New sensor", "Old sensor"];
-const HELD_OUT = 4000;
+/** How much each site scales the noise. */
+const SITES: Record<string, number> = { Indoors: 0.8, Outdoors: 1, Rooftop: 1.6 };
+export const HELD_OUT = 4000;
 
-/** What a model says of each row. It knows that the noise grows, but nothing of the sensors. */
+/** What a model says of each row. It knows that the noise grows, but nothing of sensors or sites. */
 export interface Outputs {
   x: number[];
   groups: string[];
@@ -23,6 +25,11 @@ export interface Outputs {
   scales: number[];
   lower: number[];
   upper: number[];
+}
+
+export interface Readings extends Outputs {
+  sites: string[];
+  y: number[];
 }
 
 export function outputs(x: number[], groups: string[], fan: number): Outputs {
@@ -33,20 +40,23 @@ export function outputs(x: number[], groups: string[], fan: number): Outputs {
   return { x, groups, predictions, scales, lower: shifted(-0.9), upper: shifted(1.9) };
 }
 
-function sample(size: number, setup: Setup, random: Random): Outputs & { y: number[] } {
+export function sample(size: number, setup: Setup, random: Random): Readings {
   const x = times(size, () => 10 * random.uniform());
   const groups = x.map(() => (random.uniform() < 0.2 ? OLD : NEW));
+  const sites = x.map(() => {
+    const draw = random.uniform();
+    return draw < 0.5 ? "Indoors" : draw < 0.88 ? "Outdoors" : "Rooftop";
+  });
   const rows = outputs(x, groups, setup.fan);
   const y = rows.predictions.map((prediction, row) => {
     const skewed = 2.2 * Math.expm1(0.35 * random.normal());
-    return prediction + skewed * rows.scales[row] * (groups[row] === OLD ? setup.worn : 1);
+    const unknown = SITES[sites[row]] * (groups[row] === OLD ? setup.worn : 1);
+    return prediction + skewed * rows.scales[row] * unknown;
   });
-  return { ...rows, y };
+  return { ...rows, sites, y };
 }
 
-export function simulate(
-  setup: Setup,
-): Record<"calibration" | "heldOut", Outputs & { y: number[] }> {
+export function simulate(setup: Setup): Record<"calibration" | "heldOut", Readings> {
   return {
     calibration: sample(setup.n, setup, seeded(setup.seed)),
     heldOut: sample(HELD_OUT, setup, seeded(setup.seed, 1)),
@@ -59,14 +69,7 @@ export interface Method {
   predict(rows: Outputs, alpha: number): Intervals;
 }
 
-export function calibrate({
-  predictions,
-  scales,
-  lower,
-  upper,
-  groups,
-  y,
-}: Outputs & { y: number[] }): Method[] {
+export function calibrate({ predictions, scales, lower, upper, groups, y }: Readings): Method[] {
   const split = SplitConformal.calibrate({ predictions, y });
   const scaled = SplitConformal.calibrate({ predictions, scales, y });
   const cqr = CQR.calibrate({ lower, upper, y });

@@ -22,6 +22,7 @@ import { Closing } from "../../ui/code";
 import { Controls } from "../../ui/controls";
 import { Card, Intro, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import { example } from "./example";
+import { OverlappingGroups } from "./overlap";
 
 const X = { domain: [0, 10], ticks: [0, 5, 10] };
 const ALONG = grid(X.domain, 60);
@@ -123,7 +124,7 @@ export default function ConditionalScene(): JSX.Element {
         The plain promise is marginal: it lets a band cover too much here and too little there. In
         these simulated readings the noise grows along x, and one in five comes from an old sensor.
         A better score evens out coverage along x. Only calibrating by group promises it for each
-        sensor.
+        sensor, and a basis does so for groups that overlap.
       </Intro>
       <Controls state={state} show={["alpha", "n", "fan", "worn", "seed"]} />
       <Legend
@@ -138,6 +139,7 @@ export default function ConditionalScene(): JSX.Element {
         {methods.map((method) => (
           <MethodCard key={method.name} method={method} rows={heldOut} alpha={alpha} fan={fan} />
         ))}
+        <OverlappingGroups setup={state.values} />
         <Closing example={example(alpha, calibration, heldOut)}>
           No method can promise coverage at every x without assuming more. Scaled and CQR come close
           when the model knows its own noise. Mondrian's promise is exact, but each group needs its
