@@ -151,7 +151,7 @@ std::vector<LevelMask> AdaptiveConformal::updatePath(Issued issued, Values y) {
     if (!std::isnan(y[i])) tracker_.requireOutcome(ownId(issued, i + 1), y[i], i);
   }
   for (std::size_t i = 0; i < y.size(); ++i) {
-    covered[i] = std::isnan(y[i]) ? -1 : tracker_.updateBand(issued.id + i, y[i]);
+    covered[i] = std::isnan(y[i]) ? -1 : tracker_.updateBand(ownId(issued, i + 1), y[i]);
   }
   return covered;
 }

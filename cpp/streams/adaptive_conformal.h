@@ -82,7 +82,7 @@ struct BandHistory {
   }
 
   Bands bands;
-  // With steps, NaN is an outcome that has not arrived.
+  // With series or steps, NaN is an outcome that has not arrived.
   Values y;
   bool points = false;
   RowStreams streams = {};

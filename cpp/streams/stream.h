@@ -32,8 +32,7 @@ struct RowStreams {
   // If above 0, the rows are paths of this many steps, end to end, and `series` has a code a path.
   std::size_t pathLength = 0;
 
-  [[nodiscard]] bool hasSteps() const { return !steps.empty() || pathLength > 0; }
-  [[nodiscard]] bool any() const { return !series.empty() || hasSteps(); }
+  [[nodiscard]] bool any() const { return !series.empty() || !steps.empty() || pathLength > 0; }
 
   StreamKey operator[](std::size_t row) const {
     const std::size_t length = pathLength > 0 ? pathLength : 1;

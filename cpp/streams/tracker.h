@@ -94,7 +94,7 @@ class Tracker {
   void requireStamp(double id, double stamp);
   // Whether this step of the path with this id awaits feedback. Its own id is id + step - 1.
   [[nodiscard]] bool awaitsStep(double id, std::size_t step);
-  // Refuses what is not such a step, or for step 0 what is not a prediction on its own.
+  // The id of such a step, or of a prediction on its own, whose step may also be given as 0.
   [[nodiscard]] double idOf(double id, std::size_t step);
 
   // Refuses what updateBand would, as this row of a list.
@@ -107,8 +107,8 @@ class Tracker {
   std::vector<double> drop(std::int32_t series);
 
   // Predicts and updates, row by row. The outcome of a row at step h is learned only when its
-  // stream has issued h - 1 more, and with steps a `y` of NaN never is. With empty outputs it is a
-  // warm start: the rows are learned from, but not counted as hits or misses.
+  // stream has issued h - 1 more, and with streams a `y` of NaN never is. With empty outputs it is
+  // a warm start: the rows are learned from, but not counted as hits or misses.
   void replayBands(const Bands& bands, Values y, const RowStreams& of, const IntervalsOut& out);
   void replayScores(Values scores, const RowStreams& of, Output thresholds);
 

@@ -33,7 +33,7 @@ StreamKey Tracker::requireStreams(const RowStreams& of, std::size_t rows) const 
 std::vector<double> Tracker::scoresOf(const Bands& bands, Values y, const RowStreams& of) const {
   std::vector<double> scores(sides_.size() * y.size());
   // An outcome that has not arrived is scored as any that is in range, and never learned from.
-  std::vector<double> filled(of.hasSteps() ? y.size() : 0);
+  std::vector<double> filled(of.any() ? y.size() : 0);
   const Range range = settings_.shape.range;
   for (std::size_t i = 0; i < filled.size(); ++i) {
     filled[i] = std::isnan(y[i]) ? std::clamp(bands.lower[i], range.min, range.max) : y[i];
@@ -53,7 +53,7 @@ std::vector<double> Tracker::scoresOf(const Bands& bands, Values y, const RowStr
       requireCell(bands.lower[i], bands.upper[i], scale, filled[i], i / length, i % length);
     }
   }
-  scoreRows(bands, of.hasSteps() ? Values(filled) : y, scores.data());
+  scoreRows(bands, of.any() ? Values(filled) : y, scores.data());
   return scores;
 }
 

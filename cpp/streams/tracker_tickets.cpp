@@ -114,14 +114,17 @@ bool Tracker::awaitsStep(double id, std::size_t step) {
 }
 
 double Tracker::idOf(double id, std::size_t step) {
-  if (step > 0) {
-    if (!awaitsStep(id, step)) refuse("step", "must await feedback in this tracker's path", step);
-    return id + step - 1;
-  }
+  if (step > 0 && awaitsStep(id, step)) return id + step - 1;
   const double* place = places_.find(id);
-  if (place != nullptr && place[kPath] > 0) {
-    refuse("id", "is a path, so give a list of outcomes, or one with its step", id);
+  const bool alone = place != nullptr ? place[kPath] == 0 : pending_.find(id) != nullptr;
+  if (alone && (step == 0 || step == (place != nullptr ? place[kStep] : 1))) return id;
+  if (step > 0) {
+    refuse("step", "has already had its feedback, or is not one of this prediction's", step);
   }
+  // The first steps of a path may have had their feedback.
+  bool path = place != nullptr;
+  for (std::size_t each = 2; each <= horizon_; ++each) path = path || awaitsStep(id, each);
+  if (path) refuse("id", "is a path, so give a list of outcomes, or one with its step", id);
   return id;
 }
 

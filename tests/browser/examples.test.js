@@ -22,6 +22,13 @@ const SCENES = {
     line(page, "Mean set size"),
   ],
   "drift?stream=price&step=400": (page) => [line(card(page, "Coverset's default"), "Coverage")],
+  "forecasts?alpha=0.2&horizon=6&from=70&series=5": (page) => [
+    line(page, "Last step"),
+    ...["Calibrated once", "Tracked"].map(async (name) => {
+      const label = await card(page, name).getByRole("img").first().getAttribute("aria-label");
+      return `${name}: ${/([\d.]+%) at the last/.exec(label)[1]}`;
+    }),
+  ],
   "answers?rule=set&alpha=0.2": (page) => [line(page, "Answered")],
   "anomalies?rule=fdr&seed=2": (page) => [line(page, "Flagged"), line(page, "False alarms")],
 };

@@ -11,6 +11,7 @@ const EXTREMES = {
   shapes: "alpha=0.01&model=bold&cloud=lumps",
   classes: "alpha=0.01&skill=0.2&promise=class&score=saps",
   drift: "step=1&alpha=0.01&stream=level",
+  forecasts: "alpha=0.01&horizon=24&from=100&promise=path&data=carbon&series=13",
   answers: "n=10&rule=set&show=wrong",
   anomalies: "faults=0&rule=fdr&level=0.01",
   data: "alpha=0.5",

@@ -10,7 +10,7 @@ import {
   readVector,
 } from "../base/inputs/arrays.js";
 import type { Fields } from "../base/inputs/fields.js";
-import { type Classes, readLabelList } from "../base/inputs/labels.js";
+import { type Classes, readLabel, readLabelList } from "../base/inputs/labels.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import { Intervals, newBounds } from "../sets/intervals.js";
 import { LabelSets } from "../sets/label-sets.js";
@@ -59,7 +59,7 @@ export class Learner {
     const scales = data.scales === undefined ? undefined : alike(data.scales, "scales");
     const rowsOfY = paths && Array.isArray(data.y) && data.y.length === first.length;
     const y =
-      data.steps === undefined
+      paths || (data.steps ?? data.series) === undefined
         ? alike(rowsOfY ? (data.y as unknown[]).map(markGaps) : data.y, "y")
         : readOutcomes(data.y, first).toFloat64();
     const load = (chunk: Frame) => {
@@ -164,7 +164,9 @@ export class Learner {
     const whole = (codes?: Int32Array) =>
       call((frame) => learn(frame, frame.all(codes), frame.all(steps)));
     if (series !== undefined) {
-      this.#book.withCodes(readLabelList(series, "series", rows), whole);
+      const shared = typeof series !== "object";
+      const labels = shared ? new Array(rows.length).fill(readLabel(series, "series")) : series;
+      this.#book.withCodes(readLabelList(labels, "series", rows), whole);
     } else if (steps || bytesPerRow === 0 || rows.length === 0 || this.#origins.length > 1) {
       whole();
     } else {

@@ -74,7 +74,8 @@ export type PathOutcomes = readonly (number | null | undefined)[] | NumericArray
 
 /** The rows of each series and step are oldest first. */
 export interface HistoryStreams {
-  series?: Labels;
+  /** A label for each row, or one for all. */
+  series?: Label | Labels;
   /** How far ahead each prediction was. Its outcome is held back as long. */
   steps?: Vector;
 }
@@ -87,7 +88,7 @@ export type BandHistory =
 export type PathHistory = ({ predictions: Matrix } | { lower: Matrix; upper: Matrix }) & {
   scales?: Matrix;
   y: Matrix | readonly PathOutcomes[];
-  series?: Labels;
+  series?: Label | Labels;
 };
 export type ClassHistory = ClassMatrix & HistoryStreams & { y: Labels };
 export interface ScoreHistory extends HistoryStreams {

@@ -11,7 +11,7 @@ const ends = ({ lower, upper, empty }) => ({ lower, upper, empty });
 /** ACI that has seen errors of 1 to 9 at step 1 of "a", and ten times those at step 2. */
 const warmed = (options) =>
   new AdaptiveConformal({ method: "aci", ...options }).warmStart({
-    series: times(9, () => "a"),
+    series: "a",
     predictions: times(9, () => [0, 0]),
     y: times(9, (i) => [i + 1, 10 * (i + 1)]),
   });
@@ -114,6 +114,23 @@ test("a path has an interval for each step, and takes its outcomes as they come"
   expect(tracker.status.pending).toBe(0);
 });
 
+test("a prediction on its own may be told its step, and a path must be", () => {
+  const tracker = warmed();
+  const single = tracker.predict({ series: "a", step: 2, prediction: 0 });
+  expect(tracker.update(single, 90, { step: 2 })).toBe(true);
+  const path = tracker.predict({ series: "a", prediction: [0, 0] });
+  tracker.update(path, [1]);
+  expectRefusal(() => tracker.update(path, 1), "is a path");
+  expectRefusal(() => tracker.update(path, [1, 1]), "already had its feedback", "got 1");
+});
+
+test("rows of a series whose outcomes are missing get sets, and teach nothing", () => {
+  const tracker = warmed();
+  const sets = tracker.replay({ series: "a", predictions: [0, 0, 0], y: [null, NaN, 1] });
+  expect([...sets.upper]).toEqual([9, 9, 9]);
+  expect(tracker.status).toMatchObject({ steps: 1, pending: 0 });
+});
+
 test("a path of bands takes one scale or one for each step", () => {
   const band = { series: "b", lower: [0, 10], upper: [1, 11] };
   const tracker = new AdaptiveConformal({ method: "aci", alpha: 0.5 });
@@ -176,7 +193,7 @@ test("a bad call names what is wrong, and leaves no trace, not even of a new ser
     [() => tracker.update(path, [1, 5000]), "y, row 1", "5000"],
     [() => tracker.update(path, [1, 1, 1]), "step", "got 3"],
     [() => tracker.update(path, 1, { step: 4 }), "step", "got 4"],
-    [() => tracker.update(single, [1]), "path"],
+    [() => tracker.update(single, 1, { step: 2 }), "step", "got 2"],
     [() => tracker.forget({ ...path, stamp: 1 }), "another tracker"],
     [
       replay({
@@ -189,7 +206,7 @@ test("a bad call names what is wrong, and leaves no trace, not even of a new ser
     ],
     [replay({ y: [[0], [0]] }), "y", "2 columns"],
     [replay({ ...long, steps: [1, 0.5] }), "steps, row 1"],
-    [replay({ ...long, y: [0, NaN] }), "y, row 1"],
+    [replay({ ...long, y: [0, "1"] }), "y, row 1"],
     [replay({ ...long, series: ["new"] }), "series", "length 2"],
     [replay({ ...long, series: ["new", null] }), "series, row 1"],
     [() => tracker.statusOf({ series: "b" }), "series", '"b"'],

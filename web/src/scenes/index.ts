@@ -13,6 +13,7 @@ const LOADERS: Record<SceneId, SceneEntry["load"]> = {
   shapes: () => import("./shapes/scene"),
   classes: () => import("./classes/scene"),
   drift: () => import("./drift/scene"),
+  forecasts: () => import("./forecasts/scene"),
   answers: () => import("./answers/scene"),
   anomalies: () => import("./anomalies/scene"),
   data: () => import("./data/scene"),

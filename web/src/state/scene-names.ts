@@ -5,6 +5,7 @@ export const SCENE_NAMES = {
   shapes: "Shapes",
   classes: "Classes",
   drift: "Drift",
+  forecasts: "Forecasts",
   answers: "LLM answers",
   anomalies: "Anomalies",
   data: "Your data",
