@@ -106,6 +106,10 @@ void AnomalyDetector::requireDiscoverable() const {
   if (calibration().level().delta > 0) {
     refuseAs("invalid-option", "fdr", "cannot be used with delta: its promise does not cover them");
   }
+  if (calibration().strata().basisColumns() > 0) {
+    refuseAs("invalid-option", "fdr",
+             "cannot be used with a basis: its promise does not cover one");
+  }
   if (calibration().strata().weighted()) {
     refuseAs("invalid-option", "fdr",
              "cannot be used with weights: its promise does not cover them");

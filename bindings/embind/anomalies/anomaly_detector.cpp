@@ -11,10 +11,11 @@ FeatureScore fit(Array<double> training, std::size_t columns, AnomalySettings se
 }
 
 AnomalyDetector calibrate(Matrix<const double> features, AnomalySettings settings, Indices groups,
-                          std::size_t groupCount, Values weights, Indices clusters, double alpha,
-                          double delta) {
-  return AnomalyDetector::calibrate(features, {alpha, delta}, settings,
-                                    {{Codes(groups), Labels(groupCount)}, weights, clusters});
+                          std::size_t groupCount, Values weights, Indices clusters,
+                          Matrix<const double> basis, double alpha, double delta) {
+  return AnomalyDetector::calibrate(
+      features, {alpha, delta}, settings,
+      {{Codes(groups), Labels(groupCount)}, weights, clusters, basis});
 }
 
 void check(Values scores) { requireNumbers("scores", scores); }
@@ -38,7 +39,8 @@ COVERSET_UNIT(anomalies_anomaly_detector) {
   Class<AnomalyDetector, Calibrated>("AnomalyDetector")
       .restorable()
       .factory<&calibrate>(
-          "calibrate(features, settings, groups, groupCount, weights, clusters, alpha, delta)")
+          "calibrate(features, settings, groups, groupCount, weights, clusters, basis, alpha, "
+          "delta)")
       .factory<&check>("check(scores)")
       .method<&AnomalyDetector::takesFeatures>("takesFeatures")
       .method<&AnomalyDetector::takeScore>("takeScore")

@@ -107,6 +107,7 @@ export class AnomalyDetector extends Calibrated {
         frame.input(features),
         settings,
         ...conditions.load(frame),
+        frame.input(conditions.basis),
         level.alpha,
         level.delta ?? 0,
       ),

@@ -12,7 +12,7 @@ import {
 } from "../base/inputs/fields.js";
 import { Classes, readLabel } from "../base/inputs/labels.js";
 import { checkLimit } from "../base/inputs/limits.js";
-import type { Label, Tensor } from "../base/inputs/types.js";
+import type { Label, Tensor, Vector } from "../base/inputs/types.js";
 import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
@@ -35,6 +35,8 @@ export interface TokenStep {
   group?: Label;
   /** The text that the step is from, likewise. The promise is then for a token of a new text. */
   cluster?: Label;
+  /** The step's row of a basis, likewise. */
+  basis?: Vector;
 }
 
 export interface TokenSetOptions extends LevelOptions {
@@ -54,6 +56,8 @@ export interface TokenCollector {
 export interface ProcessorOptions extends PredictOptions {
   /** Needed if calibration had groups. */
   group?: Label;
+  /** The row of the basis for every step. Needed if calibration had one. */
+  basis?: Vector;
   /**
    * The sampling temperature. Transformers.js divides the logits by it before any processor of
    * yours runs, and the sets must be made without it. Default 1.
@@ -101,6 +105,7 @@ export class TokenSets extends Calibrated {
     const nonEmpty = readBoolean(settings.nonEmpty, "nonEmpty", false);
     const scores: number[] = [];
     const labels = { group: [] as Label[], cluster: [] as Label[] };
+    const basisRows: Float64Array[] = [];
     let vocabulary: number | undefined;
     return {
       get size() {
@@ -108,7 +113,7 @@ export class TokenSets extends Calibrated {
       },
       add(step) {
         const where = `step ${scores.length}`;
-        const fields = readFields(step, where, ["logits", "token", "group", "cluster"]);
+        const fields = readFields(step, where, ["logits", "token", "group", "cluster", "basis"]);
         const { logits, token } = fields;
         checkLimit("steps", "rows", scores.length + 1);
         const [group, cluster] = (["group", "cluster"] as const).map((name) => {
@@ -116,6 +121,11 @@ export class TokenSets extends Calibrated {
           if (scores.length > 0) checkSameUse(`${where}, ${name}`, label, labels[name].length > 0);
           return label === undefined ? [] : [readLabel(label, `${where}, ${name}`)];
         });
+        const field = `${where}, basis`;
+        if (scores.length > 0) checkSameUse(field, fields.basis, basisRows.length > 0);
+        const like = basisRows[0] && { field: "step 0", length: basisRows[0].length };
+        const basis =
+          fields.basis === undefined ? [] : [readVector(fields.basis, field, like).toFloat64()];
         const row = readLogits(logits, vocabulary);
         checkOneRow(row);
         const id = readWhole(
@@ -127,18 +137,19 @@ export class TokenSets extends Calibrated {
         scores.push(call((frame) => core().TokenSets.score(frame.input(row), id)));
         labels.group.push(...group);
         labels.cluster.push(...cluster);
+        basisRows.push(...basis);
         vocabulary = row.columns;
       },
       finish() {
         if (vocabulary === undefined) refuse("steps", "must be at least 1", 0);
-        const [groups, clusters] = [labels.group, labels.cluster].map((list) =>
+        const [groups, clusters, basis] = [labels.group, labels.cluster, basisRows].map((list) =>
           list.length > 0 ? list : undefined,
         );
         const steps = readVector(Float64Array.from(scores), "steps");
         const kind = core().TokenSets;
         const native = kind.create(vocabulary, nonEmpty);
         return new TokenSets(
-          Calibration.ofScores(kind, native, { groups, clusters }, level, steps),
+          Calibration.ofScores(kind, native, { groups, clusters, basis }, level, steps),
         );
       },
     };
@@ -170,7 +181,7 @@ export class TokenSets extends Calibrated {
 
   /** For each sequence, the ids of the tokens that may come next, most likely first. */
   predict(
-    data: { logits: Logits } & Pick<Conditions, "groups">,
+    data: { logits: Logits } & Pick<Conditions, "groups" | "basis">,
     options?: PredictOptions,
   ): LabelSets<number> {
     const fields = readFields(data, "data", ["logits", ...CONDITIONS]);
@@ -182,11 +193,11 @@ export class TokenSets extends Calibrated {
    * place. It always leaves the most likely token.
    */
   logitsProcessor(options?: ProcessorOptions): LogitsProcessor {
-    const settings = readOptions(options, ["alpha", "group", "temperature"]);
-    const { alpha, group } = settings as ProcessorOptions;
+    const settings = readOptions(options, ["alpha", "group", "basis", "temperature"]);
+    const { alpha, group, basis } = settings as ProcessorOptions;
     const temperature = readPositive(settings.temperature, "temperature", 1);
     // Refuses bad options now, and not in the middle of a generation.
-    this.threshold({ alpha, group });
+    this.threshold({ alpha, group, basis });
     const mask: MaskLogits = (_inputIds, tensor) => {
       const data = tensor?.data;
       if (!(data instanceof Float32Array || data instanceof Float64Array)) {
@@ -194,8 +205,9 @@ export class TokenSets extends Calibrated {
       }
       const untempered = temperature === 1 ? data : scaled(data, temperature);
       const logits = readLogits({ data: untempered, dims: tensor.dims }, this.vocabularySize);
-      const groups = group === undefined ? undefined : new Array(logits.length).fill(group);
-      const sets = this.#sets(logits, { groups }, { alpha }, true);
+      const each = (value: unknown) =>
+        value === undefined ? value : new Array(logits.length).fill(value);
+      const sets = this.#sets(logits, { groups: each(group), basis: each(basis) }, { alpha }, true);
       for (let row = 0; row < sets.length; row++) {
         const end = (row + 1) * (data.length / sets.length);
         const own = data.subarray(end - logits.columns, end);
