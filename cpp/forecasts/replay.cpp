@@ -24,6 +24,9 @@ constexpr std::size_t kSettled = 2;
 constexpr double kRefind = 1.4;
 // A period that is found after this share of the series leaves few backtests of its own.
 constexpr double kLate = 0.7;
+// In fewer periods than this, one could hardly have been found sooner. Backtests in the last two
+// fifths of so short a series are told it, or none would be of the forecaster that is used.
+constexpr std::size_t kPlainly = 4;
 // Overlapping backtests do not all miss together. In simulations of wandering and of smoothly
 // trending series, counting them as this much farther apart still covers.
 constexpr std::size_t kFartherApart = 2;
@@ -149,9 +152,10 @@ Replayed replay(Values y, const ReplayPlan& plan, ErrorPools& pools, Output cent
     const Periods next = findPeriods(y.first(found), plan.period);
     if (next == periods) continue;
     // Errors made without the season are of another kind, so they count only if little else can.
-    if (periods.first > 1 || found > kLate * length) replay.run(periods, from, found);
+    const bool hidden = periods.first == 1 && found < kPlainly * next.first;
+    if (!hidden && (periods.first > 1 || found > kLate * length)) replay.run(periods, from, found);
     periods = next;
-    from = found;
+    from = hidden ? std::max(from, std::min(found, 3 * length / 5)) : found;
   }
   const Replayed result = replay.run(periods, from, length + 1);
   replay.calibrate(pools, center, scales);

@@ -1,5 +1,5 @@
 // What both ways to forecast read alike: options, outcomes with gaps, and tables of long rows.
-import { place, refuse } from "../base/error.js";
+import { CoversetError, place, refuse } from "../base/error.js";
 import {
   checkColumns,
   checkLength,
@@ -54,9 +54,9 @@ export function readConeOptions(options: Fields, sums = 4): ConeOptions {
   };
 }
 
-/** The fields of an object of columns, of records or of a data frame. */
+/** The fields of an object of columns, of records or of a data frame. The first is required. */
 export function readColumns(data: unknown, fields: readonly string[]): Fields {
-  const records = Array.isArray(data) && (data as (Fields | undefined)[]);
+  const records = Array.isArray(data) ? (data as (Fields | undefined)[]) : undefined;
   const frame = readFrame(data, "data");
   if (!frame && !(records && typeof records[0] === "object" && !Array.isArray(records[0]))) {
     return readFields(data, "data", fields);
@@ -65,11 +65,13 @@ export function readColumns(data: unknown, fields: readonly string[]): Fields {
   const columnOf = (field: string) => {
     for (const name of (COLUMNS[field] ?? field).split(" ")) {
       if (frame?.names.includes(name)) return frame.column(name);
-      if (records && records.some((record) => record?.[name] !== undefined)) {
+      if (records?.some((record) => record?.[name] !== undefined)) {
         return Array.from(records, (record) => record?.[name]);
       }
     }
-    return undefined;
+    if (field !== fields[0]) return undefined;
+    const names = COLUMNS[field].replaceAll(" ", ", ");
+    throw new CoversetError("invalid-input", `data: needs a column named one of ${names}`);
   };
   return Object.fromEntries(fields.map((field) => [field, columnOf(field)]));
 }

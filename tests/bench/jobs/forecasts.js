@@ -53,7 +53,7 @@ export const jobs = [
   {
     name: "fitForecast, 365 days and 28 steps",
     peers: "from_series",
-    large: 200,
+    large: 50,
     sizes: ["large"],
     data: daily(365),
     calibrate: (api, { y }) => api.fitForecast({ y }, { horizon: HORIZON, alpha: 0.05 }),

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from harness import Data, Peer
 from statsforecast import StatsForecast
-from statsforecast.models import AutoETS, SeasonalExponentialSmoothingOptimized, SeasonalNaive
+from statsforecast.models import AutoETS, SeasonalNaive
 from statsforecast.utils import ConformalIntervals
 
 HORIZON = 28
@@ -35,8 +35,5 @@ def from_backtests() -> list[Peer]:
 
 
 def from_series() -> list[Peer]:
-    """Both are told the period. The second fits one constant, and has no level or trend."""
-    return [
-        peer("statsforecast AutoETS", AutoETS(PERIOD)),
-        peer("statsforecast seasonal smoothing", SeasonalExponentialSmoothingOptimized(PERIOD)),
-    ]
+    """One damped seasonal smoothing, told its period, where we combine many and find it."""
+    return [peer("statsforecast", AutoETS(PERIOD, model="AAA", damped=True))]

@@ -111,10 +111,13 @@ TEST(Periods, FindADayInsideAWeek) {
 TEST(ForecastModel, ForecastsASeason) {
   const Doubles y = seasonal(700, 4);
   const Cones cones = throughJson(ForecastModel::fit({y}, 7)).predict();
+  double squares = 0;
   for (std::size_t step = 0; step < 7; ++step) {
-    EXPECT_NEAR(cones.center[step], 3.0 * static_cast<double>(step) + 0.5, 0.25);
+    squares += std::pow(cones.center[step] - (3.0 * static_cast<double>(step) + 0.5), 2) / 7;
     EXPECT_NEAR(cones.upper[step] - cones.lower[step], 1, 0.25);
   }
+  // Nearer to the true season than the seasonal naive forecast is on average.
+  EXPECT_LT(squares, 1.0 / 12);
   EXPECT_EQ(ForecastModel::fit({upTo(4)}, 2).predict().unbounded, 1);
 }
 

@@ -267,5 +267,6 @@ test("bad matrices are refused with their place", () => {
   );
   expectRefusal(() => calibrate(ramp(9)).predict({ predictions: [[0]] }), "2 columns");
   expectRefusal(() => calibrate(ramp(9)).predict({ predictions: zeros(1), series: [1] }), "series");
+  expectRefusal(() => calibrate([{ ds: 2, cutoff: 1, y: 1, AutoETS: 1 }]), "column named", "yhat");
   expectRefusal(() => calibrate({ predictions: [], y: [] }), "predictions");
 });
