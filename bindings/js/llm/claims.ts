@@ -3,7 +3,7 @@ import { call } from "../base/frame.js";
 import { readVector } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions } from "../base/inputs/fields.js";
 import { checkLimit } from "../base/inputs/limits.js";
-import type { Label } from "../base/inputs/types.js";
+import type { Label, Vector } from "../base/inputs/types.js";
 import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
@@ -30,6 +30,8 @@ export interface FilterOptions extends PredictOptions {
   group?: Label;
   /** The response's weight. Needed if calibration had weights. */
   weight?: number;
+  /** The response's row of the basis. Needed if calibration had one. */
+  basis?: Vector;
 }
 
 export interface Filtered<Own extends Claim> {
@@ -81,7 +83,7 @@ interface Cut {
 }
 
 const ONE_RESPONSE = { field: "the response", length: 1 };
-const FILTER_OPTIONS = ["alpha", "group", "weight"];
+const FILTER_OPTIONS = ["alpha", "group", "weight", "basis"];
 const FIELDS = ["responses", ...CONDITIONS];
 
 /** Keeps only the claims of a response that are all true with probability 1 - alpha. */
@@ -134,10 +136,11 @@ export class ClaimFilter extends Calibrated {
   }
 
   #cut(options: unknown): Cut {
-    const { alpha, group, weight } = readOptions(options, FILTER_OPTIONS);
+    const { alpha, group, weight, basis } = readOptions(options, FILTER_OPTIONS);
     const conditions = {
       groups: group === undefined ? group : [group],
       weights: weight === undefined ? weight : [weight],
+      basis: basis === undefined ? basis : [basis],
     };
     const query = new Query(this.calibration, conditions, ONE_RESPONSE, { alpha });
     const [threshold] = query.rowThresholds(1);
