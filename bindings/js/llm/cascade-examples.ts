@@ -1,0 +1,64 @@
+// Lays out a cascade's replies as bindings/embind/llm/cascade.cpp reads them.
+import { place, refuse } from "../base/error.js";
+import { checkLimit } from "../base/inputs/limits.js";
+import { readClusters } from "../calibration/conditions.js";
+import { readArray, readRow } from "./candidates.js";
+import { type Heard, hear, located, sameKind } from "./model-reply.js";
+
+const FIELDS = ["stages", "truth", "cluster"];
+export const REPLY_FIELDS = 4;
+
+/** One question's replies, of which some may be missing. */
+export function writeReplies(replies: readonly (Heard | undefined)[], to: Float64Array, at = 0) {
+  for (let stage = 0; stage < replies.length; stage++, at += REPLY_FIELDS) {
+    const own = replies[stage];
+    to[at] = own ? own.confidence : NaN;
+    if (!own) continue;
+    // Graded replies have no key, and so all count as agreeing.
+    const key = own.ranked[0]?.key;
+    let first = 0;
+    while (!replies[first] || replies[first]?.ranked[0]?.key !== key) first++;
+    to[at + 1] = first;
+    to[at + 2] = Number(own.correct);
+    to[at + 3] = own.samples;
+  }
+  return to;
+}
+
+export function readCascadeExamples(value: unknown, count: number) {
+  const list = readArray(value, "examples", "{ stages, truth }");
+  checkLimit("examples", "values", list.length * count * REPLY_FIELDS);
+  const replies = new Float64Array(list.length * count * REPLY_FIELDS);
+  const graded: (boolean | undefined)[] = new Array(count);
+  const heard: Heard[] = new Array(count);
+  let clusters: unknown[] | undefined;
+  for (let row = 0; row < list.length; row++) {
+    const example = readRow(list[row], "examples", row, FIELDS);
+    const { stages, cluster } = example;
+    if (!Array.isArray(stages) || stages.length !== count) {
+      const rule = `must be an array of ${count} replies, one for each of the costs`;
+      if (Array.isArray(stages))
+        refuse(place("stages", row), rule, stages.length, "shape-mismatch");
+      refuse(place("stages", row), rule, stages);
+    }
+    let stage = 0;
+    try {
+      for (; stage < count; stage++) {
+        heard[stage] = hear(stages[stage], example);
+        graded[stage] = sameKind(heard[stage], graded[stage]);
+      }
+    } catch (error) {
+      throw located(error, "stages", row, stage);
+    }
+    writeReplies(heard, replies, row * count * REPLY_FIELDS);
+    if (cluster !== undefined) {
+      clusters ??= new Array(list.length);
+      clusters[row] = cluster;
+    }
+  }
+  return {
+    replies,
+    graded: Uint8Array.from(graded, (kind) => Number(kind === true)),
+    clusters: readClusters(clusters, { field: "examples", length: list.length }),
+  };
+}

@@ -1,0 +1,159 @@
+import { place } from "../base/error.js";
+import { call } from "../base/frame.js";
+import { readVector } from "../base/inputs/arrays.js";
+import { type Fields, readOptions } from "../base/inputs/fields.js";
+import { checkLimit } from "../base/inputs/limits.js";
+import type { Label } from "../base/inputs/types.js";
+import { Calibrated } from "../calibration/calibrated.js";
+import { Calibration } from "../calibration/calibration.js";
+import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
+import type { LevelOptions, ThresholdOptions } from "../calibration/types.js";
+import claims from "../generated/llm/claim_filter.js";
+import core from "../generated/llm/trajectory_gate.js";
+import { type Candidate, readArray, readRow } from "./candidates.js";
+import { percent } from "./gate-text.js";
+import type { Truth } from "./gate-types.js";
+import {
+  type GradedReply,
+  hear,
+  located,
+  MESSAGES,
+  type ModelReply,
+  sameKind,
+  shortlistOf,
+} from "./model-reply.js";
+
+export type CheckedStep =
+  | { candidates: readonly Candidate[]; truth: Truth | readonly Truth[] }
+  | ((GradedReply | { candidates: readonly Candidate[] }) & { correct: boolean });
+
+export interface TrajectoryExample {
+  /** Every step of one run, in which each wrong step was corrected before the next. */
+  steps: readonly CheckedStep[];
+  /** Such as a kind of task, which is known before the run. Give it in every run or in none. */
+  group?: Label;
+  /** The user or project that the run comes from. The promise is then for a new one. */
+  cluster?: Label;
+}
+
+export type StepDecision<Answer = string> = {
+  reason: keyof typeof MESSAGES;
+  /** The reason as a sentence. */
+  message: string;
+  /** For the person who is asked: the three likeliest candidates. */
+  shortlist: Candidate[];
+} & ({ action: "answer"; answer: Answer } | { action: "defer"; answer?: undefined });
+
+const FIELDS = ["steps", "group", "cluster"];
+const DECIDE_OPTIONS = ["alpha", "group"];
+const NO_LABEL = {};
+
+function readRuns(value: unknown) {
+  const runs = readArray(value, "runs", "{ steps }");
+  const starts = new Int32Array(runs.length + 1);
+  const [confidences, correct, samples]: number[][] = [[], [], []];
+  const conditions: Record<string, unknown[]> = {};
+  let graded: boolean | undefined;
+  let total = 0;
+  for (let row = 0; row < runs.length; row++) {
+    const run = readRow(runs[row], "runs", row, FIELDS);
+    const steps = Array.isArray(run.steps)
+      ? run.steps
+      : readArray(run.steps, place("steps", row), "{ candidates, truth }");
+    total += steps.length;
+    checkLimit("steps", "rows", total);
+    let step = 0;
+    try {
+      for (; step < steps.length; step++) {
+        const heard = hear(steps[step], NO_LABEL);
+        graded = sameKind(heard, graded);
+        if (heard.confidence === -Infinity) continue;
+        confidences.push(heard.confidence);
+        correct.push(Number(heard.correct));
+        samples.push(heard.samples);
+      }
+    } catch (error) {
+      throw located(error, "steps", row, step);
+    }
+    starts[row + 1] = confidences.length;
+    for (const name of ["group", "cluster"]) {
+      if (run[name] === undefined) continue;
+      conditions[`${name}s`] ??= new Array(runs.length);
+      conditions[`${name}s`][row] = run[name];
+    }
+  }
+  const scores = call((frame) =>
+    claims().ClaimFilter.score(
+      frame.all(new Float64Array(confidences)),
+      frame.all(new Uint8Array(correct)),
+      frame.all(starts),
+    ),
+  );
+  return { scores, samples, graded, conditions };
+}
+
+/** Lets an agent act alone, so that a whole run has no wrong step taken without asking. */
+export class TrajectoryGate extends Calibrated {
+  /** @internal */
+  static readonly kind = "TrajectoryGate";
+  /** For calls without options, which would spend most of their time finding it again. */
+  #usualThreshold: number | undefined;
+
+  private constructor(calibration: Calibration) {
+    super(calibration);
+  }
+
+  /** Calibrates on whole runs whose steps have been checked. */
+  static calibrate(runs: readonly TrajectoryExample[], options?: LevelOptions): TrajectoryGate {
+    const level = readLevel(readOptions(options, LEVEL_OPTIONS));
+    const { scores, samples, graded, conditions } = readRuns(runs);
+    const kind = core().TrajectoryGate;
+    const native = call((frame) => kind.create(frame.all(new Float64Array(samples)), !!graded));
+    return new TrajectoryGate(
+      Calibration.ofScores(kind, native, conditions, level, readVector(scores, "runs")),
+    );
+  }
+
+  /** @internal */
+  static fromState(state: Fields, version: number): TrajectoryGate {
+    return new TrajectoryGate(Calibration.restore(core().TrajectoryGate, state, version));
+  }
+
+  /** What the gate guarantees, in a sentence to quote. */
+  get promise(): string {
+    const sure = this.delta ? `, with ${percent(1 - this.delta)} confidence` : "";
+    return `Of runs drawn like its ${this.size} calibration runs, at least ${percent(1 - this.alpha)} take no wrong step without asking${sure}.`;
+  }
+
+  /** "answer" to take this step alone, or "defer" to ask first. Keep the options for a whole run. */
+  decide<Answer = string>(
+    reply: ModelReply<Answer>,
+    options?: { group?: Label; alpha?: number },
+  ): StepDecision<Answer> {
+    const usual = options === undefined ? this.#usualThreshold : undefined;
+    const threshold =
+      usual ?? this.threshold(readOptions(options, DECIDE_OPTIONS) as ThresholdOptions);
+    if (options === undefined) this.#usualThreshold = threshold;
+    const { graded, minSamples } = this.calibration.state as {
+      graded: boolean;
+      minSamples: number;
+    };
+    const heard = hear(reply);
+    let reason: StepDecision["reason"] = "not-certified";
+    if (threshold < Infinity) {
+      sameKind(heard, graded);
+      if (heard.confidence === -Infinity) reason = "no-answer";
+      else if (heard.samples < minSamples) reason = "too-few-samples";
+      else reason = heard.confidence > threshold ? "confident" : "low-confidence";
+    }
+    const [message, shortlist] = [MESSAGES[reason], shortlistOf(heard)];
+    return reason === "confident"
+      ? { action: "answer", answer: heard.answer as Answer, reason, message, shortlist }
+      : { action: "defer", reason, message, shortlist };
+  }
+
+  /** The scores of new checked runs: the highest confidence among the wrong steps. */
+  score(runs: readonly TrajectoryExample[]): Float64Array {
+    return readRuns(runs).scores;
+  }
+}
