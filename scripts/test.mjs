@@ -46,7 +46,10 @@ const suites = {
   js: () => testJs("js"),
   data: () => testJs("data"),
   browser: () => testJs("browser", { browser: true }),
-  example: () => testProject("examples/transformers-js"),
+  example: async () => {
+    await testProject("examples/transformers-js");
+    await testProject("examples/ai-sdk-cascade");
+  },
   sdks: () => testProject("tests/sdks"),
   installs: () => testJs("installs", { browser: true }),
 };
