@@ -52,7 +52,9 @@ def spelt(values: Any) -> list[Any]:
 
 def highs_case(design: str, kind: str, n: int, alpha: float) -> dict[str, Any]:
     basis = make_basis(design, n + NEW_ROWS)
-    scores = (np.abs(rng.normal(size=n)) * (1 + abs(basis[:n, 0]))).round(0 if kind == "tied" else 3)
+    scores = (np.abs(rng.normal(size=n)) * (1 + abs(basis[:n, 0]))).round(
+        0 if kind == "tied" else 3
+    )
     if kind == "infinite":
         scores[rng.random(n) < 0.3 + 0.65 * (basis[:n, 0] > 0.5)] = -HUGE
         scores[rng.random(n) < 0.04] = HUGE
@@ -98,7 +100,9 @@ cases = {
         for n, alpha in [(19, 0.5), (99, 0.1)]
     ],
     "mapie": [
-        mapie_case(design, n, alpha) for design in DESIGNS for n, alpha in [(150, 0.23), (300, 0.107)]
+        mapie_case(design, n, alpha)
+        for design in DESIGNS
+        for n, alpha in [(150, 0.23), (300, 0.107)]
     ],
 }
 print(json.dumps(cases, separators=(",", ":")))

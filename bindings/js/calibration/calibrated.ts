@@ -1,6 +1,6 @@
 import type { Warning } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
-import type { Sized } from "../base/inputs/arrays.js";
+import { isList, type Sized } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
   type Fields,
@@ -72,7 +72,7 @@ export abstract class Calibrated extends Restorable {
       weights: shared.weights && [
         readNumber(weight, "weight", "must be a finite number, 0 or more", isWeight),
       ],
-      basis: basis === undefined ? basis : [basis],
+      basis: isList(basis) && !isList(basis[0]) ? [basis] : basis,
     };
     const [column] = classes?.encode([ownClass], "label") ?? [0];
     const lowerSide = readChoice(side, "side", ["upper", "lower"]) === "lower";

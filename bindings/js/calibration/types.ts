@@ -18,7 +18,7 @@ export interface ThresholdOptions extends PredictOptions {
   /** The test point's weight. Needed if calibration had weights. */
   weight?: number;
   /** The test point's row of the basis. Needed if calibration had one. */
-  basis?: Vector;
+  basis?: Vector | Matrix;
   /** With `byClass`, the class. */
   label?: Label;
   /** Which of an equal-tailed calibration's two thresholds. Default "upper". */

@@ -6,6 +6,7 @@ import { seeded, softmax, times } from "../../support/random.js";
 
 const { AnomalyDetector, ConformalClassifier, PredictiveSystem, ScoreConformal, SplitConformal } =
   api;
+const EXPORTS = { ...api };
 const fixtures = JSON.parse(readFileSync(new URL("../fixtures/basis.json", import.meta.url)));
 const zeros = (count) => new Float64Array(count);
 const oneHot = (index, count) => times(count, (i) => Number(i === index));
@@ -245,7 +246,7 @@ describe("every score takes a basis", () => {
   test.each(METHODS)(
     "%s gives the sets of groups from their indicator",
     (name, known, fresh, options) => {
-      const make = (conditions) => api[name].calibrate({ ...known, ...conditions }, options);
+      const make = (conditions) => EXPORTS[name].calibrate({ ...known, ...conditions }, options);
       const wanted = make({ groups: groups(N) }).predict(
         { ...fresh, groups: groups(NEW) },
         { alpha: 0.3 },
@@ -260,7 +261,8 @@ describe("every score takes a basis", () => {
   test.each(METHODS)(
     "%s takes a threshold beyond all of its scores",
     (name, known, fresh, options) => {
-      const make = (basis) => api[name].calibrate({ ...known, basis }, { ...options, alpha: 0.5 });
+      const make = (basis) =>
+        EXPORTS[name].calibrate({ ...known, basis }, { ...options, alpha: 0.5 });
       const scores = make(basis(N)).score?.(known) ?? y;
       const model = make(Array.from(scores, (score, i) => [score + 0.01 * y[i]]));
       const [low, high] = [Math.min(...scores), Math.max(...scores)];
@@ -336,6 +338,8 @@ test("a bad basis is refused by name", () => {
   expectRefusal(make(basis, { delta: 0.1 }), "delta: cannot be used with a basis");
   expect(expectRefusal(make(times(3, () => zeros(501))), "500 columns").code).toBe("too-large");
   const model = make(basis)();
+  expect(model.threshold({ basis: { data: [1, 1], dims: [1, 2] }, alpha: 0.5 })).toBe(2);
+  expectRefusal(() => model.threshold({ basis }), "basis: must have length 1");
   expectRefusal(() => model.threshold(), "basis: is missing");
   expectRefusal(() => model.threshold({ basis: [1] }), "basis: must have 2 columns");
   expectRefusal(() => make(undefined)().threshold({ basis: [1] }), "basis: is given");
