@@ -120,3 +120,17 @@ export function backtests({ series, windows, horizon, stride = horizon, seed = 6
     });
   }).flat();
 }
+
+/** Forecasts whose errors are larger in the south, on phones and for the old, all at once. */
+export function customers(count, seed = 9) {
+  const random = seeded(seed);
+  return times(count, () => {
+    const region = ["north", "east", "west", "south"][random.below(4)];
+    const device = random.below(4) ? "desktop" : "phone";
+    const age = 18 + random.below(60);
+    const spread = 1 + 3 * (region === "south") + 3 * (device === "phone") + 3 * (age > 62);
+    const forecast = Number((50 + 5 * random.normal()).toFixed(2));
+    const actual = Number((forecast + spread * random.normal()).toFixed(2));
+    return { region, device, age, forecast, actual };
+  });
+}

@@ -53,13 +53,12 @@ export function linesOf(table: Table): Int32Array {
 
 /** New rows may spell a group in another case than calibration saw. */
 function matchGroups(rows: Rows, study: Study): void {
-  if (!rows.values.group) return;
-  const known = new Map(
-    [...new Set(study.rows.values.group[0] as string[])].map((group) => [labelKey(group), group]),
-  );
-  rows.values.group[0] = (rows.values.group[0] as string[]).map(
-    (group) => known.get(labelKey(group)) ?? group,
-  );
+  rows.values.group?.forEach((labels, k, columns) => {
+    if (labels instanceof Float64Array) return;
+    const seen = new Set(study.rows.values.group[k] as string[]);
+    const known = new Map(Array.from(seen, (group) => [labelKey(group), group]));
+    columns[k] = (labels as string[]).map((group) => known.get(labelKey(group)) ?? group);
+  });
 }
 
 /** A single column shows no separator. Without commas, it is taken to be like a plain first file. */

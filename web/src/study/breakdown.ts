@@ -45,10 +45,34 @@ function byLabel({ sets, y }: Judged, labels: string[]): Breakdown {
     y,
     labels.map((label) => label || BLANK_GROUP),
   );
-  if (strata.length > MOST_PARTS)
-    strata.sort((a, b) => a.coverageInterval[1] - b.coverageInterval[1]);
-  const parts = strata.slice(0, MOST_PARTS).map((part) => ({ ...part, label: String(part.label) }));
-  return { parts, hidden: strata.length - parts.length };
+  return weakest(
+    strata.map((part) => ({ ...part, label: String(part.label) })),
+    MOST_PARTS,
+  );
+}
+
+function weakest(parts: Breakdown["parts"], most: number): Breakdown {
+  if (parts.length > most) parts.sort((a, b) => a.coverageInterval[1] - b.coverageInterval[1]);
+  return { parts: parts.slice(0, most), hidden: Math.max(0, parts.length - most) };
+}
+
+/** Each of the overlapping groups that have the promise. A row counts once in each column. */
+export async function coverageInGroups(
+  { plan, method }: { plan: Plan; method: string },
+  report?: Report,
+): Promise<Breakdown> {
+  const study = await openStudy(plan, report);
+  const { sets, y, rows } = applyTo(trainedOf(study, method), study.heldOut).judge();
+  const { basis } = study.rows.conventions;
+  if (!basis || rows.length === 0) return { parts: [], hidden: 0 };
+  const { names } = basis;
+  const { data } = basis.apply(study.heldOut.with(rows).groupRecords);
+  const parts = names.flatMap((label, k) => {
+    const inside = rows.map((_, row) => data[row * names.length + k]);
+    const { strata } = coverageByGroup(sets, y, inside);
+    return strata.filter((part) => part.label === 1).map((part) => ({ ...part, label }));
+  });
+  return weakest(parts, 2 * MOST_PARTS);
 }
 
 export async function coverageByColumn(

@@ -6,7 +6,7 @@ import { cellsOf, csvOf, unusedCsv } from "./csv";
 import { conesCsv, openForecast } from "./forecast/open";
 import { applyTo, openStudy, trainedOf } from "./study";
 import { isForecast } from "./tasks";
-import { CALIBRATION_FILE, type Shown } from "./trained";
+import { CALIBRATION_FILE, type Shown, type Trained } from "./trained";
 
 function setsCsv({ study, trained, inputs, lines, dialect }: Batch, report?: Report): Blob {
   const { heldOut } = study;
@@ -59,11 +59,12 @@ export function estimateBytes(
 const saves = new WeakMap<object, Blob>();
 
 async function calibrationFile({ plan, method }: Request, report?: Report): Promise<Blob> {
-  const trained = isForecast(plan.mapping.task)
+  const trained: Pick<Trained, "saved" | "file"> = isForecast(plan.mapping.task)
     ? await openForecast(plan, report)
     : trainedOf(await openStudy(plan, report), method);
+  const content = trained.file ?? trained.saved;
   const blob =
-    saves.get(trained) ?? new Blob([JSON.stringify(trained.saved)], { type: "application/json" });
+    saves.get(trained) ?? new Blob([JSON.stringify(content)], { type: "application/json" });
   saves.set(trained, blob);
   return blob;
 }

@@ -10,7 +10,7 @@ export interface Family {
   feed?: (context: Context) => Feed;
 }
 
-/** `shape` gives what both `calibrate` and `predict` take. Groups and clusters are added here. */
+/** `shape` gives what both `calibrate` and `predict` take. Groups, a basis and clusters are added here. */
 export function method<Data extends object>(
   name: string,
   about: string,
@@ -18,7 +18,7 @@ export function method<Data extends object>(
   calibrate: (data: Data, rows: Inputs, context: Context) => SetModel,
   byClass?: boolean,
 ): Method {
-  const input = (rows: Inputs): Data => ({ ...shape(rows), ...rows.groups });
+  const input = (rows: Inputs): Data => ({ ...shape(rows), ...rows.conditions });
   const train = (rows: Inputs, context: Context): Fixed =>
     new Fixed(
       calibrate({ ...input(rows), ...rows.clusters }, rows, context),

@@ -16,6 +16,8 @@ import { level } from "../base/format";
 import { quote } from "../table/table";
 import { literal } from "../table/write";
 import type { Inputs } from "./inputs";
+import { basisCode, OPEN_BASIS } from "./overlap";
+import { groupColumns } from "./tasks";
 import {
   type AnySets,
   type Context,
@@ -59,16 +61,19 @@ function promiseOf({ alpha, dated, calibration }: Context, byClass: boolean): st
   const { cluster } = calibration.mapping.columns;
   const whose =
     cluster?.length && !dated ? `On a row of a new ${quote(cluster[0])}` : "On new rows";
+  const names = groupColumns(calibration.mapping).map(quote);
+  const several = ` of ${names.slice(0, -1).join(", ")} and ${names.at(-1)}, though not in each combination of them`;
   const parts = [
-    calibration.has("group") && "within each group",
+    names.length > 0 && `within each group${names.length > 1 ? several : ""}`,
     byClass && "for each true class",
   ].filter(Boolean);
-  const within = parts.length > 0 ? `, ${parts.join(" and ")}` : "";
+  const within = parts.length > 0 ? `, ${parts.join(names.length > 1 ? ", and " : " and ")}` : "";
   return `${whose} drawn like your file's, a set holds the truth at least ${level(1 - alpha)} of the time on average${within}.`;
 }
 
 export class Fixed implements Trained {
   readonly promise: string;
+  readonly file?: object;
 
   constructor(
     readonly saved: SetModel,
@@ -78,6 +83,13 @@ export class Fixed implements Trained {
     byClass = false,
   ) {
     this.promise = promiseOf(context, byClass);
+    const { basis } = context.calibration.rows.conventions;
+    this.file = basis && { basis, model: saved };
+  }
+
+  /** The source of what `predict` takes for these rows. */
+  inputCode(rows: Inputs): string {
+    return literal({ ...this.input(rows), ...(this.file && { basis: basisCode(rows, "  ") }) });
   }
 
   /** The class whose `restore` opens the save. */
@@ -102,9 +114,12 @@ export class Fixed implements Trained {
       all.mapping.task === "classification"
         ? "// A null in a set stands for any class that your file never had.\n"
         : "";
-    return `${snippetHead(this.className)}
-const model = ${this.className}.restore(saved);
-const sets = model.predict(${literal(this.input(rows))});
+    const opening = this.file
+      ? `${snippetHead(`Basis, ${this.className}`)}\n${OPEN_BASIS}`
+      : snippetHead(this.className);
+    return `${opening}
+const model = ${this.className}.restore(${this.file ? "saved.model" : "saved"});
+const sets = model.predict(${this.inputCode(rows)});
 ${other}console.log([...sets]);
 `;
   }

@@ -1,7 +1,8 @@
 // Shapes some rows of a table as the package takes them.
+import type { BasisMatrix } from "coverset";
 import { take } from "../base/take";
 import type { Rows } from "./rows";
-import type { Mapping } from "./tasks";
+import { groupColumns, type Mapping } from "./tasks";
 
 export const BLANK_GROUP = "(blank)";
 
@@ -44,10 +45,26 @@ export class Inputs {
     return classOf ? this.texts("y").map((label) => classOf(label) ?? "") : this.texts("y");
   }
 
+  /** One group for each row. With several columns, it is the row's combination of their groups. */
   get groups(): { groups?: string[] } {
-    return this.has("group")
-      ? { groups: this.texts("group").map((group) => group || BLANK_GROUP) }
-      : {};
+    const { basis } = this.rows.conventions;
+    if (!this.has("group")) return {};
+    if (!basis) return { groups: this.texts("group").map((group) => group || BLANK_GROUP) };
+    const { names } = basis;
+    const { data } = basis.apply(this.groupRecords);
+    const combination = (_: number, row: number): string =>
+      names.filter((_, k) => data[row * names.length + k]).join(", ");
+    return { groups: Array.from(this.chosen, combination) };
+  }
+
+  /** What a calibration takes for the promise to hold in each group. */
+  get conditions(): { groups?: string[]; basis?: BasisMatrix } {
+    const { basis } = this.rows.conventions;
+    return basis ? { basis: basis.apply(this.groupRecords) } : this.groups;
+  }
+
+  get groupRecords(): object[] {
+    return this.#records("group", groupColumns(this.mapping));
   }
 
   get clusters(): { clusters?: Int32Array } {
@@ -56,11 +73,18 @@ export class Inputs {
   }
 
   get features(): object[] {
-    const names = this.mapping.columns.features;
-    const dates = names.map((name) => this.rows.conventions.kinds.get(name) === "date");
+    return this.#records("features", this.mapping.columns.features);
+  }
+
+  #records(role: string, names: string[]): object[] {
+    const dates = names.map(
+      (name, k) =>
+        this.rows.conventions.kinds.get(name) === "date" &&
+        this.rows.values[role][k] instanceof Float64Array,
+    );
     const asDate = (time: unknown): Date | null =>
       Number.isNaN(time) ? null : new Date(time as number);
-    return this.lists<unknown>("features").map((cells) =>
+    return this.lists<unknown>(role).map((cells) =>
       Object.fromEntries(names.map((name, k) => [name, dates[k] ? asDate(cells[k]) : cells[k]])),
     );
   }

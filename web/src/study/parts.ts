@@ -1,5 +1,5 @@
 import { type DateOrder, isDated } from "../table/dates";
-import { isNumeric } from "../table/numbers";
+import { isNumeric, sampleOf } from "../table/numbers";
 import {
   type Column,
   type DecimalMark,
@@ -9,7 +9,7 @@ import {
 } from "../table/table";
 import type { Conventions } from "./conventions";
 import { rowOrderColumn } from "./row-order";
-import { ALL_TASKS, isByClass, type Mapping, type Role } from "./tasks";
+import { ALL_TASKS, groupColumns, type Mapping, type Role } from "./tasks";
 
 export interface Reading {
   mapping: Mapping;
@@ -32,6 +32,7 @@ export interface Part {
 }
 
 const AMOUNTS: Role["type"][] = ["number", "series", "positive", "probability"];
+const MOST_GROUPS_OF_NUMBERS = 15;
 
 function kindOf(
   { type }: Role,
@@ -46,21 +47,33 @@ function kindOf(
   return kind === "text" && type === "time" ? "date" : kind;
 }
 
+/** Among several columns of groups, numbers and dates with many values are read as such, for bands. */
+function groupRole(role: Role, column: Column, name: string, { banded }: Conventions): Role {
+  const isBanded =
+    banded.get(name) ??
+    (new Set(sampleOf(column.cells)).size > MOST_GROUPS_OF_NUMBERS &&
+      (isDated(column) || isNumeric(column)));
+  banded.set(name, isBanded);
+  return isBanded ? { ...role, type: "feature", blank: true } : role;
+}
+
 export function listParts(
   table: Table,
   { mapping, after }: Reading,
   conventions: Conventions,
 ): Part[] {
   return Object.entries(ALL_TASKS[mapping.task].roles).flatMap(([key, role]) => {
-    if (key === "group" && isByClass(mapping)) return [];
     if (after && !after.withOutcomes && (key === "y" || role.relates)) return [];
     const spare = after !== undefined && (key === "y" || role.relates === true);
-    return (mapping.columns[key] ?? []).flatMap((name) => {
+    const names = key === "group" ? groupColumns(mapping) : (mapping.columns[key] ?? []);
+    return names.flatMap((name) => {
       const column =
         rowOrderColumn(table, name) ??
         (spare ? lookUpColumn(table, name) : findColumn(table, name));
       if (!column) return [];
-      return { key, role, column, name, spare, kind: kindOf(role, column, name, conventions) };
+      const overlaps = key === "group" && names.length > 1;
+      const own = overlaps ? groupRole(role, column, name, conventions) : role;
+      return { key, role: own, column, name, spare, kind: kindOf(own, column, name, conventions) };
     });
   });
 }

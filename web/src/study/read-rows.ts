@@ -74,6 +74,7 @@ export function readRows(table: Table, reading: Reading): Rows {
     kinds: new Map(),
     units: new Map(),
     magnitudes: new Map(),
+    banded: new Map(),
     scales: new Map(),
     ...known,
   };

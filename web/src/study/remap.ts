@@ -3,7 +3,15 @@ import { wordsOf } from "../table/table";
 import { isIdentifier } from "./clues";
 import { fitFor, guessColumns, suits } from "./guess";
 import type { Profile } from "./profiles";
-import { ALL_TASKS, isByClass, isForecast, type Mapping, type Role, type TaskName } from "./tasks";
+import {
+  ALL_TASKS,
+  groupColumns,
+  isByClass,
+  isForecast,
+  type Mapping,
+  type Role,
+  type TaskName,
+} from "./tasks";
 
 /** The kind of model follows the target, and the old target becomes a feature again. */
 function retarget(mapping: Mapping, target: Profile, profiles: Profile[]): Mapping {
@@ -42,7 +50,7 @@ export function chooseColumns(
   const { task } = mapping;
   const columns: Mapping["columns"] = {
     ...mapping.columns,
-    ...(isByClass(mapping) && { group: [] }),
+    ...(isByClass(mapping) && { group: groupColumns(mapping) }),
   };
   const target = profiles.find(({ name }) => name === names[0]);
   if (target && columns.features) return retarget({ task, columns }, target, profiles);
@@ -54,7 +62,7 @@ export function chooseTask(mapping: Mapping, task: TaskName, profiles: Profile[]
   const { y, features, time, cluster } = mapping.columns;
   const { roles } = ALL_TASKS[task];
   if (isForecast(task) || isForecast(mapping.task)) return guessColumns(task, profiles);
-  const group = isByClass(mapping) ? [] : mapping.columns.group;
+  const group = groupColumns(mapping).slice(0, roles.group?.more ? undefined : 1);
   if (features && roles.features) return { task, columns: { ...mapping.columns, group } };
   const outcome = profiles.find(({ name }) => name === y[0]);
   const fresh = guessColumns(task, profiles).columns;

@@ -7,10 +7,11 @@ import { openTable, type Source } from "./files";
 import { Inputs } from "./inputs";
 import { findLeaks } from "./leaks";
 import { methodsFor } from "./methods";
+import { fitBasis } from "./overlap";
 import { readRows } from "./read-rows";
 import { type Rows, usableRows } from "./rows";
 import { type Split, splitRows } from "./split";
-import { checkMapping, classColumns, type Mapping } from "./tasks";
+import { checkMapping, classColumns, groupColumns, type Mapping } from "./tasks";
 import { explained, type Method, type Predicted, type Trained } from "./trained";
 
 export interface Plan {
@@ -87,12 +88,10 @@ async function prepare(plan: Plan, report: Report): Promise<Study> {
   checkEnough(rows, source);
   const all = new Inputs(mapping, rows, usableRows(rows));
   if (all.has("features")) rows.notes.unshift(...findLeaks(all));
-  return {
-    rows,
-    ...match,
-    ...explained(all, () => splitRows(all, plan.heldOut, plan.seed)),
-    results: [],
-  };
+  const split = explained(all, () => splitRows(all, plan.heldOut, plan.seed));
+  if (groupColumns(mapping).length > 1)
+    rows.conventions.basis = explained(all, () => fitBasis(all, split.heldOut));
+  return { rows, ...match, ...split, results: [] };
 }
 
 let current: { dataKey: string; alpha?: number; study: Study } | undefined;

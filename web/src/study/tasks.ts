@@ -22,6 +22,8 @@ export interface Role {
   hint: RegExp;
   many?: boolean;
   optional?: boolean;
+  /** It takes further columns one at a time, under this label. */
+  more?: string;
   /** A blank cell is no reason to leave the row out. */
   blank?: boolean;
   /** It says how the rows relate to each other, so new rows may go without it. */
@@ -64,6 +66,7 @@ const grade: Role = {
 };
 const response: Role = { label: "Response", type: "response", hint: /./ };
 const group: Role = { label: "Promise for each", type: "text", hint: /^group$/, optional: true };
+const groups: Role = { ...group, more: "And for each" };
 const relation = { hint: NO_NAME, optional: true, relates: true };
 const time: Role = { label: "Date or time", type: "time", ...relation };
 const cluster: Role = { label: "Rows belong to", type: "text", ...relation };
@@ -91,10 +94,13 @@ const several = (name: string, type: Role["type"], hint: RegExp): Role => ({
   many: true,
 });
 
+const ANSWERS = "LLM answers";
+
+/** A gate has no basis, so its groups cannot overlap. */
 const task = (section: string, name: string, roles: Task["roles"]): Task => ({
   section,
   label: name,
-  roles: { ...roles, time, cluster, group },
+  roles: { ...roles, time, cluster, group: section === ANSWERS ? group : groups },
 });
 
 export const TASKS = {
@@ -152,12 +158,12 @@ export const TASKS = {
     y: label,
     logits: several("Logits", "number", /\blogit/),
   }),
-  candidates: task("LLM answers", "Answers with confidences", {
+  candidates: task(ANSWERS, "Answers with confidences", {
     y: truth,
     answers: several("Model's answers", "answer", ANSWER),
     confidences: { ...several("Their confidences", "probability", CONFIDENCE), blank: true },
   }),
-  sampled: task("LLM answers", "Sampled answers", {
+  sampled: task(ANSWERS, "Sampled answers", {
     y: truth,
     samples: several(
       "Samples",
@@ -165,20 +171,20 @@ export const TASKS = {
       /^(samples?|answers?) ?\[?\d+\]?$|choices\[\d+\]\.message\.content$/,
     ),
   }),
-  choices: task("LLM answers", "A probability for each choice", {
+  choices: task(ANSWERS, "A probability for each choice", {
     y: { ...label, label: "Right choice" },
     probabilities,
   }),
-  graded: task("LLM answers", "Confidences, marked right or wrong", {
+  graded: task(ANSWERS, "Confidences, marked right or wrong", {
     y: grade,
     confidence: { label: "Confidence", type: "probability", hint: CONFIDENCE },
     answers: { label: "Model's answer", type: "answer", hint: ANSWER, optional: true },
   }),
-  responses: task("LLM answers", "Raw API responses", {
+  responses: task(ANSWERS, "Raw API responses", {
     y: { ...truth, hint: new RegExp(`${truth.hint.source}|^answer$`) },
     response,
   }),
-  gradedResponses: task("LLM answers", "Raw API responses, marked right or wrong", {
+  gradedResponses: task(ANSWERS, "Raw API responses, marked right or wrong", {
     y: grade,
     response,
   }),
@@ -238,7 +244,11 @@ export const isClassTask = (task: TaskName): boolean =>
   task === "probabilities" || task === "logits" || task === "classification";
 
 export const isByClass = ({ task, columns }: Mapping): boolean =>
-  isClassTask(task) && columns.group?.length > 0 && columns.group[0] === columns.y[0];
+  isClassTask(task) && columns.group?.includes(columns.y[0]);
+
+/** The columns whose groups each get the promise, apart from the true class. */
+export const groupColumns = ({ columns }: Mapping): string[] =>
+  (columns.group ?? []).filter((name) => name !== columns.y[0]);
 
 /** What the visitor must still put right, if anything. */
 export function checkMapping(mapping: Mapping): string | undefined {

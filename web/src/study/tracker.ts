@@ -3,6 +3,7 @@ import { literal } from "../table/write";
 import type { Feed } from "./feeds";
 import { type Followed, sizeOf, stepAt, Trackers } from "./follow";
 import type { Inputs } from "./inputs";
+import { basisCode, OPEN_BASIS } from "./overlap";
 import { ROW_ORDERS } from "./row-order";
 import {
   type Context,
@@ -69,14 +70,26 @@ function predictedOf(
 function writeSnippet(all: Inputs, { history, through }: Feed): string {
   const row = all.with(all.chosen.subarray(0, 1));
   const group = row.groups.groups?.[0];
+  const { basis } = row.rows.conventions;
+  const findGroup =
+    basis &&
+    `${OPEN_BASIS}
+// Each combination of groups has a tracker of its own.
+const { data } = ${basisCode(row).code};
+const group = basis.names.filter((_, k) => data[k]).join(", ");
+`;
   const tracker =
-    group !== undefined ? `saved.trackers[${literal(group)}]` : through ? "saved.tracker" : "saved";
+    group !== undefined
+      ? `saved.trackers[${basis ? "group" : literal(group)}]`
+      : through
+        ? "saved.tracker"
+        : "saved";
   const step = through
-    ? `const model = ${through.model.className}.restore(saved.model);\nconst row = ${literal(through.model.input(row))};\n${through.code}`
+    ? `const model = ${through.model.className}.restore(saved.model);\nconst row = ${through.model.inputCode(row)};\n${through.code}`
     : `const step = ${literal(stepAt(history(row), 0))};`;
-  const names = `AdaptiveConformal${through ? `, ${through.model.className}` : ""}`;
+  const names = `AdaptiveConformal${basis ? ", Basis" : ""}${through ? `, ${through.model.className}` : ""}`;
   return `${snippetHead(names)}
-// It continues from the last date in your file.
+${findGroup ?? ""}// It continues from the last date in your file.
 const tracker = AdaptiveConformal.restore(${tracker});
 ${step}
 const set = tracker.predict(step);
@@ -94,12 +107,17 @@ function train(past: Inputs, context: Context, feed: Feed): Trained {
     return [predictedOf(followed, heldOut, context, trackers.warnings), trackers.save()] as const;
   });
   const model = feed.through?.model.saved;
+  const { basis } = past.rows.conventions;
   const grouped = past.has("group");
   return {
     predict: (rows) => (rows === heldOut ? tested : predictNew(rows, feed, context, saves)),
     tracks: true,
     promise: `If you give the tracker each outcome as it arrives, its sets hold the truth ${level(1 - alpha)} of the time in the long run${grouped ? " within each group" : ""}, however your data change. Without outcomes, it goes stale as a fixed calibration does.`,
-    saved: grouped ? { model, trackers: saves } : model ? { model, tracker: saves[""] } : saves[""],
+    saved: grouped
+      ? { basis, model, trackers: saves }
+      : model
+        ? { model, tracker: saves[""] }
+        : saves[""],
     snippet: (rows) => writeSnippet(rows, feed),
     dispose() {},
   };

@@ -39,6 +39,8 @@ export interface Trained {
   promise: string;
   /** What calibration.json holds. */
   saved: object;
+  /** What it holds instead, where that has to be wrapped. */
+  file?: object;
   /** A module that opens that file and predicts the first of these rows. */
   snippet(rows: Inputs): string;
   dispose(): void;

@@ -57,9 +57,15 @@ export function writeCsv(rows: readonly (readonly string[])[], delimiter: string
   return `${Papa.unparse(safe, { delimiter, escapeFormulae: FORMULA })}\r\n`;
 }
 
+/** Code of the page's own, which `literal` writes as it is. */
+export class Verbatim {
+  constructor(readonly code: string) {}
+}
+
 /** JavaScript source for plain data. It is safe inside a script tag too. */
 export function literal(value: unknown, indent = ""): string {
   if (typeof value === "string") return JSON.stringify(value).replaceAll("<", "\\u003c");
+  if (value instanceof Verbatim) return value.code;
   if (value instanceof Date) return `new Date(${literal(value.toJSON())})`;
   if (typeof value !== "object" || value === null)
     return Number.isNaN(value) ? "null" : String(value);

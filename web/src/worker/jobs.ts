@@ -7,6 +7,7 @@ export const jobs = {
   describeFile: async () => (await import("../study/files")).describeFile,
   compareMethods: async () => (await import("../study/compare")).compareMethods,
   coverageByColumn: async () => (await import("../study/breakdown")).coverageByColumn,
+  coverageInGroups: async () => (await import("../study/breakdown")).coverageInGroups,
   previewSets: async () => (await import("../study/predict")).previewSets,
   checkForecast: async () => (await import("../study/forecast/report")).checkForecast,
   previewCone: async () => (await import("../study/forecast/report")).previewCone,

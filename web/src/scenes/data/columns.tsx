@@ -29,15 +29,24 @@ function RolePicker(props: {
 }): JSX.Element {
   const { role, names, chosen, onChange } = props;
   if (!role.many) {
+    const options = role.type === "time" ? [...names, ...ROW_ORDERS] : names;
+    const slots = role.more ? [...chosen, ""] : [chosen[0] ?? ""];
     return (
-      <Select
-        label={role.label}
-        value={chosen[0] ?? ""}
-        onChange={(name) => onChange(name ? [name] : [])}
-      >
-        <option value="">{role.optional ? "(none)" : "(choose)"}</option>
-        <ColumnOptions names={role.type === "time" ? [...names, ...ROW_ORDERS] : names} />
-      </Select>
+      <>
+        {slots.map((current, slot) => (
+          <Select
+            key={slot}
+            label={slot > 0 && role.more ? role.more : role.label}
+            value={current}
+            onChange={(name) => onChange(slots.with(slot, name).filter(Boolean))}
+          >
+            <option value="">{role.optional ? "(none)" : "(choose)"}</option>
+            <ColumnOptions
+              names={options.filter((name) => name === current || !slots.includes(name))}
+            />
+          </Select>
+        ))}
+      </>
     );
   }
   const picked = new Set(chosen);

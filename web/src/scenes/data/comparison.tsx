@@ -8,6 +8,7 @@ import {
   GaugeHeading,
   trackStart,
 } from "../../charts/coverage-rows";
+import type { Breakdown } from "../../study/breakdown";
 import type { Comparison } from "../../study/compare";
 import type { Profile } from "../../study/profiles";
 import type { Plan } from "../../study/study";
@@ -100,6 +101,31 @@ export function MethodTable(props: {
   );
 }
 
+function Parts(props: { heading: string; breakdown: Breakdown; alpha: number }): JSX.Element {
+  const { parts, hidden } = props.breakdown;
+  return (
+    <>
+      <CoverageRows heading={props.heading} parts={parts} target={1 - props.alpha} />
+      {hidden > 0 && (
+        <p class="credit">These are the least covered; {whole(hidden)} more are not shown.</p>
+      )}
+    </>
+  );
+}
+
+export function InGroups({ plan, method }: { plan: Plan; method: string }): JSX.Element {
+  const job = useJob("coverageInGroups", { plan, method });
+  return (
+    <Card
+      title="Coverage in each group"
+      about="Each of these groups has the promise. They overlap, so a held-out row counts once for each of its columns."
+    >
+      {job.latest && <Parts heading="Group" breakdown={job.latest} alpha={plan.alpha} />}
+      <JobStatus job={job} doing="Measuring" />
+    </Card>
+  );
+}
+
 export function ByColumn(props: {
   plan: Plan;
   method: string;
@@ -138,14 +164,7 @@ export function ByColumn(props: {
         </Select>
       }
     >
-      {job.latest && (
-        <CoverageRows heading="Value" parts={job.latest.parts} target={1 - plan.alpha} />
-      )}
-      {job.latest && job.latest.hidden > 0 && (
-        <p class="credit">
-          These are the least covered; {whole(job.latest.hidden)} more are not shown.
-        </p>
-      )}
+      {job.latest && <Parts heading="Value" breakdown={job.latest} alpha={plan.alpha} />}
       {isWeak && canPromise && !roles.group?.includes(column) && (
         <div class="actions">
           <Button onClick={() => props.promiseForEach(column)}>

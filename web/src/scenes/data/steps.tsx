@@ -7,7 +7,14 @@ import type { Description, Source } from "../../study/files";
 import { findSeries } from "../../study/forecast/guess";
 import { guessColumns, guessMapping } from "../../study/guess";
 import { chooseColumns } from "../../study/remap";
-import { checkMapping, classColumns, isForecast, type Mapping } from "../../study/tasks";
+import {
+  ALL_TASKS,
+  checkMapping,
+  classColumns,
+  groupColumns,
+  isForecast,
+  type Mapping,
+} from "../../study/tasks";
 import { quote } from "../../table/table";
 import { Button, Controls } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
@@ -16,7 +23,7 @@ import { Notice } from "../../ui/notice";
 import { useJob } from "../../worker/use-job";
 import { ClassMatch } from "./class-match";
 import { ColumnPickers, FirstRows } from "./columns";
-import { ByColumn, MethodTable } from "./comparison";
+import { ByColumn, InGroups, MethodTable } from "./comparison";
 import { Download } from "./download";
 import { ForecastSteps } from "./forecast-steps";
 import { OverTime } from "./over-time";
@@ -36,8 +43,11 @@ function Results(
   const { newRows, newMark, newDateOrder } = work;
   const { plan, methods, advised } = comparison;
   const method = methods.find(({ name, error }) => name === work.method && !error)?.name ?? advised;
-  const promiseForEach = (column: string): void =>
-    change({ mapping: { ...plan.mapping, columns: { ...plan.mapping.columns, group: [column] } } });
+  const { task, columns } = plan.mapping;
+  const promiseForEach = (column: string): void => {
+    const group = [...(ALL_TASKS[task].roles.group.more ? columns.group : []), column];
+    change({ mapping: { ...plan.mapping, columns: { ...columns, group } } });
+  };
   return (
     <>
       <MethodTable
@@ -48,6 +58,7 @@ function Results(
       {method && (
         <>
           <ByColumn {...{ plan, method, promiseForEach }} columns={props.description.columns} />
+          {groupColumns(plan.mapping).length > 1 && <InGroups {...{ plan, method }} />}
           <OverTime {...{ comparison, method }} />
           <TakeAway
             request={{ plan, method, newRows, newMark, newDateOrder, localMark }}
