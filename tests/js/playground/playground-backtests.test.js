@@ -54,6 +54,8 @@ test.each([
 
 test.each([
   ["a threshold called cutoff", (row) => ({ ...row, cutoff: 50 })],
+  ["a deadline called cutoff", (row, k) => ({ ...row, cutoff: dayAfter(k + 30 - (k % 7)) })],
+  ["a threshold among numbered days", (row, k) => ({ ...row, date: k + 1, cutoff: 50 })],
   ["the day of an invoice", (row, k) => ({ ...row, issued: dayAfter(k - 30) })],
 ])("predictions beside %s are no backtests", async (_, extend) => {
   expect((await planFor(asCsv(forecasts(200, 1).map(extend)))).mapping.task).toBe("predictions");
@@ -98,7 +100,11 @@ test("new forecasts get their bounds line by line, and the snippet gives the sam
 
 test("a shorter forecast gets the first steps' bounds", async () => {
   const request = { plan: await planFor(asCsv(ROWS)), newRows: sourceOf(asCsv(NEW.slice(0, 3))) };
-  expect(boundsOf(parseCsv(await exported(request, "sets")))).toEqual(NEW_BOUNDS.slice(0, 3));
+  const { lower, upper } = MODEL.predict(asRecords(NEW.slice(0, 3))).at(0);
+  expect(boundsOf(parseCsv(await exported(request, "sets")))).toEqual(
+    times(3, (step) => [lower[step], upper[step]]),
+  );
+  expect((await previewCone(request)).center).toEqual([100, 101, 102]);
 });
 
 test("the file's own forecasts without outcomes are the ones to bound", async () => {

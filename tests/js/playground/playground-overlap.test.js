@@ -20,7 +20,11 @@ async function promising(group, rows = ROWS, task = undefined) {
 }
 
 /** Three standard errors below the promise, counting both the calibration's and the test's. */
-const isShort = ({ coverage, count }) => coverage < 0.9 - 3 * Math.sqrt(0.18 / count);
+const isShortWith =
+  (calibrating) =>
+  ({ coverage, count }) =>
+    coverage < 0.9 - 3 * Math.sqrt(0.09 / count + 0.09 / (calibrating * count));
+const isShort = isShortWith(1);
 
 test("groups that an average promise leaves short are each covered, as the package has it", async () => {
   const plain = await coverageByColumn({
@@ -101,8 +105,10 @@ test.each([
     const plan = await promising(group, rows);
     const { methods } = await compareMethods(plan);
     expect(methods.filter(({ error }) => error)).toEqual([]);
+    // A fit calibrates on as little as a quarter of its rows.
+    const falls = isShortWith(plan.mapping.columns.features ? 0.25 : 1);
     for (const { name: method } of methods)
-      expect((await coverageInGroups({ plan, method })).parts.filter(isShort)).toEqual([]);
+      expect((await coverageInGroups({ plan, method })).parts.filter(falls)).toEqual([]);
     const newRows = sourceOf(
       asCsv([{ ...rows[0], ...(rows[0].date && { date: dayAfter(1200) }) }]),
     );

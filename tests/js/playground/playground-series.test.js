@@ -158,6 +158,57 @@ test.each([
   expect(cones).toEqual(next.map((time, k) => [time, center[k], lower[k], upper[k]]));
 });
 
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+const yearOf = (k) => 2015 + Math.floor(k / 12);
+
+test.each([
+  ["a year and a month", (k) => ({ Year: yearOf(k), Month: (k % 12) + 1 }), "2021-01-01"],
+  ["a month's name and a year", (k) => ({ month: MONTHS[k % 12], year: yearOf(k) }), "2021-01-01"],
+  [
+    "a year and a quarter",
+    (k) => ({ year: 2000 + (k >> 2), quarter: `Q${(k % 4) + 1}` }),
+    "2018-01-01",
+  ],
+  [
+    "a year, a month and a day",
+    (k) =>
+      Object.fromEntries(
+        dayAfter(k)
+          .split("-")
+          .map((part, at) => [["year", "month", "day"][at], part]),
+      ),
+    "2020-03-13",
+  ],
+  [
+    "a date and an hour",
+    (k) => ({ date: dayAfter(Math.floor(k / 24)), hour: k % 24 }),
+    "2020-01-04",
+  ],
+  [
+    "a date and a time of day",
+    (k) => ({ Date: dayAfter(Math.floor(k / 24)), Time: `${two(k % 24)}:30` }),
+    "2020-01-04 00:30",
+  ],
+])("%s in columns of their own make one time", async (_, timeAt, next) => {
+  const y = shopSales(1, 72).map(({ sales }) => sales);
+  const text = asCsv(y.map((value, k) => ({ ...timeAt(k), value })));
+  const { center, lower, upper } = fitForecast({ y }, { horizon: 1 }).predict().at(0);
+  expect(await conesOf(text, { horizon: 1 })).toEqual([[next, center[0], lower[0], upper[0]]]);
+});
+
+test("a row for each year, with its months across, is one series", async () => {
+  const y = shopSales(1, 70).map(({ sales }) => sales);
+  const years = times(6, (row) => ({
+    Year: 2015 + row,
+    ...Object.fromEntries(MONTHS.map((month, k) => [month, y[12 * row + k] ?? ""])),
+    Total: 1000 + row ** 2,
+  }));
+  const { center, lower, upper } = fitForecast({ y }, { horizon: 1 }).predict().at(0);
+  expect(await conesOf(asCsv(years), { horizon: 1 })).toEqual([
+    ["2020-11-01", center[0], lower[0], upper[0]],
+  ]);
+});
+
 describe("many series", () => {
   const LONG = shopSales(12, 120);
   const pivot = (by, across) =>
@@ -243,6 +294,7 @@ test("no forecast is offered for cases that merely have dates", async () => {
   const houses = times(600, (k) => ({
     sold: dayAfter(random.below(100)),
     reference: `R${k}`,
+    agent: `Agent ${random.below(150)}`,
     kind: ["flat", "house"][random.below(2)],
     area: 50 + random.below(100),
     price: 200 + random.below(500),

@@ -15,6 +15,8 @@ export interface Profile {
   min: number;
   max: number;
   mean: number;
+  /** Its median date or number, roughly. */
+  middle: number;
   /** The cells that hold something, and how many of those differ. */
   present: number;
   distinct: number;
@@ -46,6 +48,10 @@ export const isIdentifier = (column: Profile): boolean =>
   (!column.numeric &&
     !column.dated &&
     column.distinct > Math.min(MOST_CATEGORIES, Math.max(10, column.present / 2)));
+
+/** How far two columns are from spanning the same numbers. */
+export const rangeGap = (one: Profile, other: Profile): number =>
+  Math.abs(one.min - other.min) + Math.abs(one.max - other.max);
 
 /** Dates, or else numbers whose name or order says that they tell the time. */
 export function findTime(columns: Profile[]): Profile | undefined {

@@ -2,7 +2,7 @@
 import { greatest, group, least, sum } from "d3-array";
 import { parseYesNo } from "../table/labels";
 import { wordsOf } from "../table/table";
-import { findTime, isIdentifier, named, SURE_PREDICTION } from "./clues";
+import { findTime, isIdentifier, named, rangeGap, SURE_PREDICTION } from "./clues";
 import { findBacktests, guessForecast } from "./forecast/guess";
 import type { Profile } from "./profiles";
 import {
@@ -55,10 +55,6 @@ export function suits({ type }: Role, column: Profile): boolean {
     return column.distinct <= 4 && column.labels.some((label) => parseYesNo(label) === 1);
   return column.numeric || !["number", "series", "positive", "probability"].includes(type);
 }
-
-/** How far two columns are from spanning the same numbers. */
-const rangeGap = (one: Profile, other: Profile): number =>
-  Math.abs(one.min - other.min) + Math.abs(one.max - other.max);
 
 /** Of the columns that are named for a role, those that play it. */
 function narrow(found: Profile[], role: Role, outcome?: Profile): Profile[] {

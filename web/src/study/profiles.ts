@@ -1,7 +1,7 @@
 // What each column is like, judged from a sample of it.
 import { inspectTable } from "coverset";
-import { pairs, quantile, sum } from "d3-array";
-import { hasYearLast, isDated } from "../table/dates";
+import { median, pairs, quantile, sum } from "d3-array";
+import { hasYearLast, isDated, likelyDates } from "../table/dates";
 import { lacksValue } from "../table/gaps";
 import { labelKey, readLabels } from "../table/labels";
 import { likelyMark } from "../table/marks";
@@ -47,6 +47,7 @@ function profileOf(
     min,
     max,
     mean: sum(numbers, (value) => Math.min(max, Math.max(min, value))) / (numbers.length || 1),
+    middle: median(dated ? likelyDates(cells) : numbers) ?? 0,
     present: cells.length,
     distinct,
     labels: [...new Set(labels)].filter(Boolean).slice(0, MOST_LABELS),

@@ -43,3 +43,9 @@ export const listUnusable = (rows: Rows): Unusable => ({
     reason: rows.problems.get(row) ?? "",
   })),
 });
+
+/** A sentence to add to a message, if any row cannot be used. */
+export function firstProblem({ table, problems }: Rows): string {
+  const [[row, reason] = []] = problems;
+  return row === undefined ? "" : ` In row ${table.rowNumbers[row]}: ${reason}.`;
+}

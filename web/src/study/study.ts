@@ -9,7 +9,7 @@ import { findLeaks } from "./leaks";
 import { methodsFor } from "./methods";
 import { fitBasis } from "./overlap";
 import { readRows } from "./read-rows";
-import { type Rows, usableRows } from "./rows";
+import { firstProblem, type Rows, usableRows } from "./rows";
 import { type Split, splitRows } from "./split";
 import { checkMapping, classColumns, groupColumns, type Mapping } from "./tasks";
 import { explained, type Method, type Predicted, type Trained } from "./trained";
@@ -71,10 +71,8 @@ function findClasses(rows: Rows, mapping: Mapping): ClassMatch {
 function checkEnough(rows: Rows, source: Source): void {
   const usable = rows.table.rowNumbers.length - rows.problems.size;
   if (usable >= FEWEST_ROWS) return;
-  const [[row, reason] = []] = rows.problems;
-  const example = row === undefined ? "" : ` In row ${rows.table.rowNumbers[row]}: ${reason}.`;
   throw new TableError(
-    `${quote(source.name)} needs at least ${FEWEST_ROWS} usable rows, and has ${usable}.${example}`,
+    `${quote(source.name)} needs at least ${FEWEST_ROWS} usable rows, and has ${usable}.${firstProblem(rows)}`,
   );
 }
 

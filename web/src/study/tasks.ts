@@ -200,7 +200,8 @@ export const TASKS = {
 
 const when: Role = { ...time, optional: false };
 const values: Role = { ...several("Values to forecast", "series", TRUTH), blank: true };
-const series: Role = { ...several("Series are named by", "text", NO_NAME), optional: true };
+const series: Role = { ...group, label: "Series", hint: NO_NAME, more: "And by" };
+const timeParts: Role = { ...series, label: "Month, day or hour", more: "And its" };
 const forecast = (name: string, roles: Task["roles"]): Task => ({
   section: "Forecasts",
   label: name,
@@ -209,8 +210,8 @@ const forecast = (name: string, roles: Task["roles"]): Task => ({
 
 /** These give a cone for each series, where the others give a set for each row. */
 const FORECASTS = {
-  series: forecast("Series to forecast, a row for each date", { y: values, time: when }),
-  seriesInRows: forecast("Series to forecast, a column for each date", { y: values }),
+  series: forecast("Series, a row for each date", { y: values, time: when, timeParts }),
+  seriesInRows: forecast("Series, a column for each date", { y: values }),
   backtests: forecast("Backtests of your own forecasts", {
     y: { ...y, blank: true },
     predictions: { ...mean, label: "Forecast" },
@@ -264,7 +265,7 @@ export function checkMapping(mapping: Mapping): string | undefined {
   );
   if (leak)
     return `The outcome's column is also in “${leak[1].label}”, which gives the answer away.`;
-  const lists = roles.filter(([key, role]) => key !== "y" && role.many && !role.optional);
+  const lists = roles.filter(([key, role]) => key !== "y" && role.many);
   if (new Set(lists.map(([key]) => columns[key].length)).size > 1) {
     return `${lists.map(([, role]) => `“${role.label}”`).join(" and ")} need equally many columns.`;
   }

@@ -29,6 +29,13 @@ export function readDates({ cells }: Column, order: DateOrder = "day-first"): Fl
   return times;
 }
 
+/** For a guess: the dates among some cells, in the order that reads more of them. */
+export function likelyDates(cells: string[]): Float64Array {
+  const some = cells.filter((_, k) => k % Math.ceil(cells.length / 200) === 0);
+  const byMonth = countDates(some, "month-first") > countDates(some, "day-first");
+  return readDates({ name: "", cells: some }, byMonth ? "month-first" : "day-first");
+}
+
 /**
  * Only a day past the 12th shows whether 01/02/2024 is in February. Failing that, it is as `chosen`,
  * or either where the rows keep their order.

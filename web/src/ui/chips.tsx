@@ -31,7 +31,13 @@ export function SetChips({
   );
 }
 
-export function Verdict({ decision, wrong }: { decision: Decision; wrong?: boolean }): JSX.Element {
+export function Verdict({
+  decision,
+  wrong,
+}: {
+  decision: Pick<Decision, "action">;
+  wrong?: boolean;
+}): JSX.Element {
   if (decision.action === "defer") return <span class="verdict deferred">Defer</span>;
   return wrong ? (
     <span class="verdict wrong">× Wrong answer</span>

@@ -9,7 +9,7 @@ import type { ConePreview, Judgement } from "../../study/forecast/report";
 import { Code } from "../../ui/code";
 import { Button, Select } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
-import { Card, Legend, Stat, Stats, Warnings } from "../../ui/layout";
+import { Card, Credit, Legend, Stat, Stats, Warnings } from "../../ui/layout";
 import { Notice } from "../../ui/notice";
 import { CopyButton } from "../../ui/take-away";
 import { useJob } from "../../worker/use-job";
@@ -26,6 +26,8 @@ const ORIGINS: Record<ConePreview["origin"], string> = {
   blank: "The forecasts in your file whose outcomes have not all arrived.",
   "held-out": "This is a held-out backtest, until you give new forecasts with the same columns.",
 };
+
+const FEW_CASES = 20;
 
 function Cone({ preview, alpha }: { preview: ConePreview; alpha: number }): JSX.Element {
   const { name, past, center, bands, outcomes, times } = preview;
@@ -61,7 +63,7 @@ function Cone({ preview, alpha }: { preview: ConePreview; alpha: number }): JSX.
 
 function HeldOut({ judgement: { check, method, plan } }: { judgement: Judgement }): JSX.Element {
   const joint = plan.forecast?.joint;
-  const tone = check?.short ? "miss" : "set";
+  const tone = check?.short ? "miss" : undefined;
   return (
     <Card title="4. Check it on held-out outcomes" about={method} columns={6}>
       {check && (
@@ -87,6 +89,12 @@ function HeldOut({ judgement: { check, method, plan } }: { judgement: Judgement 
             target={1 - plan.alpha}
           />
           <Legend items={{ set: "Covered", target: "Target" }} />
+          {check.cases < FEW_CASES && (
+            <Credit>
+              These outcomes make only about {plural(Math.round(check.cases), "separate path")}, so
+              chance moves the figures a lot.
+            </Credit>
+          )}
           {check.unbounded > 0 && (
             <Notice>
               With only the earlier rows, {percent(check.unbounded, 0)} of these bounds were

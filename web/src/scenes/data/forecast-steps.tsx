@@ -29,7 +29,7 @@ export function ForecastSteps(props: StepsProps): JSX.Element {
     <>
       <Card
         title="2. Check the columns"
-        about={`These are guesses from the names and values. ${fits ? "Each column of values is forecast from its own past." : "A cutoff is the last time that your model knew when it made a forecast."}`}
+        about={`These are guesses from the names and values. ${fits ? "Each column of values is forecast from its own past. A missing value is a gap, and not a zero." : "A cutoff is the last time that your model knew when it made a forecast."}`}
       >
         <ColumnPickers
           {...{ description, mapping }}

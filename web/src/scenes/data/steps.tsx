@@ -89,7 +89,8 @@ function ForecastOffer(props: { series: Mapping; onAccept(): void }): JSX.Elemen
 
 function RowSteps({ state, description, plan, work, change }: StepsProps): JSX.Element {
   const { mapping } = plan;
-  const series = useMemo(() => findSeries(description.columns), [description]);
+  const target = work.mapping && mapping.task === "regression" ? mapping.columns.y : undefined;
+  const series = useMemo(() => findSeries(description.columns, target), [description, target]);
   const { y, features } = mapping.columns;
   const objection = checkMapping(mapping);
   const waits = !objection && !work.confirmed && description.rows * features?.length > QUICK_CELLS;

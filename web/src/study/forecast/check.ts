@@ -16,6 +16,8 @@ export interface Check {
   meanWidth: number;
   outcomes: number;
   paths: number;
+  /** About how many paths share no outcome. */
+  cases: number;
   /** The share of the outcomes whose bounds were infinite, and so could not miss. */
   unbounded: number;
   /** What was promised is missed by more than chance explains. */
@@ -62,6 +64,7 @@ export function judge(trials: Trial[], distinct: number, joint = false): Check |
     meanWidth,
     outcomes: count,
     paths: hits.length,
+    cases,
     unbounded: unbounded / count,
     short: (joint ? pathCoverage : coverage) < 1 - alpha - margin,
   };

@@ -1,10 +1,11 @@
 // What files of series and of backtests read alike: each row's time and series.
 import { CoversetError } from "coverset";
-import { quote, TableError } from "../../table/table";
+import { findColumn, quote, TableError } from "../../table/table";
 import { BLANK_GROUP } from "../inputs";
-import { type Rows, setAside } from "../rows";
+import { firstProblem, type Rows, setAside } from "../rows";
 import type { Mapping } from "../tasks";
-import { findDateCode } from "./times";
+import { startOfYear, withParts } from "./time-parts";
+import { findDateCode, withEvenWeeks } from "./times";
 
 export interface Clock {
   times: Float64Array;
@@ -12,19 +13,33 @@ export interface Clock {
   calendar: boolean;
 }
 
+function readColumn(rows: Rows, given: Float64Array, name: string): Clock {
+  if (rows.conventions.kinds.get(name) !== "number")
+    return { times: withEvenWeeks(given, findColumn(rows.table, name).cells), calendar: true };
+  const code = findDateCode(given);
+  if (code) rows.notes.push(`${quote(name)} is read as ${code[0]}.`);
+  return { times: code ? given.map(code[1]) : given, calendar: code !== undefined };
+}
+
 /** A role's times. Numbers that spell dates become dates. */
 export function readClock(rows: Rows, key: string, { columns }: Mapping): Clock {
-  const [name] = columns[key];
-  const given = rows.values[key][0] as Float64Array;
-  if (rows.conventions.kinds.get(name) !== "number") return { times: given, calendar: true };
-  const code = findDateCode(given);
-  if (!code) return { times: given, calendar: false };
-  const times = given.map(code[1]);
-  rows.notes.push(`${quote(name)} is read as ${code[0]}.`);
-  times.forEach((time, row) => {
-    if (Number.isNaN(time)) setAside(rows, row, `${quote(name)} is not a date`);
+  const { [key]: own, timeParts = [] } = columns;
+  let clock = readColumn(rows, rows.values[key][0] as Float64Array, own[0]);
+  if (timeParts.length > 0) {
+    const starts = clock.calendar ? clock.times : clock.times.map(startOfYear);
+    const times = withParts(starts, timeParts, rows.values.timeParts as string[][]);
+    clock = { times, calendar: true };
+  }
+  const problem = `${[...own, ...timeParts].map(quote).join(" with ")} is not a date`;
+  clock.times.forEach((time, row) => {
+    if (Number.isNaN(time)) setAside(rows, row, problem);
   });
-  return { times, calendar: true };
+  if (key === "time" && !clock.times.some(Number.isFinite)) {
+    throw new TableError(
+      `No row has a time that the page can read.${firstProblem(rows)} Choose another column, or write dates as 2024-03-01.`,
+    );
+  }
+  return clock;
 }
 
 /** The cells that name a row's series. */
@@ -60,6 +75,7 @@ export function inFileTerms<Value>(
     if (!(error instanceof CoversetError)) throw error;
     const rows = joined(items, (item) => item.rows);
     const message = error.message
+      .replace("must lie inside the range option", "must not be below 0, as you chose")
       .replace(/\brow (\d+)/g, (_, row) => `row ${table.rowNumbers[rows[row]]}`)
       .replace(/^\w+(?=, row)/, (key) =>
         columns[key]?.length === 1 ? quote(columns[key][0]) : key,

@@ -1,8 +1,9 @@
 // The columns of a file of series or of backtests, and whether a file looks like one.
 import { parseDate } from "coverset";
-import { CLOCK, isIdentifier, named, type Profile, SURE_PREDICTION } from "../clues";
+import { CLOCK, isIdentifier, named, type Profile, rangeGap, SURE_PREDICTION } from "../clues";
 import { ALL_TASKS, checkMapping, type ForecastTask, type Mapping } from "../tasks";
-import { CUTOFF, findClock, SERIES } from "./keys";
+import { CUTOFF, findClock, isPartOf, SERIES } from "./keys";
+import { monthNamed } from "./time-parts";
 
 /** Prophet's "yhat_lower", statsforecast's "AutoETS-lo-90", and what is worked out from a forecast. */
 const NOT_A_FORECAST = /\b(lower|upper|lo|hi|error|residual|horizon|step|lead|h)\b/;
@@ -31,8 +32,10 @@ export function guessForecast(task: ForecastTask, profiles: Profile[], y?: strin
   if (task === "seriesInRows") return { task, columns: guessRows(profiles) };
   const { time, cutoff } = findClock(profiles);
   const others = profiles.filter((column) => column !== time && column !== cutoff);
-  const series = others.filter((column) => column.key || named(SERIES)(column));
-  const numbers = others.filter((column) => column.numeric && !series.includes(column));
+  const keys = others.filter((column) => column.key || named(SERIES)(column));
+  const parts = task === "series" ? keys.filter((column) => isPartOf(time, column)) : [];
+  const series = keys.filter((column) => !parts.includes(column));
+  const numbers = others.filter((column) => column.numeric && !keys.includes(column));
   const amounts = numbers.filter((column) => !isIdentifier(column) && !named(CLOCK)(column));
   const predicted = named(SURE_PREDICTION);
   const { hint } = ALL_TASKS[task].roles.y;
@@ -41,8 +44,10 @@ export function guessForecast(task: ForecastTask, profiles: Profile[], y?: strin
   if (task === "series") {
     // Values that rise evenly can pass for the numbers of the rows.
     const values = amounts.length > 0 ? amounts : numbers.slice(-1);
-    const chosen = truth ? [truth] : series.length > 0 ? values.slice(-1) : values;
-    return { task, columns: { ...columns, y: y ?? namesOf(...chosen) } };
+    const months = numbers.filter(({ name }) => monthNamed(name) >= 0);
+    const all = months.length >= 4 ? months : series.length > 0 ? values.slice(-1) : values;
+    const chosen = namesOf(...(truth ? [truth] : all));
+    return { task, columns: { ...columns, y: y ?? chosen, timeParts: namesOf(...parts) } };
   }
   const free = amounts.filter((column) => column !== truth && !named(NOT_A_FORECAST)(column));
   const prediction = free.find(predicted) ?? free[0];
@@ -57,31 +62,29 @@ export function guessForecast(task: ForecastTask, profiles: Profile[], y?: strin
   };
 }
 
-/** Any two of these are enough: a "cutoff", a named outcome and a named forecast. */
+/** Going by names, and by whether the cutoffs come before the times. */
 export function findBacktests(profiles: Profile[]): Mapping | undefined {
   const mapping = guessForecast("backtests", profiles);
   if (checkMapping(mapping)) return undefined;
   const [time, cutoff, y, prediction] = ["time", "cutoff", "y", "predictions"].map(
     (key) => profiles.find(({ name }) => name === mapping.columns[key][0]) as Profile,
   );
-  // A numeric cutoff may be a threshold, which is not on the scale of the times.
-  const isEarlier = cutoff.max < time.max && cutoff.min >= 2 * time.min - time.max - 1;
-  const alike = time.dated ? cutoff.dated : cutoff.numeric && cutoff.whole && isEarlier;
-  const signs = [
-    named(CUTOFF)(cutoff),
-    named(ALL_TASKS.backtests.roles.y.hint)(y),
-    named(SURE_PREDICTION)(prediction),
-  ];
-  // Only forecasts of several steps have fewer cutoffs than rows.
-  const recurs = signs[0] || cutoff.distinct < cutoff.present / 1.5;
-  const apart = signs[0] || cutoff.key;
-  return alike && recurs && apart && signs.filter(Boolean).length >= 2 ? mapping : undefined;
+  // A "cutoff" may also be a threshold or a deadline.
+  const alike = time.dated ? cutoff.dated : cutoff.whole && cutoff.min < time.min;
+  if (!alike || cutoff.middle >= time.middle) return undefined;
+  const isTruth = named(ALL_TASKS.backtests.roles.y.hint)(y);
+  const isPrediction = named(SURE_PREDICTION)(prediction);
+  // statsforecast names a forecast after its model, so its values must show what it is.
+  const likely = named(CUTOFF)(cutoff)
+    ? isPrediction || (isTruth && (time.name === "ds" || rangeGap(prediction, y) < y.max - y.min))
+    : isTruth && isPrediction && cutoff.key && cutoff.distinct < cutoff.present / 1.5;
+  return likely ? mapping : undefined;
 }
 
-/** For a file without a model's output: the series that it could be read as instead. */
-export function findSeries(profiles: Profile[]): Mapping | undefined {
+/** For a file without a model's output: the series that it could be read as instead, perhaps of `y`. */
+export function findSeries(profiles: Profile[], y?: string[]): Mapping | undefined {
   const inRows = profiles.filter(isTimeName).length >= FEWEST_DATE_COLUMNS;
-  const mapping = guessForecast(inRows ? "seriesInRows" : "series", profiles);
+  const mapping = guessForecast(inRows ? "seriesInRows" : "series", profiles, y);
   // Dates and amounts alone may be sales to add up. With more columns, repeated dates are cases.
   const fits = inRows || profiles.length <= 2 || profiles.some(({ key }) => key);
   return fits && !checkMapping(mapping) ? mapping : undefined;

@@ -6,7 +6,8 @@ import { quote, TableError } from "../../table/table";
 import { type Rows, setAside } from "../rows";
 import type { Plan } from "../study";
 import { byName, type Clock, keysAt, nameOf, readClock } from "./columns";
-import { findDateCode, timeWriter, usualGap } from "./times";
+import { inMonth, monthNamed, startOfYear } from "./time-parts";
+import { findDateCode, timeWriter, usualGap, withEvenWeeks } from "./times";
 
 export interface History {
   name: string;
@@ -42,7 +43,7 @@ function readHeader({ table }: Rows, { mapping, dateOrder }: Plan): Clock {
     const rowNumbers = cells.map(() => table.rowNumbers[0] - 1);
     const times = readDates(header, findOrder({ ...table, rowNumbers }, header, dateOrder));
     const odd = times.findIndex(Number.isNaN);
-    if (odd < 0) return { times, calendar: true };
+    if (odd < 0) return { times: withEvenWeeks(times, cells), calendar: true };
     throw new TableError(`${quote(cells[odd])} is not a date, unlike the other columns of values.`);
   }
   const numbers = Float64Array.from(cells, (name) => Number(/^\D*(\d+)$/.exec(name)?.[1]));
@@ -87,20 +88,28 @@ export function readHistories(rows: Rows, plan: Plan): Histories {
   const { mapping, forecast: { repeats } = {} } = plan;
   const { table } = rows;
   const inRows = mapping.task === "seriesInRows";
-  const { times, calendar } = inRows ? readHeader(rows, plan) : readClock(rows, "time", mapping);
+  const clock = inRows ? readHeader(rows, plan) : readClock(rows, "time", mapping);
+  const { times } = clock;
   const columns = rows.values.y as Float64Array[];
   const { y: names, series: keyNames = [] } = mapping.columns;
+  // A row for each year, with its months across, is one series.
+  const months = names.map(monthNamed);
+  const isYears = !inRows && !clock.calendar && times.some((time) => startOfYear(time) > -Infinity);
+  const folded = isYears && names.length > 1 && !months.includes(Number.NaN);
+  const calendar = clock.calendar || folded;
+  const timeAt = (row: number, k: number): number =>
+    folded ? inMonth(startOfYear(times[row]), months[k]) : times[inRows ? k : row];
   const numbered = inRows && keyNames.length === 0;
   const keysOf = (row: number): string[] =>
     numbered ? [String(table.rowNumbers[row])] : keysAt(rows, row);
   // A bad cell is a gap in its own series, and the rest of its row still counts.
   const usable = range(table.rowNumbers.length).filter(
-    (row) => !table.broken.has(row) && (inRows || !Number.isNaN(times[row])),
+    (row) => !table.broken.has(row) && (inRows || !Number.isNaN(timeAt(row, 0))),
   );
   const bySeries = [...group(usable, (row) => nameOf(keysOf(row)))].sort(([a], [b]) =>
     byName(a, b),
   );
-  const wide = !inRows && names.length > 1;
+  const wide = !inRows && !folded && names.length > 1;
 
   let repeated = 0;
   const merger = (name: string) => (same: Entry[]) => {
@@ -118,14 +127,14 @@ export function readHistories(rows: Rows, plan: Plan): Histories {
   };
   const series = bySeries
     .flatMap(([, own]) =>
-      (inRows ? [[...columns.keys()]] : columns.map((_, k) => [k])).map((used): History => {
+      (wide ? columns.map((_, k) => [k]) : [[...columns.keys()]]).map((used): History => {
         const keys = [...keysOf(own[0]), ...(wide ? [names[used[0]]] : [])];
-        const name = nameOf(keys) || names[0];
+        const name = nameOf(keys) || (folded ? plan.source.name : names[0]);
         const entries: Entry[] = [];
         for (const row of own)
           for (const k of used)
             if (!Number.isNaN(columns[k][row]))
-              entries.push({ time: times[inRows ? k : row], y: columns[k][row], row });
+              entries.push({ time: timeAt(row, k), y: columns[k][row], row });
         return { name, keys, ...settle(entries, merger(name)) };
       }),
     )
@@ -137,7 +146,7 @@ export function readHistories(rows: Rows, plan: Plan): Histories {
     );
   }
   const gap = usualGap(series);
-  if (!inRows) for (const history of series) dropStrayEnd(rows, history, gap);
+  if (!inRows && !folded) for (const history of series) dropStrayEnd(rows, history, gap);
   const headings = numbered ? ["source_row"] : [...keyNames, ...(wide ? ["series"] : [])];
   return { series, headings, calendar };
 }

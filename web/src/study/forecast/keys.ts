@@ -4,6 +4,7 @@ import { labelKey } from "../../table/labels";
 import { sampleOf } from "../../table/numbers";
 import { findColumn, type Table } from "../../table/table";
 import { CALENDAR, CLOCK, findTime, named, type Profile } from "../clues";
+import { partNamed, YEAR } from "./time-parts";
 
 /** statsforecast, its sister packages and Prophet all write "cutoff". */
 export const CUTOFF = /\bcut ?off\b/;
@@ -17,6 +18,8 @@ const MOST_ROWS_INSPECTED = 10_000;
 const MOST_CANDIDATES = 12;
 /** A few repeats are slips, which the reader will ask about. */
 const APART = 0.9;
+/** A series has a row at this share of the times. A film's distributor, say, has not. */
+const PRESENT = 0.3;
 
 export function findClock(profiles: Profile[]): { time?: Profile; cutoff?: Profile } {
   const cutoff =
@@ -25,6 +28,7 @@ export function findClock(profiles: Profile[]): { time?: Profile; cutoff?: Profi
   const others = profiles.filter((column) => column !== cutoff && column.present > 0);
   const counts = others.filter(({ numeric, whole }) => numeric && whole);
   const time =
+    (others.some(({ dated }) => dated) ? undefined : counts.find(named(YEAR))) ??
     findTime(others) ??
     others.find(({ dated }) => dated) ??
     counts.find(named(CALENDAR)) ??
@@ -44,28 +48,43 @@ function rowsOfSomeTimes({ columns }: Table, times: string[]): number[] {
   return [...rows.values()];
 }
 
-/** The time, and the fewest names that tell the rows of one time apart. None, if nothing does. */
+/** A year takes any finer part of a time, and a date only its hour. */
+export const isPartOf = (time: Profile | undefined, { name }: Profile): boolean =>
+  time?.dated ? partNamed(name) === "hour" : !!time && named(YEAR)(time) && !!partNamed(name);
+
+/** The time, and the fewest other columns that tell its rows apart. None, if nothing does. */
 export function findKeys(table: Table, profiles: Profile[]): Profile[] {
   const { time, cutoff } = findClock(profiles);
   if (!time) return [];
   const rows = rowsOfSomeTimes(table, findColumn(table, time.name).cells);
-  const keys = [time, ...(cutoff ? [cutoff] : []), ...profiles.filter(named(SERIES))];
-  const count = (columns: Profile[]): number => {
-    const lists = columns.map(({ name }) => findColumn(table, name).cells);
-    return new Set(rows.map((row) => lists.map((cells) => labelKey(cells[row])).join("\n"))).size;
+  const labels = new Map<Profile, string[]>();
+  const labelsOf = (column: Profile): string[] => {
+    const { cells } = findColumn(table, column.name);
+    const known = labels.get(column) ?? rows.map((row) => labelKey(cells[row]));
+    labels.set(column, known);
+    return known;
   };
-  const candidates = profiles
+  const count = (columns: Profile[]): number => {
+    const lists = columns.map(labelsOf);
+    return new Set(rows.map((_, k) => lists.map((list) => list[k]).join("\n"))).size;
+  };
+  const clock = [time, ...(cutoff ? [cutoff] : [])];
+  const sure = profiles.filter(named(SERIES));
+  const parts = profiles.filter((column) => column !== time && isPartOf(time, column));
+  const names = profiles
     .filter((column) => !column.dated && !column.responses && !column.counter)
     .filter((column) => !column.numeric || (column.whole && named(CODE)(column)))
-    .slice(0, MOST_CANDIDATES)
-    // A series comes back at other times, and an order's number does not.
-    .filter((column) => count([column]) < APART * count([time, column]));
-  for (let apart = count(keys); apart < rows.length; ) {
-    const best = greatest(candidates, (column) => count([...keys, column]));
-    const next = best ? count([...keys, best]) : 0;
-    if (!best || APART * next <= apart) return apart >= APART * rows.length ? keys : [];
-    keys.push(best);
+    .slice(0, MOST_CANDIDATES);
+  const found: Profile[] = [];
+  const recurs = (column: Profile): boolean =>
+    count([time, ...found, column]) >= PRESENT * count([time]) * count([...found, column]);
+  const apartWith = (...more: Profile[]): number => count([...clock, ...sure, ...found, ...more]);
+  for (let apart = apartWith(); apart < rows.length; ) {
+    const best = greatest([...parts, ...names.filter(recurs)], (column) => apartWith(column));
+    const next = best ? apartWith(best) : 0;
+    if (!best || APART * next <= apart) break;
+    found.push(best);
     apart = next;
   }
-  return keys;
+  return apartWith() >= APART * rows.length ? [...clock, ...sure, ...found] : [];
 }

@@ -1,11 +1,10 @@
 // One file and one set of choices, read and calibrated only as far as they have changed.
 import type { Report } from "../../base/report";
-import { quote, TableError } from "../../table/table";
+import { TableError } from "../../table/table";
 import { dialectOf } from "../../table/write";
 import type { Request } from "../batch";
 import { openTable } from "../files";
 import { readRows } from "../read-rows";
-import type { Rows } from "../rows";
 import type { Plan } from "../study";
 import { checkMapping } from "../tasks";
 import { prepareBacktests } from "./backtests";
@@ -16,13 +15,6 @@ let prepared: { key: string; finish(plan: Plan): Forecast } | undefined;
 let current: { key: string; forecast: Forecast } | undefined;
 let shown: { key: string; outlook: Outlook | undefined } | undefined;
 
-function checkTimes({ table, values, problems }: Rows, { mapping }: Plan): void {
-  if (!values.time || (values.time[0] as Float64Array).some(Number.isFinite)) return;
-  throw new TableError(
-    `${quote(mapping.columns.time[0])} holds no dates or numbers that the page can read. In row ${table.rowNumbers[0]}: ${problems.get(0)}. The order of the rows can stand in for it.`,
-  );
-}
-
 export async function openForecast(plan: Plan, report: Report = () => {}): Promise<Forecast> {
   if (current?.key === JSON.stringify(plan)) return current.forecast;
   const key = JSON.stringify({ ...plan, alpha: undefined });
@@ -31,7 +23,6 @@ export async function openForecast(plan: Plan, report: Report = () => {}): Promi
     const objection = checkMapping(plan.mapping);
     if (objection) throw new TableError(objection);
     const rows = readRows(await openTable(plan.source, report), plan);
-    checkTimes(rows, plan);
     const prepare = plan.mapping.task === "backtests" ? prepareBacktests : prepareSeries;
     prepared = { key, finish: prepare(rows, plan, report) };
   }

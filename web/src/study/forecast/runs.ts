@@ -46,8 +46,7 @@ export function readRuns(
     );
   }
   times.forEach((time, row) => {
-    if (Number.isNaN(time)) setAside(rows, row, `${quote(columns.time[0])} holds no time`);
-    else if (cutoffs && !(time > cutoffs.times[row]))
+    if (cutoffs && !(time > cutoffs.times[row]))
       setAside(rows, row, `${quote(columns.time[0])} is not after ${quote(columns.cutoff[0])}`);
   });
   const predictions = values.predictions[0] as Float64Array;

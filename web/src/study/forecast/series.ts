@@ -6,7 +6,7 @@ import type { Report } from "../../base/report";
 import { LIMITS, quote, TableError } from "../../table/table";
 import { type Dialect, literal, writeCsv, writeNumber } from "../../table/write";
 import { cellsOf } from "../csv";
-import type { Rows } from "../rows";
+import { firstProblem, type Rows } from "../rows";
 import type { Plan } from "../study";
 import { snippetHead } from "../trained";
 import { judge, type Trial } from "./check";
@@ -91,7 +91,7 @@ export function prepareSeries(rows: Rows, plan: Plan, report: Report): (plan: Pl
   const { series, calendar } = histories;
   if (!series.some(({ y }) => y.length > 1)) {
     throw new TableError(
-      `No series has more than one value. Check the columns of ${quote(plan.source.name)} that hold the values and that name the series.`,
+      `No series has more than one value. Check the columns of ${quote(plan.source.name)} that hold the values and that name the series.${firstProblem(rows)}`,
     );
   }
   const gap = usualGap(series);
@@ -164,10 +164,9 @@ export function prepareSeries(rows: Rows, plan: Plan, report: Report): (plan: Pl
         snippet: (k) => `${snippetHead("ForecastModel")}
 const model = ForecastModel.restore(saved);
 const cones = model.predict();
-// The forecast and its bounds at each step${calendar ? ", with times in milliseconds since 1970" : ""}.
-console.log(cones.at(${named ? `cones.series.indexOf(${literal(series[k].name)})` : 0}));
+${calendar ? "// Its times are milliseconds since 1970.\n" : ""}console.log(cones.at(${named ? `cones.series.indexOf(${literal(series[k].name)})` : 0}));
 
-// The save holds this one forecast. When you have new values, fit again:
+// The save holds this one forecast. With new values, fit again:
 // fitForecast({ ${columns} }, ${literal(optionsOf(own)).replace(/\s+/g, " ")}).predict()
 `,
       }),

@@ -15,11 +15,18 @@ function dayOf(code: number): number {
 }
 
 /** The Monday of an ISO week. The first week of a year holds its 4 January. */
-function weekOf(code: number): number {
+export function weekOf(code: number): number {
   const fourth = dayOf(1e4 * Math.floor(code / 100) + 104);
   if (!Number.isInteger(code) || !within(code % 100, 1, 53)) return Number.NaN;
   return fourth + DAY_MS * (7 * ((code % 100) - 1) - ((new Date(fourth).getUTCDay() + 6) % 7));
 }
+
+/** `parseDate` counts the weeks of "2020-W53" from 1 January, which is uneven at a year's end. */
+export const withEvenWeeks = (times: Float64Array, cells: string[]): Float64Array =>
+  times.map((time, row) => {
+    const [, year, week] = /^\s*(\d{4})[- ]?w(\d\d?)\s*$/i.exec(cells[row]) ?? [];
+    return week ? weekOf(100 * Number(year) + Number(week)) : time;
+  });
 
 /** As plain numbers, 20240131 and 20240201 would be seventy steps apart. */
 const CODES: [name: string, decode: (value: number) => number][] = [
