@@ -13,7 +13,7 @@ namespace {
 // As far as the default maxPending grows.
 constexpr std::size_t kMostPending = 5'000'000;
 
-const TrackerSettings& checked(const TrackerSettings& settings) {
+TrackerSettings checked(const TrackerSettings& settings) {
   requireLevel({settings.alpha});
   if (!(settings.gamma >= 0 && settings.gamma <= kLargestScore)) {
     refuse("gamma", "must be above 0 and at most 1e300", settings.gamma);

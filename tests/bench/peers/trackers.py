@@ -24,7 +24,9 @@ def many_series() -> list[Peer]:
         upper = np.empty(len(data["y"]))
         for code, model in models.items():
             rows = data["series"] == code
-            bounds = model.predict_int_online(data["predictions"][rows], data["y"][rows], confidence=0.9)
+            bounds = model.predict_int_online(
+                data["predictions"][rows], data["y"][rows], confidence=0.9
+            )
             upper[rows] = bounds[:, 1]
         return [upper]
 
