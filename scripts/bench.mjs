@@ -15,6 +15,7 @@ const PEERS = [
   "scikit-learn",
   "contourpy",
   "venn-abers==1.5.4",
+  "cvxpy==1.10.0",
 ];
 // It needs an older pandas than the others have.
 const FORECAST_PEERS = ["statsforecast==2.1.1"];

@@ -146,10 +146,11 @@ Replayed replay(Values y, const ReplayPlan& plan, ErrorPools& pools, Output cent
   std::size_t from = std::max<std::size_t>(kLeastHistory, kTeaching * length);
   from = std::min(std::max(from + plan.span, length) - plan.span, length);
   Replay replay(y, from, plan, pools);
-  Periods periods = findPeriods(y.first(from), plan.period);
+  const std::size_t stated = plan.period > length ? 1 : plan.period;
+  Periods periods = findPeriods(y.first(from), stated);
   for (std::size_t found = from; found < length;) {
     found = std::min(static_cast<std::size_t>(kRefind * found), length);
-    const Periods next = findPeriods(y.first(found), plan.period);
+    const Periods next = findPeriods(y.first(found), stated);
     if (next == periods) continue;
     // Errors made without the season are of another kind, so they count only if little else can.
     const bool hidden = periods.first == 1 && found < kPlainly * next.first;

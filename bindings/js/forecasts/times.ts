@@ -10,6 +10,8 @@ export type Times = Vector | readonly (Date | string | number)[];
 
 const DAY = 86_400_000;
 const MONTH = 30.436875 * DAY;
+/** About the year 5000. */
+const LATEST = 1e14;
 /** How far from a whole step a time may be, as months and summer time need. */
 export const SLACK = 0.25;
 
@@ -56,6 +58,8 @@ export function findCalendar(times: Float64Array, gaps: number[]): Float64Array 
   const origin = times[0];
   // The lower quartile, so that neither missing rows nor one stray row decide it.
   const size = Float64Array.from(gaps).sort()[(gaps.length - 1) >> 2] ?? 1;
+  // Nanoseconds and the like are plain numbers.
+  if (times.some((time) => Math.abs(time) > LATEST)) return Float64Array.of(origin, size, 0);
   const months = Math.round(size / MONTH);
   const days = (gap: number) => Math.round(gap / DAY);
   if (months > 0 && Math.abs(size / MONTH - months) < 0.1) {

@@ -51,6 +51,12 @@ describe("the forecast", () => {
     expect(mean(periods.map((period) => Number(period > 1)))).toBeLessThan(0.03);
   });
 
+  test("ignores a period that is longer than the series", () => {
+    expect(coneOf({ y: seasonal }, { period: 2e6 })).toEqual(
+      coneOf({ y: seasonal }, { period: 1 }),
+    );
+  });
+
   test("of running totals adds up the steps", () => {
     const totals = coneOf({ y: seasonal }, { sum: "steps" });
     expect(totals.center).toEqual(runningTotals(coneOf({ y: seasonal }).center));
@@ -126,6 +132,13 @@ describe("a column of times", () => {
     const y = seasonal.slice(0, time.length);
     expect(coneOf({ y, time }).upper).toEqual(coneOf({ y }).upper);
     expect(iso(coneOf({ y, time }).time[0])).toBe("2022-01-03");
+  });
+
+  test("may count nanoseconds", () => {
+    const hour = (t) => 1.7e18 + 3.6e12 * t;
+    expect(coneOf({ y: seasonal, time: times(120, hour) }).time).toEqual(
+      [120, 121, 122, 123].map(hour),
+    );
   });
 
   test("may move with summer time", () => {
