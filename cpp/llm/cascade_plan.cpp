@@ -172,6 +172,25 @@ class Planner {
   Array<double> onward_;
 };
 
+// Rules fitted to few examples move by jumps, and the test would stop short of one. The mean of a
+// rule's neighbours moves gradually, and is less noisy.
+void smooth(std::span<StageRule> routings, std::size_t stages) {
+  constexpr std::size_t kNeighbours = 3;
+  const std::size_t reach = kNeighbours * stages;
+  const Array<StageRule> fitted{std::span<const StageRule>(routings)};
+  for (std::size_t at = 0; at < fitted.size(); ++at) {
+    if (std::isinf(fitted[at].answerUpTo)) continue;
+    double total = 0;
+    double count = 0;
+    for (std::size_t near = at < reach ? at % stages : at - reach;
+         near <= at + reach && near < fitted.size(); near += stages) {
+      total += std::clamp(fitted[near].answerUpTo, edgeOf(1), edgeOf(kBins - 1));
+      ++count;
+    }
+    routings[at].answerUpTo = total / count;
+  }
+}
+
 }  // namespace
 
 std::vector<StageRule> planCascade(std::span<CascadeStage> stages, StageReplies examples,
@@ -199,6 +218,7 @@ std::vector<StageRule> planCascade(std::span<CascadeStage> stages, StageReplies 
     spare->skipped = true;
   }
   planner.plan(routings);
+  smooth(routings, stages.size());
   return routings;
 }
 

@@ -16,7 +16,7 @@ constexpr std::size_t kMostKnots = 256;
 // What few examples lean on: confidence and agreement are good signs, more so a confident model's.
 // The finer effects are held closer to it, since a small sample says little about them.
 constexpr Features kPriorWeights{-1, -5, 1, -1, 1};
-constexpr Features kPriorPrecisions{0.25, 0.25, 2, 2, 2};
+constexpr Features kPriorPrecisions{0.25, 0.25, 6, 6, 6};
 constexpr int kSweeps = 10;
 
 // A confidence's place among the knots, from -1/2 to 1/2.
@@ -25,7 +25,10 @@ double standingOf(const CascadeStage& stage, double confidence) {
   if (knots.empty()) return 0;
   const std::size_t below = countBelow(knots, confidence);
   std::size_t upTo = below;
-  while (upTo < knots.size() && knots[upTo] == confidence) ++upTo;
+  if (below < knots.size() && knots[below] == confidence) {
+    upTo = std::upper_bound(knots.data() + below, knots.data() + knots.size(), confidence) -
+           knots.data();
+  }
   return (below + upTo) / (2.0 * knots.size()) - 0.5;
 }
 

@@ -35,17 +35,16 @@ Cascade calibrate(Values fields, Values costs, ConstFlags graded, double deferCo
                             std::move(note));
 }
 
-CascadeStep decide(const Cascade& cascade, Values fields) {
-  return cascade.decide(repliesOf(fields));
+// An object would take longer to cross than the decision takes.
+std::size_t decide(const Cascade& cascade, Values fields) {
+  const CascadeStep step = cascade.decide(repliesOf(fields));
+  return static_cast<std::size_t>(step.reason) * kMostStages + step.stage;
 }
 
 }  // namespace
 
 COVERSET_UNIT(llm_cascade) {
   exposeEnum<CascadeReason>("CascadeReason");
-  value_object<CascadeStep>("CascadeStep")
-      .field("reason", &CascadeStep::reason)
-      .field("stage", &CascadeStep::stage);
   value_object<CascadeSummary>("CascadeSummary")
       .field("size", &CascadeSummary::size)
       .field("answerRate", &CascadeSummary::answerRate)

@@ -8,9 +8,14 @@ import { type Heard, hear, located, sameKind } from "./model-reply.js";
 const FIELDS = ["stages", "truth", "cluster"];
 export const REPLY_FIELDS = 4;
 
-/** One question's replies, of which some may be missing. */
-export function writeReplies(replies: readonly (Heard | undefined)[], to: Float64Array, at = 0) {
-  for (let stage = 0; stage < replies.length; stage++, at += REPLY_FIELDS) {
+/** One question's replies from `count` stages, of which some may be missing. */
+export function writeReplies(
+  replies: readonly (Heard | undefined)[],
+  count: number,
+  to: Float64Array,
+  at = 0,
+): Float64Array {
+  for (let stage = 0; stage < count; stage++, at += REPLY_FIELDS) {
     const own = replies[stage];
     to[at] = own ? own.confidence : NaN;
     if (!own) continue;
@@ -50,7 +55,7 @@ export function readCascadeExamples(value: unknown, count: number) {
     } catch (error) {
       throw located(error, "stages", row, stage);
     }
-    writeReplies(heard, replies, row * count * REPLY_FIELDS);
+    writeReplies(heard, count, replies, row * count * REPLY_FIELDS);
     if (cluster !== undefined) {
       clusters ??= new Array(list.length);
       clusters[row] = cluster;

@@ -74,11 +74,14 @@ export class Cascade {
   static readonly kind = "Cascade";
   readonly #held: Held<Native>;
   readonly #state: State;
+  /** A typed array is slow to make, so decisions share one. */
+  readonly #fields: Float64Array;
   readonly #reasons = namesOf(core().CascadeReason);
 
   private constructor(held: Held<Native>) {
     this.#held = held;
     this.#state = held.state as unknown as State;
+    this.#fields = new Float64Array(this.#state.stages.length * REPLY_FIELDS);
   }
 
   /**
@@ -262,10 +265,10 @@ export class Cascade {
   }
 
   #decide<Answer>(heard: readonly (Heard | undefined)[]): CascadeDecision<Answer> {
-    const fields = writeReplies(heard, new Float64Array(heard.length * REPLY_FIELDS));
+    const fields = writeReplies(heard, this.#state.stages.length, this.#fields);
     const step = call((frame) => this.#held.native.decide(frame.all(fields)));
-    const reason = this.#reasons[step.reason.value];
-    const { stage } = step;
+    const reason = this.#reasons[Math.floor(step / MOST_STAGES)];
+    const stage = step % MOST_STAGES;
     if (reason === "needs-stage") return { action: "escalate", stage };
     const message = MESSAGES[reason];
     if (reason === "not-certified")
