@@ -12,7 +12,7 @@ const node = (file) => execFileSync("node", [file], { encoding: "utf8" });
 
 test("the saved cascade answers with each live model, and defers what neither knows", () => {
   assert.match(node("calibrate.js"), /at most 10%/);
-  assert.match(node("main.js"), /Japan, says \S*135M.*France, says \S*360M.*Dosso: ask a person/s);
+  assert.match(node("main.js"), /Japan, says \S*135M.*Nigeria, says \S*360M.*Dosso: ask a person/s);
 });
 
 test("the recording is what the models give", async () => {

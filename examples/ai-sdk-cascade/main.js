@@ -1,4 +1,4 @@
-// Step 3, the app, which needs only the saved cascade: npm start -- Lille Kano
+// Step 3, the app, which needs only the saved cascade: npm start -- Nantes Kano
 import { Cascade } from "coverset";
 import { startStages } from "./stages.js";
 import { MODELS, NOTE, readJson } from "./task.js";
@@ -7,7 +7,7 @@ const cascade = Cascade.restore(readJson("cascade.json"), NOTE);
 const models = await startStages();
 
 const given = process.argv.slice(2);
-for (const city of given.length > 0 ? given : ["Hiroshima", "Lille", "Dosso"]) {
+for (const city of given.length > 0 ? given : ["Hiroshima", "Maiduguri", "Dosso"]) {
   const decision = await cascade.run(
     models.map((ask) => (context) => ask(city, context.signal)),
     { signal: AbortSignal.timeout(60_000) },

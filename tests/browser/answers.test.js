@@ -8,9 +8,9 @@ const open = useSite({ alsoConnectTo: HUB });
 const { known, heldOut } = divide(setupOf(settings));
 
 test("both rules decide each held-out question as the package does", async () => {
-  const page = await open("#/answers");
+  const page = await open("#/answers?rule=error");
   await press(page, `Show all ${heldOut.length}`);
-  for (const rule of ["Limit the errors", "Answer on one label"]) {
+  for (const rule of ["Limit the errors", "One label"]) {
     await choose(page, rule);
     const gate = await runShownCode(page, { examples: asExamples(known), questions: [] }, "gate");
     const verdicts = heldOut.map(({ candidates, truth }) => {
@@ -28,7 +28,7 @@ test("both rules decide each held-out question as the package does", async () =>
 });
 
 test("nothing of the model loads before the button, and a failed download is explained", async () => {
-  const page = await open("#/answers");
+  const page = await open("#/answers?rule=error");
   expect(page.visit.requests.filter((url) => /live-model|\.wasm|huggingface/.test(url))).toEqual(
     [],
   );
@@ -67,7 +67,7 @@ async function loadAfterFailures(page) {
 }
 
 test("after a failed download of the runtime, another try gets past it", async () => {
-  const page = await open("#/answers");
+  const page = await open("#/answers?rule=error");
   await page.context().route(`${HUB}**`, (route) => route.fulfill(UNAVAILABLE));
   await loadAfterFailures(page);
   expect(await page.getByRole("alert").textContent()).toContain("The model at huggingface.co");
@@ -75,7 +75,7 @@ test("after a failed download of the runtime, another try gets past it", async (
 
 // It downloads the model, so it runs only on request.
 test.runIf(process.env.COVERSET_MODEL)("the live model agrees with its recording", async () => {
-  const page = await open("#/answers");
+  const page = await open("#/answers?rule=error");
   await page.context().route(`${HUB}**`, async (route) => {
     const response = await fetch(route.request().url());
     const body = Buffer.from(await response.arrayBuffer());

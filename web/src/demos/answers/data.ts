@@ -5,15 +5,19 @@ import { seeded, splitRows } from "../../samples/random";
 import { alpha, choice, count, range, seed, type Values } from "../../state/settings";
 
 export const settings = {
-  rule: choice("Rule", { error: "Limit the errors", set: "Answer on one label" }),
+  rule: choice("Rule", { cascade: "Cascade", error: "Limit the errors", set: "One label" }),
   maxError: range("Most wrong answers", 0.1, [0.01, 0.4, 0.01], level),
   alpha,
   n: count("Calibration questions", 300, [10, 20, 50, 100, 150, 200, 250, 300, 350]),
+  labelled: count("Examples", 500, [20, 50, 100, 200, 300, 400, 500, 600]),
+  largeCost: range("Cost of a call", 10, [1, 30, 1]),
+  deferCost: range("Cost of a person", 40, [5, 100, 5]),
   seed,
   show: choice("Show", { all: "All", answered: "Answered", wrong: "Wrong", deferred: "Deferred" }),
 };
 
 export type Setup = Values<typeof settings>;
+export type GateRule = Exclude<Setup["rule"], "cascade">;
 
 export interface Question {
   question: string;
@@ -46,7 +50,7 @@ export interface Trial {
 
 /** Calibrates one rule, and counts what it does on the held-out questions. */
 export function tryRule(
-  rule: Setup["rule"],
+  rule: GateRule,
   setup: Setup,
   { known, heldOut }: ReturnType<typeof divide>,
 ): Trial {
