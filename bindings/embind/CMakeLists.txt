@@ -79,7 +79,7 @@ foreach(unit IN LISTS unit_names)
 endforeach()
 
 add_executable(unpack EXCLUDE_FROM_ALL unpack.cpp)
-target_compile_options(unpack PRIVATE -Oz -fno-exceptions -Wall -Wextra)
+target_compile_options(unpack PRIVATE -Oz -fno-builtin -fno-exceptions -Wall -Wextra)
 # Its variables and its stack end before the places that scripts/lib/embed.mjs uses.
 target_link_options(unpack PRIVATE -Oz --no-entry -sSTANDALONE_WASM -Wno-version-check
   -sGLOBAL_BASE=1024 -sSTACK_SIZE=512 -sINITIAL_MEMORY=64KB -sALLOW_MEMORY_GROWTH -sMALLOC=none)

@@ -1,132 +1,166 @@
-// Replaces the parts of Embind's runtime that serve what never crosses here: text, `val`, smart
-// pointers, overloads and promises. Every app would download them, and every call pass through them.
-const unused = { function: () => {} };
+// Embind's runtime, cut down to what crosses here: numbers, enums, value objects and owned pointers.
+// Every app would download the rest, and every call pass through it. A function looks up its types
+// when it is first called, so the order of registration matters only for a base class.
+//
+// A type is { from(wire), to(value, cleanUps) }, and one that is a plain number going in has no `to`.
+const helpers = {
+  $types: "new Map()",
+  $textAt: (address) =>
+    String.fromCharCode(...HEAPU8.subarray(address, HEAPU8.indexOf(0, address))),
+  $nameAt: (address) => textAt(address).split("(")[0],
+  $pointed: (slot) => wasmTable.get(slot),
+  $toWire: (type, value, cleanUps) => (type.to ? type.to(value, cleanUps) : value),
 
-const replacements = {
-  // One invoker for all signatures. It converts only what is not a plain number, and lets the package
-  // throw a failure that C++ has recorded.
-  $craftInvokerFunction: {
-    // The last two are for value objects, which use them without saying so.
-    needs: ["$runDestructors", "$GenericWireTypeSize", "$readPointer"],
-    function: (_name, [result, self, ...parameters], _class, invoker, target) => {
-      const converted = [...parameters.keys()].filter((index) => !parameters[index].plain);
-      const finish = (returned) => {
-        const value = result.fromWireType(returned);
-        Module.hooks.afterCall();
-        return value;
-      };
-      // Arguments that are only passed on need no array, which would cost a fifth of a small call.
-      if (converted.length === 0) {
-        if (!self) return (...wires) => finish(invoker(target, ...wires));
-        return function (...wires) {
-          return finish(invoker(target, self.toWireType(null, this), ...wires));
-        };
-      }
+  // It lets the package throw a failure that C++ has recorded.
+  $makeCall: ([result, ...parameters], isMethod, invoker, target) => {
+    const finish = (returned) => {
+      const value = result.from(returned);
+      Module.hooks.afterCall();
+      return value;
+    };
+    const self = isMethod && parameters.shift();
+    // Arguments that are only passed on need no array, which would cost a fifth of a small call.
+    if (!parameters.some((type) => type.to)) {
+      if (!self) return (...wires) => finish(invoker(target, ...wires));
       return function (...wires) {
-        const destructors = [];
-        for (const index of converted) {
-          wires[index] = parameters[index].toWireType(destructors, wires[index]);
-        }
-        if (self) wires.unshift(self.toWireType(null, this));
-        const returned = invoker(target, ...wires);
-        runDestructors(destructors);
-        return finish(returned);
+        return finish(invoker(target, self.to(this), ...wires));
       };
-    },
-  },
-
-  $registerPlain: {
-    needs: ["$registerType"],
-    function: (type, fromWireType) =>
-      registerType(type, { plain: true, fromWireType, toWireType: (_destructors, value) => value }),
-  },
-  _embind_register_bool: {
-    needs: ["$registerPlain"],
-    function: (type) => registerPlain(type, Boolean),
-  },
-  _embind_register_float: {
-    needs: ["$registerPlain"],
-    function: (type) => registerPlain(type, Number),
-  },
-  _embind_register_integer: {
-    needs: ["$registerPlain"],
-    function: (type, _name, _size, min) => registerPlain(type, min ? Number : (bits) => bits >>> 0),
-  },
-  // Going in, a type of base/wire.h is an address. Coming out, it is an array that C++ has just copied.
-  _embind_register_user_type: {
-    needs: ["$registerPlain"],
-    function: (type) => registerPlain(type, () => Module.hooks.takeCopy()),
-  },
-  // A seed has 64 bits in C++, and is a safe integer in JavaScript.
-  _embind_register_bigint: {
-    needs: ["$registerType"],
-    function: (type) =>
-      registerType(type, {
-        fromWireType: Number,
-        toWireType: (_destructors, value) => BigInt(value),
-      }),
-  },
-
-  // A handle is one owned pointer, of the class that the function declares.
-  $RegisteredPointer: {
-    needs: ["$upcastPointer"],
-    function: function (_name, ownClass) {
-      this.registeredClass = ownClass;
-      function Handle(pointer) {
-        this.pointer = pointer;
-        this.ownClass = ownClass;
+    }
+    return function (...wires) {
+      const cleanUps = [];
+      for (let at = 0; at < parameters.length; at++) {
+        wires[at] = toWire(parameters[at], wires[at], cleanUps);
       }
-      Handle.prototype = ownClass.instancePrototype;
-      this.fromWireType = (pointer) => new Handle(pointer);
-      this.toWireType = (_destructors, handle) => {
-        if (!handle.pointer) throw new TypeError("The C++ object was deleted.");
-        return upcastPointer(handle.pointer, handle.ownClass, ownClass);
-      };
-    },
+      if (self) wires.unshift(self.to(this));
+      const returned = invoker(target, ...wires);
+      while (cleanUps.length > 0) cleanUps.pop()(cleanUps.pop());
+      return finish(returned);
+    };
   },
-  $ClassHandle: {
-    // biome-ignore lint/complexity/useArrowFunction: Embind extends its prototype.
-    function: function () {},
-    after: `ClassHandle.prototype.delete = function () {
-      if (this.pointer) this.ownClass.rawDestructor(this.pointer);
-      this.pointer = 0;
-    }`,
+  $define: (owner, signature, count, typeList, invoker, target, isMethod) => {
+    const name = nameAt(signature);
+    owner[name] = function (...values) {
+      const ids = HEAPU32.subarray(typeList >> 2, (typeList >> 2) + count);
+      const signature = Array.from(ids, (id) => types.get(id));
+      owner[name] = makeCall(signature, isMethod, pointed(invoker), target);
+      return owner[name].apply(this, values);
+    };
   },
 
-  $enumReadValueFromPointer: unused,
-  $readPointer: unused,
-  $makeLegalFunctionName: { function: (name) => name },
-  $createNamedFunction: { function: (_name, body) => body },
-  $getFunctionName: { function: (signature) => signature.split("(")[0] },
-  $exposePublicSymbol: {
-    function: (name, value) => {
-      Module[name] = value;
-    },
+  // A value object or a value array, which crosses as a C++ copy.
+  $defineRecord: (id, construct, destroy, Kind) => {
+    const [make, free, fields] = [pointed(construct), pointed(destroy), []];
+    types.set(id, {
+      fields,
+      from(address) {
+        const value = new Kind();
+        for (const { key, type, get, getter } of fields) {
+          value[key] = types.get(type).from(get(getter, address));
+        }
+        free(address);
+        return value;
+      },
+      to(value, cleanUps) {
+        const address = make();
+        cleanUps.push(address, free);
+        for (const { key, type, set, setter } of fields) {
+          set(setter, address, toWire(types.get(type), value[key], cleanUps));
+        }
+        return address;
+      },
+    });
   },
-  $replacePublicSymbol: {
-    needs: ["$exposePublicSymbol"],
-    function: (name, value) => exposePublicSymbol(name, value),
+  $addField: (id, name, type, _getSignature, get, getter, _setType, _setSignature, set, setter) => {
+    const { fields } = types.get(id);
+    const key = name ? textAt(name) : fields.length;
+    fields.push({ key, type, get: pointed(get), getter, set: pointed(set), setter });
   },
-  $getTypeName: { function: (type) => type },
-  $throwUnboundTypeError: {
-    needs: ["$throwBindingError"],
-    function: (text) => throwBindingError(text),
-  },
-  $ensureOverloadTable: {
-    needs: ["$throwBindingError"],
-    function: (_owner, name) => throwBindingError(`${name} is registered twice`),
-  },
-  _embind_register_emval: unused,
-  _embind_register_memory_view: unused,
-  _embind_register_std_string: unused,
-  _embind_register_std_wstring: unused,
 };
 
+const registrations = {
+  void: (id) => types.set(id, { from() {} }),
+  bool: (id) => types.set(id, { from: Boolean }),
+  float: (id) => types.set(id, { from: Number }),
+  integer: (id, _name, _size, min) => types.set(id, { from: min ? Number : (bits) => bits >>> 0 }),
+  // A seed has 64 bits in C++, and is a safe integer in JavaScript.
+  bigint: (id) => types.set(id, { from: Number, to: BigInt }),
+  // Going in, a type of base/wire.h is an address. Coming out, it is an array that C++ has just copied.
+  user_type: (id) => types.set(id, { from: () => Module.hooks.takeCopy() }),
+
+  enum: (id, name) => {
+    const [byName, byValue] = [{}, []];
+    Module[textAt(name)] = byName;
+    types.set(id, { byName, byValue, from: (value) => byValue[value], to: ({ value }) => value });
+  },
+  enum_value: (id, name, value) => {
+    const { byName, byValue } = types.get(id);
+    byValue[value] = { value };
+    byName[textAt(name)] = byValue[value];
+  },
+
+  value_array: (id, _name, _a, construct, _b, destroy) =>
+    defineRecord(id, construct, destroy, Array),
+  value_array_element: (id, ...accessors) => addField(id, 0, ...accessors),
+  value_object: (id, _name, _a, construct, _b, destroy) =>
+    defineRecord(id, construct, destroy, Object),
+  value_object_field: (...accessors) => addField(...accessors),
+
+  // A handle is one owned pointer, of the class that the function declares.
+  class: (id, pointerId, constId, baseId, _a, _b, _c, upcast, _d, _e, name, _f, destroy) => {
+    const base = types.get(baseId);
+    function Handle(pointer) {
+      this.pointer = pointer;
+      this.type = type;
+    }
+    Handle.prototype = Object.create(base?.methods ?? null);
+    Handle.prototype.delete = function () {
+      if (this.pointer) type.free(this.pointer);
+      this.pointer = 0;
+    };
+    const type = {
+      base,
+      upcast: pointed(upcast),
+      free: pointed(destroy),
+      methods: Handle.prototype,
+      factories: {},
+      from: (pointer) => new Handle(pointer),
+      to({ pointer, type: own }) {
+        if (!pointer) throw new TypeError("The C++ object was deleted.");
+        for (; own !== type; own = own.base) pointer = own.upcast(pointer);
+        return pointer;
+      },
+    };
+    for (const each of [id, pointerId, constId]) types.set(each, type);
+    Module[textAt(name)] = type.factories;
+  },
+  class_function: (id, name, count, typeList, _signature, invoker, target) =>
+    define(types.get(id).methods, name, count, typeList, invoker, target, true),
+  class_class_function: (id, name, count, typeList, _signature, invoker, target) =>
+    define(types.get(id).factories, name, count, typeList, invoker, target),
+  function: (name, count, typeList, _signature, invoker, target) =>
+    define(Module, name, count, typeList, invoker, target),
+  constant: (name, _type, value) => {
+    Module[textAt(name)] = value;
+  },
+};
+
+const unused = [
+  "finalize_value_array",
+  "finalize_value_object",
+  "register_emval",
+  "register_memory_view",
+  "register_std_string",
+  "register_std_wstring",
+];
+
+const library = [
+  ...Object.entries(helpers),
+  ...Object.entries(registrations).map(([name, part]) => [`_embind_register_${name}`, part]),
+  ...unused.map((name) => [`_embind_${name}`, () => {}]),
+];
+
 // The run that generates the types has a runtime of its own.
-for (const [name, part] of EMBIND_GEN_MODE ? [] : Object.entries(replacements)) {
-  addToLibrary({
-    [name]: part.function,
-    [`${name}__deps`]: part.needs ?? [],
-    [`${name}__postset`]: part.after ?? "",
-  });
+for (const [name, part] of EMBIND_GEN_MODE ? [] : library) {
+  const needs = name in helpers ? [] : [...Object.keys(helpers), "$wasmTable"];
+  addToLibrary({ [name]: part, [`${name}__deps`]: needs, [`${name}__postset`]: "" });
 }

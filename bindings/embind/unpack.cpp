@@ -1,6 +1,8 @@
 // A tiny module of its own, which turns the text of scripts/lib/embed.mjs back into WebAssembly.
 // JavaScript that runs once is not compiled, and would take as long as all the rest of starting.
+#include <array>
 #include <cstdint>
+#include <numeric>
 
 namespace {
 
@@ -17,6 +19,8 @@ std::uint8_t* at;
 Reader* readers;
 const std::uint32_t* tokens;
 std::uint8_t* streamOfByte;
+constexpr std::uint32_t kRecentLocals = 128;
+std::array<std::uint8_t, kRecentLocals> recent;
 
 std::uint32_t next(Stream stream) {
   if (streamOfByte != nullptr) {
@@ -52,6 +56,21 @@ std::uint32_t number(Stream stream) {
   }
 }
 
+// A local is written as how many others have been used since it was, which repeats more often.
+void local() {
+  std::uint8_t* const first = at;
+  const std::uint32_t written = number(kLocals);
+  if (written >= kRecentLocals) return;
+  std::uint32_t age = written;
+  if (streamOfByte != nullptr) {
+    for (age = 0; recent[age] != written;) ++age;
+  }
+  const std::uint8_t index = recent[age];
+  *first = streamOfByte != nullptr ? age : index;
+  for (; age > 0; --age) recent[age] = recent[age - 1];
+  recent[0] = index;
+}
+
 // An operand that is not named here is small, and passes as an instruction that has none.
 void instruction() {
   const std::uint32_t code = next(kCode);
@@ -60,7 +79,7 @@ void instruction() {
     number(kCode);  // A load's or a store's alignment.
     number(kOffsets);
   }
-  if (code >= 32 && code <= 34) number(kLocals);
+  if (code >= 32 && code <= 34) local();
   if (code == 16) number(kCalls);
   if (code == 65) number(kConstants);
   if (code == 66) number(kData);
@@ -75,8 +94,8 @@ void instruction() {
 
 }  // namespace
 
-// Writes a module from its streams. Given `marks`, it reads the module and marks each byte's
-// stream.
+// Writes a module from its streams. Given `marks`, it does the reverse, in place, and marks each
+// byte's stream.
 extern "C" [[clang::export_name("walk")]] void walk(std::uint8_t* module, std::uint32_t length,
                                                     Reader* streams, const std::uint32_t* byRank,
                                                     std::uint8_t* marks) {
@@ -98,6 +117,7 @@ extern "C" [[clang::export_name("walk")]] void walk(std::uint8_t* module, std::u
       const std::uint32_t bodySize = number(kHeaders);
       const std::uint8_t* end = at + bodySize;
       for (std::uint32_t locals = 2 * number(kHeaders); locals > 0; --locals) number(kHeaders);
+      std::iota(recent.begin(), recent.end(), 0);
       while (at < end) instruction();
     }
   }

@@ -28,7 +28,8 @@ function divide(bytes, unpacker) {
   walk(MODULE, bytes.length, 0, 0, marks);
   /** @type {number[][]} */
   const streams = RANKED.map(() => []);
-  for (const [at, byte] of bytes.entries()) streams[heap[marks + at] ?? 0]?.push(256 + byte);
+  for (const [at, byte] of heap.subarray(MODULE, marks).entries())
+    streams[heap[marks + at] ?? 0]?.push(256 + byte);
   return streams;
 }
 

@@ -79,7 +79,7 @@ function writePieces(modules, built) {
       `pieces/${piece}.js`,
       `import { compile } from "../compile.js";
 import { ${names} } from "../texts.js";
-export default () => compile(${modules[piece]?.length}, ${names});`,
+export default [${piece}, () => compile(${modules[piece]?.length}, ${names})];`,
     );
   });
   write("texts.js", byStream.flat().join("\n"));
@@ -99,7 +99,10 @@ export function generate(built, { modules, piecesOf }) {
   writePieces(modules, built);
 
   const loader = adaptLoader(readFileSync(join(built, "core.mjs"), "utf8"));
-  write("runtime.js", `import compileCore from "./pieces/0.js";\n${loader}`);
+  write(
+    "runtime.js",
+    `import piece from "./pieces/0.js";\nconst compileCore = piece[1];\n${loader}`,
+  );
   write(
     "runtime.d.ts",
     `import type { Registered } from "./types.js";

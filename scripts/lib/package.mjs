@@ -30,9 +30,11 @@ export async function buildScripts(options) {
 const importedPieces = {
   name: "imported-pieces",
   setup(bundler) {
-    bundler.onLoad({ filter: /generated.pieces.\d+\.js$/ }, ({ path }) => ({
-      contents: `import compiled from "./wasm/${basename(path, ".js")}.wasm"; export default () => compiled;`,
-    }));
+    bundler.onLoad({ filter: /generated.pieces.\d+\.js$/ }, ({ path }) => {
+      const piece = basename(path, ".js");
+      const contents = `import compiled from "./wasm/${piece}.wasm"; export default [${piece}, () => compiled];`;
+      return { contents };
+    });
   },
 };
 

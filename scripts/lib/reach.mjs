@@ -11,6 +11,8 @@ import { RUNTIME } from "./generate.mjs";
 
 /** What a piece of its own costs each app that loads it, in bytes. */
 const PIECE_OVERHEAD = 400;
+/** How many apps the whole package counts as. It loads every piece, so only their number matters to it. */
+const WHOLE_PACKAGE = 15;
 
 /** The apps that import a unit. @param {string[][]} apps @param {string} unit */
 export function usersOf(apps, unit) {
@@ -89,7 +91,8 @@ export function groupByUsers(parts) {
         ({ users }) => users !== group.users && (users | group.users) === users,
       );
       if (!wider) return [];
-      const gain = PIECE_OVERHEAD * group.count - group.bytes * (wider.count - group.count);
+      const gain =
+        PIECE_OVERHEAD * (group.count + WHOLE_PACKAGE) - group.bytes * (wider.count - group.count);
       return gain > 0 ? [{ group, wider, gain }] : [];
     });
     const [best] = moves.sort((a, b) => b.gain - a.gain);

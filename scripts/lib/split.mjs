@@ -59,8 +59,8 @@ function findParts(built, units, apps, forms, binaryen) {
 }
 
 /**
- * Blanks the text that nothing reads at run time: Embind's names for types and parameters, and what
- * libc++abi would print as it aborts.
+ * Blanks the text that nothing reads at run time: the names of types and parameters, and Embind's
+ * signatures.
  * @param {string} memory @param {Data[]} data
  */
 function withoutUnreadText(memory, data) {
@@ -68,7 +68,8 @@ function withoutUnreadText(memory, data) {
   for (const { name, start, end } of data) {
     const [, called] = /^(\w+)\([\w, ]+\)\0+$/.exec(memory.slice(start, end)) ?? [];
     if (called) bytes.fill(0, start + called.length, end);
-    if (/lib(embind|c\+\+abi)[^/]*:\(\.rodata\.\.L\.str/.test(name)) bytes.fill(0, start, end);
+    if (/libembind[^/]*:\(\.rodata\.\.L\.str|getGenericSignature|\._ZTS/.test(name))
+      bytes.fill(0, start, end);
   }
   return bytes.toString("latin1");
 }
@@ -105,6 +106,10 @@ const linkName = (index) =>
     (digit) => `\\${Number.parseInt(digit, 32).toString(16).padStart(2, "0")}`,
   ).join("");
 
+/** As bindings/js/base/module.ts names a piece. @param {number} index */
+const pieceName = (index) =>
+  Buffer.from(String.fromCharCode(index)).toString("hex").replace(/../g, "\\$&");
+
 /** How a piece would import each thing that the module declares. @param {import("./wasm-text.mjs").Forms} forms */
 function declarationsOf(forms) {
   const declarations = [
@@ -127,14 +132,25 @@ export function splitModule(built, units, apps, { binaryen }) {
   const declarations = declarationsOf(forms);
   const shared = [...forms("memory"), ...forms("table")];
 
-  /** Each name that some piece imports, with the short name that it is exported by. */
-  const links = new Map();
+  const groups = groupByUsers([...code, ...data]);
+  const homes = new Map(
+    code.map(({ name, users }) => [name, groups.findIndex((group) => group.users === users)]),
+  );
+  /** For each piece, what others import from it. An import names the piece and its place in this list. */
+  const offered = groups.map(() => /** @type {string[]} */ ([]));
   const linkTo = (/** @type {string} */ declaration) => {
-    const key = declaration.split(" ", 2).join(" ").replace(/[()]/g, "");
-    if (!links.has(key)) links.set(key, linkName(links.size));
-    return `(import "" "${links.get(key)}" ${declaration})`;
+    const [kind, name = ""] = declaration.replace(/[()]/g, "").split(" ", 2);
+    const home = (kind === "func" && homes.get(name)) || 0;
+    const list = offered[home] ?? [];
+    if (!list.includes(`${kind} ${name}`)) list.push(`${kind} ${name}`);
+    const place = list.indexOf(`${kind} ${name}`);
+    return {
+      home,
+      place,
+      form: `(import "${pieceName(home)}" "${linkName(place)}" ${declaration})`,
+    };
   };
-  const pieces = groupByUsers([...code, ...data]).map(({ users }, index) => {
+  const pieces = groups.map(({ users }, index) => {
     const own = code.filter((part) => part.users === users);
     // Functions of like size are often alike, and gzip finds what is near.
     const bodies = own.toSorted((a, b) => a.bytes - b.bytes).map(({ form }) => form);
@@ -147,19 +163,19 @@ export function splitModule(built, units, apps, { binaryen }) {
     const head =
       index === 0
         ? [...forms("import"), ...shared, ...forms("global"), ...forms("tag"), ...forms("export")]
-        : [...shared, ...needed].map(linkTo);
+        : [...shared, ...needed]
+            .map(linkTo)
+            .sort((a, b) => a.home - b.home || a.place - b.place)
+            .map(({ form }) => form);
     const ownData = data.filter((part) => part.users === users);
     return {
       users,
-      names,
       forms: [...forms("type"), ...head, ...segmentsOf(own, ownData, memory), ...bodies],
     };
   });
-  for (const [key, link] of links) {
-    const [kind, name] = key.split(" ");
-    const home = pieces.find(({ names }) => kind === "func" && names.has(name)) ?? pieces[0];
-    home?.forms.push(`(export "${link}" (${key}))`);
-  }
+  offered.forEach((list, home) => {
+    pieces[home]?.forms.push(...list.map((key, place) => `(export "${linkName(place)}" (${key}))`));
+  });
 
   const folder = join(built, "pieces");
   mkdirSync(folder, { recursive: true });

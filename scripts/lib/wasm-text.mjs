@@ -39,8 +39,13 @@ function withNamedCaller(form) {
 
 /** @param {string[]} forms @param {string} path @param {string} binaryen */
 export function assemble(forms, path, binaryen) {
-  writeFileSync(`${path}.wat`, `(module\n${forms.map(withNamedCaller).join("\n")})`, "latin1");
-  const passes = ["-O3", "--shrink-level=1"];
+  // Engines load a word at any multiple of 4 as fast, and one hint for each instruction compresses better.
+  const text = forms
+    .map(withNamedCaller)
+    .join("\n")
+    .replace(/(\.(?:load|store)\w*(?: offset=\d+)?) align=[48]\b/g, "$1");
+  writeFileSync(`${path}.wat`, `(module\n${text})`, "latin1");
+  const passes = ["-O3", "--shrink-level=1", "--low-memory-unused"];
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   run(join(binaryen, "wasm-opt"), [`${path}.wat`, ...features, ...passes, "-o", path]);
   return readFileSync(path);

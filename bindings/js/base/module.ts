@@ -6,8 +6,8 @@ import { CoversetError, place, show } from "./error.js";
 export type Typed = Uint8Array | Int32Array | Float32Array | Float64Array;
 export type TypedKind = new (length: number) => Typed;
 
-/** Gives some compiled code, which other units may share. */
-type Piece = () => WebAssembly.Module;
+/** Some code that other units may share, with its number. */
+type Piece = readonly [index: number, compile: () => WebAssembly.Module];
 
 /** Views of the module's memory. Any call into the module may replace them, so never keep one. */
 export const heap = {
@@ -77,9 +77,8 @@ let emscripten: Runtime & {
 };
 /** Until this is known, it points at a word that is always 0. */
 let failure = 0;
-/** What the pieces export to each other. */
-let linked: WebAssembly.ModuleImports;
-const pieces = new Set<Piece>();
+/** What each loaded piece exports to the others, by the character with its number. */
+const linked: WebAssembly.Imports = {};
 
 /** Growth of the memory detaches the views. */
 export function renewViews(): void {
@@ -128,7 +127,7 @@ export function runtime(): Runtime {
     // The build hands the loader a compiled module, so it never reads these bytes.
     emscripten = { wasmBinary: new Uint8Array(0), hooks } as unknown as typeof emscripten;
     load(emscripten);
-    linked = { ...emscripten.wasmExports };
+    linked["\0"] = emscripten.wasmExports;
     failure = emscripten.failureAddress() / 4;
   }
   return emscripten;
@@ -140,10 +139,8 @@ export function unit(index: number, code: readonly Piece[]): () => object {
   return () => {
     if (bound) return emscripten;
     const { bindUnit } = runtime();
-    for (const piece of code) {
-      if (pieces.has(piece)) continue;
-      Object.assign(linked, new WebAssembly.Instance(piece(), { "": linked }).exports);
-      pieces.add(piece);
+    for (const [piece, compile] of code) {
+      linked[String.fromCharCode(piece)] ??= new WebAssembly.Instance(compile(), linked).exports;
     }
     bindUnit(index);
     bound = true;

@@ -133,9 +133,7 @@ export function readChoice<Choice extends string>(
 
 /** The names of an enum that C++ has registered, in order. */
 export function namesOf<Choices extends object>(choices: Choices): (keyof Choices & string)[] {
-  // Embind keeps its own bookkeeping beside them.
-  const names = Object.keys(choices).filter((name) => name !== "values" && name !== "argCount");
-  return names as (keyof Choices & string)[];
+  return Object.keys(choices) as (keyof Choices & string)[];
 }
 
 export function readRange(value: unknown, name = "range"): [number, number] {
