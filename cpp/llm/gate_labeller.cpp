@@ -211,7 +211,17 @@ AnswerGate GateLabeller::finishUnnamed() const {
   GateFit fit =
       fitGroups(pool, rule, groups_, labels_ ? labels_->size() : 0, {rows_, sample, sample}, test);
 
-  // The pool shows the share answered better than the sample does.
+  restateForPool(pool, fit);
+  fit.picked = true;
+  if (!next() && findCopies(pool, groups_, sample).suspected) fit.copies = 1;
+
+  AnswerGate gate = gate_;
+  gate.adopt(fit);
+  return gate;
+}
+
+void GateLabeller::restateForPool(const GateRows& pool, GateFit& fit) const {
+  const ErrorRateRule& rule = gate_.errorRule();
   const Rows codes = gateGroups();
   Rows places(labels_ ? labels_->size() : 0);
   for (std::size_t at = 0; at < codes.size(); ++at) places[codes[at]] = std::int32_t(at);
@@ -231,7 +241,7 @@ AnswerGate GateLabeller::finishUnnamed() const {
     group.wrong *= group.answered;
     if (group.needed == 0) continue;
     const double labels =
-        waiting ? budget_ / fit.groups.size() : group.needed * group.size / group.traffic;
+        waiting ? double(budget_) / fit.groups.size() : group.needed * group.size / group.traffic;
     group.needed = labels > fewest ? std::ceil(labels) : fewest;
   }
   std::size_t end = 0;
@@ -241,12 +251,6 @@ AnswerGate GateLabeller::finishUnnamed() const {
     fit.curve[end + 2] *= sampledShare_;
   }
   fit.curve.erase(fit.curve.begin() + end, fit.curve.end());
-  fit.picked = true;
-  if (!waiting && findCopies(pool, groups_, sample).suspected) fit.copies = 1;
-
-  AnswerGate gate = gate_;
-  gate.adopt(fit);
-  return gate;
 }
 
 void GateLabeller::state(Archive& archive) {

@@ -56,6 +56,9 @@ class GateLabeller : public Saveable {
   // Replays the pilot from the marks, and lists what to ask.
   void plan();
   void planSample(double leastConfidence);
+  // The fit took the sample for one of the whole pool, and pending questions for wrong ones. This
+  // corrects its estimates, and leaves its thresholds alone.
+  void restateForPool(const GateRows& pool, GateFit& fit) const;
 
   // Has the rule, the note and no examples.
   AnswerGate gate_;

@@ -45,10 +45,7 @@ function truthKey(truth: unknown, row: number): string {
 /** The rank of the likeliest right candidate, or -1. Of `correct: false` no more is known. */
 export function findTruth(ranked: readonly { key: string }[], label: Fields, row: number): number {
   const { truth, correct } = label;
-  if (correct !== undefined) {
-    if (truth !== undefined) refuse(place("truth", row), "must be left out beside correct", truth);
-    return readCorrect(correct, row) && ranked.length > 0 ? 0 : -1;
-  }
+  if (correct !== undefined) return readGrade(label, row) && ranked.length > 0 ? 0 : -1;
   if (!Array.isArray(truth)) {
     const key = truthKey(truth, row);
     return ranked.findIndex((candidate) => candidate.key === key);
@@ -58,16 +55,11 @@ export function findTruth(ranked: readonly { key: string }[], label: Fields, row
   return ranked.findIndex((candidate) => keys.has(candidate.key));
 }
 
-function readCorrect(correct: unknown, row: number): boolean {
-  return typeof correct === "boolean"
-    ? correct
-    : refuse(place("correct", row), "must be true or false", correct);
-}
-
-/** For an answer without candidates, which no truth could be matched with. */
-export function readGrade(label: Fields, row: number): boolean {
-  readCorrect(label.correct, row);
-  return findTruth([{ key: "" }], label, row) === 0;
+/** Whether the answer was judged right. */
+export function readGrade({ correct, truth }: Fields, row: number): boolean {
+  if (typeof correct !== "boolean") refuse(place("correct", row), "must be true or false", correct);
+  if (truth !== undefined) refuse(place("truth", row), "must be left out beside correct", truth);
+  return correct;
 }
 
 export function readConfidence(confidence: unknown, row = -1): number {
