@@ -18,6 +18,9 @@ using Rows = std::vector<std::int32_t>;
 constexpr std::size_t kCurvePoints = 50;
 // The share of examples that may fall short of the usual number of samples without lowering it.
 constexpr double kStrayShare = 0.05;
+// The draw is a hash of the examples. With fewer distinct confidences than this, it may be much the
+// same for every sample, and so must not certify.
+constexpr std::size_t kVaried = 20;
 // More would not improve the weights of signals.
 constexpr std::size_t kMostLearningRows = 10'000;
 
@@ -59,7 +62,9 @@ void certify(const GateRows& examples, Indices rows, const ErrorRateRule& rule, 
   const RankedAnswers answers = rankAnswers(examples, answerable(examples, rows, group.minSamples));
   const ErrorLimit limit = ErrorLimit{rule.maxError, rule.delta}.forOneOf(groups);
   const double draw = test.draw ? *test.draw : drawFor(answers, rule.seed);
-  const Cutoff cutoff = certifyErrorRate(answers, limit, draw, test.walk);
+  ErrorWalk walk = test.walk;
+  walk.drawCertifies = walk.drawCertifies && errorCurve(answers, answers.size()).size() >= kVaried;
+  const Cutoff cutoff = certifyErrorRate(answers, limit, draw, walk);
   group.minConfidence = cutoff.confidence;
   if (cutoff.answered > 0) return;
   const double needed = answersLikelyNeeded(answers, limit);

@@ -322,6 +322,19 @@ describe("the labeller", () => {
     expect(AnswerGate.labeller([], { budget: 9 }).finish().decide([]).action).toBe("defer");
   });
 
+  // Of 80 answers at 20%, at most 9 are wrong with chance 0.029, and at most 10 with 0.056.
+  test("on one tied confidence, no seed certifies what the exact test does not", () => {
+    const pool = times(80, () => ({ confidence: 1 }));
+    const certifies = (wrong, seed) => {
+      const labeller = AnswerGate.labeller(pool, { budget: 80, maxError: 0.2, seed });
+      for (const at of labeller.pending()) labeller.add(at, { correct: at >= wrong });
+      return labeller.finish().answerRate;
+    };
+    expect(times(20, (seed) => [certifies(9, seed), certifies(10, seed)])).toEqual(
+      times(20, () => [1, 0]),
+    );
+  });
+
   test("a graded pool gives a graded gate", () => {
     const pool = right(29).map(({ confidence }) => ({ confidence }));
     const labeller = AnswerGate.labeller(pool, { budget: 29 });
