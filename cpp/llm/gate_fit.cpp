@@ -3,12 +3,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "coverset/base/order.h"
 #include "coverset/base/pick.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/calibration/label_chances.h"
 #include "coverset/calibration/threshold.h"
 #include "coverset/llm/gate_copies.h"
+#include "coverset/llm/usual_samples.h"
 
 namespace coverset {
 namespace {
@@ -16,8 +16,6 @@ namespace {
 using Rows = std::vector<std::int32_t>;
 
 constexpr std::size_t kCurvePoints = 50;
-// The share of examples that may fall short of the usual number of samples without lowering it.
-constexpr double kStrayShare = 0.05;
 // The draw is a hash of the examples. With fewer distinct confidences than this, it may be much the
 // same for every sample, and so must not certify.
 constexpr std::size_t kVaried = 20;
@@ -41,12 +39,10 @@ RankedAnswers rankAnswers(const GateRows& examples, Indices rows) {
 }
 
 // The number of samples that nearly all the examples reach. It does not depend on their truths.
-double usualSamples(const GateRows& examples, Indices rows) {
+double samplesRequired(const GateRows& examples, Indices rows) {
   const auto hasSamples = [&](std::int32_t row) { return examples.samples[row] > 0; };
   if (examples.samples.empty() || std::ranges::none_of(rows, hasSamples)) return 0;
-  const Array<double> counts = pickRows(examples.samples, answerable(examples, rows));
-  if (counts.empty()) return 0;
-  return kthSmallest(counts, static_cast<std::size_t>(kStrayShare * counts.size()) + 1);
+  return usualSamples(pickRows(examples.samples, answerable(examples, rows)));
 }
 
 double leastInSet(const GateRows& examples, Indices rows, Level level) {
@@ -77,7 +73,7 @@ GateGroup fitGroup(const GateRows& examples, Indices used, Indices rows, const G
                    std::size_t groups, const GateTest& test) {
   GateGroup group;
   group.size = used.size();
-  group.minSamples = usualSamples(examples, rows);
+  group.minSamples = samplesRequired(examples, rows);
   for (const std::int32_t row : used) {
     if (!examples.truthProbabilities.empty() && examples.truthProbabilities[row] == 0)
       ++group.missed;

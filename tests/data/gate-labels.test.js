@@ -90,7 +90,7 @@ describe.skipIf(!hasData)("gates from few or unequal labels", () => {
     ["gpt4o", 0.87],
   ])("a reasoning run as a signal on %s answers %d", async ([model, target], { annotate }) => {
     const [rows, random] = [answersOf(model), seeded(0)];
-    const runs = times(150 * scale, () => {
+    const runs = times(Math.max(250, 150 * scale), () => {
       const examples = draw(rows, 1000, random).map((row) => ({
         ...example(row),
         signals: row.signals,
@@ -101,9 +101,7 @@ describe.skipIf(!hasData)("gates from few or unequal labels", () => {
         ({ candidates, signals }) => gate.decide(candidates, { signals }).action === "answer",
       );
     });
-    // The target is about what the best weights would answer, so it is met only to within chance.
-    const chance = 2 * standardError(runs.map((run) => run.share));
-    expect(await expectKept(runs, annotate)).toBeGreaterThanOrEqual(target - chance);
+    expect(await expectKept(runs, annotate)).toBeGreaterThanOrEqual(target);
   });
 
   test.for(["llama31_8b", "gpt4o_mini", "gpt4o"])(
