@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { buildPackage } from "./lib/package.mjs";
 import { root, run, stop } from "./lib/shell.mjs";
 
-const RANK = "static_cast<std::size_t>(count - allowed)";
+const RANK = "static_cast<std::size_t>(count - mostAbove(count, level))";
 /** What is wrong, the file in cpp/, the right code and the wrong code. */
 const MUTANTS = [
   [
