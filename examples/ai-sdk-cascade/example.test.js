@@ -23,13 +23,15 @@ test("the recording is what the models give", async () => {
   const gaps = [];
   for (const [stage, ask] of (await startStages()).entries()) {
     for (const { city, stages } of rows.filter((_, row) => row % 80 === 0)) {
-      const [{ answer, probability }] = stages[stage];
-      const live = (await ask(city)).find((candidate) => candidate.answer === answer);
-      gaps.push(Math.abs(probability - (live?.probability ?? 0)));
+      const live = await ask(city);
+      for (const { answer, probability } of stages[stage].slice(0, 1)) {
+        const same = live.find((candidate) => candidate.answer === answer);
+        gaps.push(Math.abs(probability - (same?.probability ?? 0)));
+      }
     }
   }
   // Quantized arithmetic differs a little between processors.
-  assert.ok(mean(gaps) < 0.04, `the mean gap is ${mean(gaps)}`);
+  assert.ok(gaps.length >= 15 && mean(gaps) < 0.04, `the mean gap is ${mean(gaps)}`);
 });
 
 test("a cascade of the two keeps its promise", (context) => {

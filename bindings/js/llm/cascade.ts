@@ -142,7 +142,7 @@ export class Cascade {
     const remedy =
       examplesNeeded < Infinity
         ? `Collect about ${examplesNeeded} in all`
-        : "Check that truths are spelled as the answers are and that deferCost is well above the costs, improve the models";
+        : "Check that truths are spelled as the answers are, and that deferCost is well above the costs. Then collect more examples, improve the models";
     return `This cascade always defers: its examples (${size}) certify no routing that errs at most ${limit} of the time and costs less than deferring. ${remedy}, or raise maxError.`;
   }
 

@@ -45,6 +45,22 @@ const queriesOf = objects((row, noise) => ({
 
 const bestOf = (passages) => Math.max(...passages.map(({ score }) => score));
 
+/** A routing set by hand, which ends at the first stage that is fairly sure. */
+const routeByHand = (stages) => stages.find(({ confidence }) => confidence > 0.5) ?? stages.at(-1);
+
+/** It searches no routings, and its one fixed sequence of tests is only approximate. */
+function plainCascade(questions) {
+  const ends = questions.map(({ stages }) => routeByHand(stages));
+  let [least, wrong, count] = [Infinity, 0, 0];
+  for (const { confidence, correct } of ends.sort((a, b) => b.confidence - a.confidence)) {
+    wrong += Number(!correct);
+    if (++count < ends.length / 5) continue;
+    if (wrong > 0.1 * count - 1.645 * Math.sqrt(0.09 * count)) break;
+    least = confidence;
+  }
+  return least;
+}
+
 export const jobs = [
   {
     name: "Cascade, 3 stages",
@@ -55,6 +71,15 @@ export const jobs = [
     predict: (_, cascade, data) =>
       questionsOf(data).map(({ stages }) => cascade.decide(stages).action === "answer"),
     answer: meanOf,
+    // The routings differ, so they agree only on roughly how much to answer.
+    tolerance: { large: 0.15, thousand: 0.2, one: 1 },
+    baseline: {
+      name: "plain JavaScript, routed by hand",
+      calibrate: (_, data) => plainCascade(questionsOf(data)),
+      predict: (_, least, data) =>
+        questionsOf(data).map(({ stages }) => routeByHand(stages).confidence >= least),
+      answer: meanOf,
+    },
   },
   {
     name: "TrajectoryGate, 10 steps",
