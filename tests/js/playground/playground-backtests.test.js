@@ -98,6 +98,14 @@ test("new forecasts get their bounds line by line, and the snippet gives the sam
   expect(runSnippet(snippet, await exported(request, "calibration"))).toEqual(bands[0]);
 });
 
+test("an unreadable forecast never makes a later step pass for an earlier one", async () => {
+  const lines = NEW.map((row, k) => (k === 0 || k === 7 ? { ...row, Naive: "error" } : row));
+  const request = { plan: await planFor(asCsv(ROWS)), newRows: sourceOf(asCsv(lines)) };
+  const sets = parseCsv(await exported(request, "sets"));
+  expect(sets.map(({ set_step }) => set_step || "-").join("")).toBe("-----12-45");
+  expect(sets[1].set_status).toContain("its step is unknown");
+});
+
 test("a shorter forecast gets the first steps' bounds", async () => {
   const request = { plan: await planFor(asCsv(ROWS)), newRows: sourceOf(asCsv(NEW.slice(0, 3))) };
   const { lower, upper } = MODEL.predict(asRecords(NEW.slice(0, 3))).at(0);

@@ -1,12 +1,13 @@
 // A calibration for the visitor's own forecasts, judged on their latest backtests.
 import { ForecastConformal } from "coverset";
 import { group, max, rollup, sum } from "d3-array";
+import { labelKey } from "../../table/labels";
 import { quote, TableError } from "../../table/table";
 import { readNewRows } from "../batch";
 import { firstProblem, type Rows, setAside } from "../rows";
 import type { Plan } from "../study";
 import { judge } from "./check";
-import { inFileTerms } from "./columns";
+import { inFileTerms, seriesAt } from "./columns";
 import { coneOptions, type Forecast } from "./forecast";
 import { splitRuns } from "./held-out-runs";
 import { conesOn, outlookOf, pastReach, type Wanted } from "./run-outlook";
@@ -42,13 +43,21 @@ export function prepareBacktests(rows: Rows, plan: Plan): (plan: Plan) => Foreca
   );
 
   function readNew(given: Rows, model: ForecastConformal): Wanted {
-    const usable = readRuns(given, mapping, known.keys())
-      .runs.map((run) => {
-        // Prophet's forecast begins with its fit to the whole history.
-        const isAhead = (step: number): boolean => !Number.isNaN(run.cutoff) || isNew(run, step);
-        const ahead = leaveOut(given, run, isAhead, "It is no later than the backtests");
-        return leaveOut(given, ahead, (step) => step < model.horizon, pastReach(model));
-      })
+    const { runs: all, times } = readRuns(given, mapping, known.keys());
+    const faulty = group(given.problems.keys(), (row) => labelKey(seriesAt(given, row)));
+    const fromFirstStep = (run: Run): Run => {
+      // Prophet's forecast begins with its fit to the whole history.
+      const ahead = leaveOut(given, run, (k) => isNew(run, k), "It is no later than the backtests");
+      const since = latest.get(run.name) ?? -Infinity;
+      const startsLate = faulty
+        .get(labelKey(run.name))
+        ?.some((row) => times[row] > since && times[row] < ahead.time[0]);
+      const reason = "The first row of its series cannot be used, so its step is unknown";
+      return leaveOut(given, ahead, () => !startsLate, reason);
+    };
+    const usable = all
+      .map((run) => (Number.isNaN(run.cutoff) ? fromFirstStep(run) : run))
+      .map((run) => leaveOut(given, run, (step) => step < model.horizon, pastReach(model)))
       .filter(hasSteps);
     if (usable.length > 0) return { origin: "given", rows: given, mapping, runs: usable };
     throw new TableError(`None of the new rows can be used.${firstProblem(given)}`);

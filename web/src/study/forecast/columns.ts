@@ -48,6 +48,8 @@ export const keysAt = ({ values }: Rows, row: number): string[] =>
 
 export const nameOf = (keys: string[]): string => keys.join(" / ");
 
+export const seriesAt = (rows: Rows, row: number): string => nameOf(keysAt(rows, row));
+
 /** So that the order of a file's rows changes nothing. */
 export const byName = new Intl.Collator("en", { numeric: true }).compare;
 

@@ -5,7 +5,7 @@ import { labelKey } from "../../table/labels";
 import { quote, TableError } from "../../table/table";
 import { type Rows, setAside, usableRows } from "../rows";
 import type { Mapping } from "../tasks";
-import { byName, joined, keysAt, nameOf, readClock } from "./columns";
+import { byName, joined, readClock, seriesAt } from "./columns";
 
 export interface Run {
   /** Its series, or "" if the file has only one. */
@@ -34,7 +34,7 @@ export function readRuns(
   rows: Rows,
   mapping: Mapping,
   known: Iterable<string> = [],
-): { runs: Run[]; calendar: boolean } {
+): { runs: Run[]; times: Float64Array; calendar: boolean } {
   const { table, values } = rows;
   const { columns } = mapping;
   if (!values.time) throw new TableError(`These rows have no column ${quote(columns.time[0])}.`);
@@ -64,7 +64,7 @@ export function readRuns(
   const lacksOutcome = (row: number): number => Number(Number.isNaN(y[row]));
   const runs = groups(
     usableRows(rows),
-    (row) => nameOf(keysAt(rows, row)),
+    (row) => seriesAt(rows, row),
     (row) => cutoffs?.times[row] ?? Number.NaN,
   )
     .sort(([a], [b]) => byName(a, b))
@@ -89,7 +89,7 @@ export function readRuns(
           };
         }),
     );
-  return { runs, calendar };
+  return { runs, times, calendar };
 }
 
 /** The runs as the package's long rows. */
