@@ -26,7 +26,9 @@ bool RowRouter::KnownValues::isNew(Values row) const {
 
 std::int32_t RowRouter::laneOf(Values row) const {
   for (const KnownValues& key : keys) {
-    if (key.isNew(row)) return key.isMissing(row) ? key.missingLane : key.lane;
+    if (!key.isNew(row)) continue;
+    const std::int32_t lane = key.isMissing(row) ? key.missingLane : key.lane;
+    if (lane >= 0) return lane;
   }
   return familiarLane;
 }

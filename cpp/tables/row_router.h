@@ -25,6 +25,7 @@ struct RowRouter : Saveable {
     // The lane of a row whose value is not among the sorted `seen`.
     std::int32_t lane = 0;
     Column seen;
+    // Below 0 if a gap leaves the choice to the later keys.
     std::int32_t missingLane = 0;
 
     bool isMissing(Values row) const;

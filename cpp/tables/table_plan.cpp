@@ -88,6 +88,8 @@ class Planner {
     router.ends[3] = sorted.back() + (sorted.back() - origins_.back());
   }
 
+  bool hasBasis() const { return !options_.groupSizes.empty(); }
+
   std::size_t heldOutCount(std::size_t units) const {
     // A cluster is one calibration point, however many rows it has.
     const double forGroups = shareForGroups(options_.groupSizes, needed_ * rows_ / units);
@@ -185,10 +187,18 @@ class Planner {
       if (key.lane == Lane::kNone) continue;
       // In an ordinary column a gap may tell something. In a subject's, the row may be of a new
       // one.
-      if (!keys[k].evident && options_.holdsOut &&
-          double(missing.size()) >= kSteadyThreshold * needed_)
+      const bool ordinary = !keys[k].evident && options_.holdsOut && !missing.empty();
+      const bool many = double(missing.size()) >= kSteadyThreshold * needed_;
+      // Gaps are left to the later keys if the main model may know their rows, or if a basis needs
+      // them calibrated beside the others.
+      if (ordinary && (hasBasis() || (many && keys.back().evident))) {
+        key.missingLane = Lane::kNone;
+      } else if (ordinary && many) {
         key.missingLane = addLane(0, missing, {}, key.lane);
-      std::erase_if(familiar, isNew);
+      }
+      std::erase_if(familiar, [&](std::int32_t row) {
+        return isNew(row) && (key.missingLane != Lane::kNone || !isMissing(row));
+      });
       if (keys[k].evident && double(keys[k].count) > needed_ && plan_.freshLane == 0)
         plan_.freshLane = key.lane;
       key.seen = seenValues(key.column, plan_.branches[0].training.rows);
@@ -220,6 +230,10 @@ class Planner {
   // kNone leaves the key's new rows with the rest, which is exact for independent rows.
   std::int32_t laneForNew(std::size_t k, const RowIndices& fresh, std::size_t among) {
     const RowKey& key = structure_.keys[k];
+    // The small groups of a basis often lack rows. Where rows plainly belong together, the plain
+    // split would give them sets that are far too small.
+    const std::int32_t lastResort =
+        hasBasis() && (key.evident || structure_.keys.back().evident) ? Lane::kNone : 0;
     // The new rows of a plain split come from small clusters. That is right for independent rows,
     // and would slight the large ones where clusters are real.
     // New numbers may lie far from the old, so they always need a model without their column.
@@ -227,7 +241,7 @@ class Planner {
       const std::size_t count = clusterCount(fresh.size(), clustersOfRows(key.clusters, fresh));
       const bool steady = double(count) >= kSteadyThreshold * needed_;
       if (options_.holdsOut && steady && fresh.size() < among)
-        return addLane(0, fresh, key.clusters, 0);
+        return addLane(0, fresh, key.clusters, lastResort);
       if (double(fresh.size()) >= kMostRowsAreNew * double(among)) return Lane::kNone;
     }
     RowIndices blanked;
@@ -242,9 +256,10 @@ class Planner {
       return std::isnan(keyValue(examples_.raw.row(row), key.column));
     });
     // With too few values held out, their rows still give an estimate.
-    const std::int32_t fallback = key.closed          ? Lane::kNone
-                                  : options_.holdsOut ? addLane(branch, parts.heldOut, {}, 0)
-                                                      : 0;
+    const std::int32_t fallback = key.closed ? Lane::kNone
+                                  : options_.holdsOut
+                                      ? addLane(branch, parts.heldOut, {}, lastResort)
+                                      : 0;
     return addLane(branch, parts.heldOut, key.clusters, fallback);
   }
 

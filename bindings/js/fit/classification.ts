@@ -246,7 +246,7 @@ export function fitClassification(data: unknown, options?: unknown): Classificat
     const { schema, table } = examples;
     const warnings = [
       ...schema.textWarnings(table.length),
-      ...smallGroups(basis, conditions, routed.lanes[0].calibration, level.alpha),
+      ...smallGroups(basis, conditions, routed, level.alpha),
     ];
     tuning.report(1);
     return new ClassificationModel({ schema, warnings, basis }, routed);

@@ -202,7 +202,7 @@ export function fitRegression(
     const { schema, table } = examples;
     const warnings = [
       ...schema.textWarnings(table.length),
-      ...smallGroups(basis, conditions, routed.lanes[0].calibration, level.alpha),
+      ...smallGroups(basis, conditions, routed, level.alpha),
     ];
     tuning.report(1);
     return new RegressionModel({ schema, warnings, basis }, routed);

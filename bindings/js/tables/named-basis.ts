@@ -7,7 +7,7 @@ import { Basis, type BasisOptions } from "./basis.js";
 import type { Features } from "./cells.js";
 import type { TableConditions } from "./conditions.js";
 import type { Examples } from "./examples.js";
-import type { Gauge } from "./lanes.js";
+import type { Gauge, Lane } from "./lanes.js";
 import { namedKeys } from "./schema.js";
 
 /** A column of numbers with at most this many values has a group for each. */
@@ -47,13 +47,16 @@ export function fitBasis(
   return Basis.fit(data.features as Features, options);
 }
 
-/** Names the groups whose every row gets the whole space from the calibration on all held-out rows. */
+/** Names the groups whose every row gets the whole space if it shares nothing with the table. */
 export function smallGroups(
   basis: Basis | undefined,
   conditions: TableConditions,
-  calibration: Gauge | undefined,
+  { lanes, freshLane }: { lanes: readonly Lane<Gauge>[]; freshLane: number },
   alpha: number,
 ): Warning[] {
+  let lane = lanes[freshLane];
+  while (lane.fallback >= 0) lane = lanes[lane.fallback];
+  const { calibration } = lane;
   if (!basis || !calibration) return [];
   const all = conditions.groupSizes();
   const lacking = conditions.groupSizes(conditions.withoutThreshold(calibration, alpha));

@@ -160,3 +160,34 @@ test("refuses what a basis cannot do, before the fit", () => {
     "basis",
   );
 });
+
+// Whole-number ages look as if they might name a subject, so new ones get a model of their own.
+function withAges(random, count, gaps) {
+  return times(count, () => {
+    const age = random.uniform() < gaps ? null : 18 + random.below(60);
+    return { features: { age, a: random.normal(), b: random.normal() }, y: random.normal() };
+  });
+}
+const memorising = { method: "split", model: "forest", trees: 8, leafSize: 1 };
+
+test("the gaps of a column that may name a subject are a group like any other", () => {
+  const random = seeded(5);
+  const options = { ...ridge, basis: ["age"] };
+  const model = fitRegression(fieldsOf(withAges(random, 600, 0.15)), options);
+  const sets = model.predict(fieldsOf(withAges(random, 5, 1)));
+  expect(sets.warnings).toEqual([]);
+  expect(sets.sizes.every(Number.isFinite)).toBe(true);
+});
+
+test.each([[["age"]], [undefined]])("covers such gaps among copies, with the basis %s", (basis) => {
+  const runs = times(12, (seed) => {
+    const random = seeded(seed);
+    const rows = withAges(random, 350, 0.2).flatMap((row) => times(1 + random.below(4), () => row));
+    const model = fitRegression(fieldsOf(rows), { ...memorising, basis, seed });
+    const fresh = fieldsOf(withAges(random, 200, 1));
+    const covered = reopened(model).predict(fresh).contains(fresh.y);
+    model.dispose();
+    return mean(covered);
+  });
+  expect(mean(runs)).toBeGreaterThan(0.86);
+});
