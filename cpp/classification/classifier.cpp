@@ -56,6 +56,12 @@ Matrix<const T> ConformalClassifier::probabilitiesOf(const ClassRows& given, Arr
   if (secondOnly) {
     const Matrix<double> both{pairs.data(), rows, 2};
     secondOfTwo(given.copied<double>(), given.areLogits(), both);
+    // Rounding moves a small 1 - p by far more than the share of itself that LAC allows for.
+    if (!given.areLogits() && given.single() != form_.single &&
+        options_.score.method == ClassMethod::kLac) {
+      for (std::size_t row = 0; row < rows; ++row)
+        pairs[2 * row] = std::min(pairs[2 * row] + 0x1p-24, 1.0);
+    }
     widened = given.areLogits() ? ClassRows::logits(both) : ClassRows::probabilities(both);
   }
   Array<double> completed(options_.other ? rows * classCount() : 0);

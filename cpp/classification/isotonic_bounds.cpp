@@ -83,10 +83,20 @@ void IsotonicBounds::lookUp(std::size_t function, Output scores) const {
   for (double& step : scores) step = heights_[first + static_cast<std::int32_t>(step)];
 }
 
-void IsotonicBounds::find(std::size_t regression, Values scores, Output lower, Output upper) const {
-  for (std::size_t i = 0; i < scores.size(); ++i) lower[i] = -(upper[i] = scores[i]);
+void IsotonicBounds::find(std::size_t regression, Values scores, Output lower, Output upper,
+                          double slack) const {
+  // A score just below a tie has the tie's upper bound, and one just above it has its lower.
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    const double outward = std::copysign(slack, scores[i]);
+    upper[i] = scores[i] * (1 - outward);
+    lower[i] = scores[i] * (-1 - outward);
+  }
   lookUp(2 * regression, upper);
   lookUp(2 * regression + 1, lower);
+  // They can cross if several steps lie that close.
+  for (std::size_t i = 0; slack > 0 && i < scores.size(); ++i) {
+    if (lower[i] > upper[i]) std::swap(lower[i], upper[i]);
+  }
 }
 
 void IsotonicBounds::state(Archive& archive) {

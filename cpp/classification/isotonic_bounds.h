@@ -17,8 +17,10 @@ class IsotonicBounds {
   void add(Output zeros, Output ones);
 
   [[nodiscard]] std::size_t size() const { return starts_.size() / 2; }
-  // Neither output may be the scores.
-  void find(std::size_t regression, Values scores, Output lower, Output upper) const;
+  // Neither output may be the scores. Each is taken to tie with the calibration scores that lie
+  // within the share `slack` of it.
+  void find(std::size_t regression, Values scores, Output lower, Output upper,
+            double slack = 0) const;
 
   void state(Archive& archive);
 

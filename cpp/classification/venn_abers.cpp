@@ -35,6 +35,7 @@ VennAbers VennAbers::calibrate(OutputForm form, bool flatRows, const ClassRows& 
   method.columns_ = classes ? classes->size() : std::max<std::size_t>(rows.columns(), 2);
   method.form_ = form;
   method.flatRows_ = flatRows;
+  method.single_ = rows.single();
   method.classes_ = std::move(classes);
   if (method.columns_ < 2) refuse("classes", "must be at least 2", method.columns_);
   requireLength("y", y.size(), rows.rows());
@@ -110,6 +111,8 @@ void VennAbers::predictInto(const ClassRows& rows, const Codes& groups, Output l
   const Matrix<const double> scores = scoresOf(rows, room);
   const std::size_t width = regressionsPerGroup();
   Array<double> work(3 * count);
+  // Rounding to a float in only one of the two calls must not part a score from its ties.
+  const double slack = rows.single() == single_ ? 0 : 0x1p-24;
   // A run of rows of one group is searched together.
   for (std::size_t first = 0, run = 0; first < count; first += run) {
     const std::int32_t group = codes.empty() ? 0 : codes[first];
@@ -120,7 +123,7 @@ void VennAbers::predictInto(const ClassRows& rows, const Codes& groups, Output l
     double* high = low + run;
     for (std::size_t column = 0; column < width; ++column) {
       for (std::size_t i = 0; i < run; ++i) own[i] = scores.data[(first + i) * width + column];
-      bounds_.find(group * width + column, {own, run}, {low, run}, {high, run});
+      bounds_.find(group * width + column, {own, run}, {low, run}, {high, run}, slack);
       for (std::size_t i = 0; i < run; ++i) {
         const std::size_t at = (first + i + 1) * columns - width + column;
         lower[at] = low[i];
@@ -159,6 +162,7 @@ void VennAbers::state(Archive& archive) {
   archive.count("size", size_, std::numeric_limits<std::int32_t>::max());
   archive.field("form", form_);
   archive.field("flatRows", flatRows_);
+  archive.optional("single", single_, false);
   archive.field("classes", classes_);
   groups_.state(archive);
   bounds_.state(archive);

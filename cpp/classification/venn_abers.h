@@ -67,6 +67,7 @@ class VennAbers : public Saveable {
   std::size_t size_ = 0;
   OutputForm form_ = OutputForm::kScores;
   bool flatRows_ = true;
+  bool single_ = false;
   std::optional<Labels> classes_;
   GroupRows groups_;
   IsotonicBounds bounds_;

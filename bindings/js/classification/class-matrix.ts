@@ -92,10 +92,16 @@ function matrixOfScoredRows(rows: ScoredLabel[][], classes: Classes): Numbers {
   return new Numbers("probabilities", values, rows.length, known, false, Float64Array);
 }
 
+/** @internal One number a row, which crosses as it was given, so that C++ can allow for its rounding. */
+export function readColumn(value: unknown, field: string): Numbers {
+  const column = readVector(value, field);
+  return column.single ? column.crossingAs(Float32Array) : column;
+}
+
 function readNumbers(fields: Fields, flatRows: FlatRows): Numbers {
   const field = readEither(fields, "probabilities", "logits");
   return flatRows && isFlat(fields[field])
-    ? readVector(fields[field], field)
+    ? readColumn(fields[field], field)
     : readProbabilities(fields);
 }
 

@@ -1,7 +1,7 @@
 import { refuse } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
 import { Held } from "../base/held.js";
-import { type Numbers, readVector } from "../base/inputs/arrays.js";
+import type { Numbers } from "../base/inputs/arrays.js";
 import { type Fields, readEither, readFields, readOptions } from "../base/inputs/fields.js";
 import { Classes, LabelIndex, listSome } from "../base/inputs/labels.js";
 import { checkLimit } from "../base/inputs/limits.js";
@@ -12,7 +12,7 @@ import { groupCodes } from "../calibration/group-codes.js";
 import type { Clustered } from "../calibration/types.js";
 import core from "../generated/classification/venn_abers.js";
 import type { VennAbers as Native } from "../generated/types.js";
-import { findClasses, readClassMatrix } from "./class-matrix.js";
+import { findClasses, readClassMatrix, readColumn } from "./class-matrix.js";
 import { Probabilities } from "./probabilities.js";
 
 interface Grouped extends Clustered {
@@ -42,7 +42,7 @@ function formOf(fields: Fields): string {
 
 function readOutput(fields: Fields, classes: Classes, flatRows: boolean, reason: string): Numbers {
   return formOf(fields) === "scores"
-    ? readVector(fields.scores, "scores")
+    ? readColumn(fields.scores, "scores")
     : readClassMatrix(fields, classes, flatRows, reason);
 }
 

@@ -232,3 +232,19 @@ test("a fitted model counts a class that it never saw as a miss", () => {
   const model = fitClassification({ features, y: times(60, (i) => (i < 30 ? "low" : "high")) });
   expect([...model.predict({ features: [[0], [0]] }).contains(["low", "new"])]).toEqual([1, 0]);
 });
+
+test.each([0.1, 0.3, 0.7, 0.9, 0.999, 0.9999, 0.99999])(
+  "a tie at %s survives one flat list being a Float32Array",
+  (p) => {
+    for (const [Old, New] of [
+      [Float32Array, Float64Array],
+      [Float64Array, Float32Array],
+    ]) {
+      for (const label of [0, 1]) {
+        const data = { probabilities: new Old(20).fill(p), y: Array(20).fill(label) };
+        const sets = ConformalClassifier.calibrate(data).predict({ probabilities: New.of(p) });
+        expect(sets.at(0)).toContain(label);
+      }
+    }
+  },
+);

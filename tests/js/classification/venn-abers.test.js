@@ -172,3 +172,17 @@ test("refuses bad input", () => {
   );
   expect(model.predict({ scores: [] }).length).toBe(0);
 });
+
+test.each(["scores", "probabilities", "logits"])("ties among %s survive float32", (form) => {
+  const random = seeded(4);
+  const levels = times(11, (i) => (form === "probabilities" ? i : i - 5) / 10);
+  const drawn = times(2000, () => random.below(11));
+  const y = drawn.map((level) => random.uniform() < level / 10);
+  const predict = (Old, New) =>
+    reopened(VennAbers.calibrate({ [form]: Old.from(drawn, (level) => levels[level]), y })).predict(
+      { [form]: New.from(levels) },
+    );
+  const expected = [...predict(Array, Array)];
+  expect([...predict(Float32Array, Array)]).toEqual(expected);
+  expect([...predict(Array, Float32Array)]).toEqual(expected);
+});
