@@ -5,6 +5,7 @@
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/risk/error_rate.h"
+#include "coverset/risk/repeats.h"
 
 namespace coverset {
 namespace {
@@ -20,54 +21,89 @@ ErrorLimit limitOf(RateTarget target, const GroupRows& groups) {
   return ErrorLimit{error, target.delta}.forOneOf(std::max<std::size_t>(groups.count() - 1, 1));
 }
 
-// Walks up from the lowest score until positives have become common, and gives the score reached.
-// It has then seen nothing of the rows above but their number, so they are a fresh sample.
-double whereItGetsCommon(const RankedAnswers& rows, double common) {
-  const double evidence = std::log(rows.size()) / 2;
+// The rows of one group that are still in question.
+struct Sample {
+  Output scores;
+  Flags negative;
+
+  template <class Keep>
+  void keep(Keep wanted) {
+    std::size_t kept = 0;
+    for (std::size_t row = 0; row < scores.size(); ++row) {
+      const bool stays = wanted(row);
+      scores[kept] = scores[row];
+      negative[kept] = negative[row];
+      kept += stays;
+    }
+    *this = {scores.first(kept), negative.first(kept)};
+  }
+
+  // Counts even copies once. Returns whether there were any, or may be uneven ones.
+  bool dropCopies() {
+    if (!anyRepeats(scores)) return false;
+    const bool mostly = 2 * std::size_t(std::ranges::count(negative, 1)) >= negative.size();
+    std::vector<std::uint8_t> rare(negative.size());
+    for (std::size_t row = 0; row < rare.size(); ++row) rare[row] = negative[row] != mostly;
+    const Repeats found = findRepeats(scores, rare);
+    std::size_t next = 0;
+    keep([&](std::size_t row) {
+      const bool stays = next < found.kept.size() && std::size_t(found.kept[next]) == row;
+      next += stays;
+      return stays;
+    });
+    return found.factor > 1 || found.suspected;
+  }
+};
+
+// The test starts at a rank that grows with the rows that it is given, and among rare positives
+// that lies past every good threshold. So most of delta goes to tests of the top rows alone.
+//
+// A walk goes up from the lowest score until positives have become common. Wherever it stands, it
+// has seen nothing of the rows above but their number, so they are a fresh sample.
+double precisionThreshold(Sample rows, ErrorLimit limit) {
+  const RankedAnswers all(rows.scores, rows.negative);
+  double best = kInfinity;
+  const auto certifyAbove = [&](double floor, double share) {
+    rows.keep([&](std::size_t row) { return rows.scores[row] > floor; });
+    const RankedAnswers top(rows.scores, rows.negative);
+    const ErrorLimit own{limit.maxError, limit.delta * share};
+    best = std::min(best, certifyErrorRate(top, own, drawFor(top, 0)).confidence);
+  };
+  const double fewest = answersNeeded(limit);
+  double left = all.size() < 2 * fewest ? 0 : 0.75;
+  best =
+      certifyErrorRate(all, {limit.maxError, limit.delta * (1 - left)}, drawFor(all, 0)).confidence;
+  if (left == 0) return best;
+
+  const double common = (1 - limit.maxError) / 4;
+  const double evidence = std::log(all.size()) / 2;
   double excess = 0;
-  Cutoff seen = rows.top(rows.size());
-  for (std::size_t rank = rows.size() - 1; rank > 0; --rank) {
-    if (!rows.canCutAfter(rank)) continue;
-    const Cutoff above = rows.top(rank);
-    excess += (1 - common) * (seen.answered - rank) - (seen.wrong - above.wrong);
+  Cutoff seen = all.top(all.size());
+  for (std::size_t rank = all.size() - 1; rank > 0; --rank) {
+    if (!all.canCutAfter(rank)) continue;
+    const Cutoff above = all.top(rank);
+    const double passed = seen.answered - rank;
+    excess += (1 - common) * passed - (seen.wrong - above.wrong);
     if (excess >= evidence) break;
+    // After so large a tie, the next one may be the only good one, and passing it would lose it.
+    if (passed >= std::max(fewest, rank / 3.0)) {
+      const double share = left * passed / seen.answered / 2;
+      certifyAbove(seen.confidence, share);
+      left -= share;
+    }
     excess = std::max(excess, 0.0);
     seen = above;
   }
-  return seen.confidence;
-}
-
-double certify(const RankedAnswers& rows, ErrorLimit limit, double share) {
-  return certifyErrorRate(rows, {limit.maxError, limit.delta * share}, drawFor(rows, 0)).confidence;
-}
-
-// The test starts at a rank that grows with the rows that it is given, and among rare positives
-// that lies past every good threshold. So most of delta goes to a test of the top rows alone.
-double precisionThreshold(Output scores, Flags negative, ErrorLimit limit) {
-  const RankedAnswers all(scores, negative);
-  if (all.size() < 2 * answersNeeded(limit)) return certify(all, limit, 1);
-  const double floor = whereItGetsCommon(all, (1 - limit.maxError) / 4);
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row < scores.size(); ++row) {
-    if (scores[row] <= floor) continue;
-    scores[kept] = scores[row];
-    negative[kept++] = negative[row];
-  }
-  const RankedAnswers top(scores.first(kept), negative.first(kept));
-  return std::min(certify(all, limit, 0.25), certify(top, limit, 0.75));
+  certifyAbove(seen.confidence, left);
+  return best;
 }
 
 // A rate within one class only falls as the threshold moves one way, so the exact binomial test
 // needs no starts, and picks an order statistic of that class.
-double classThreshold(Output scores, ConstFlags negative, bool recall, ErrorLimit limit) {
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row < scores.size(); ++row) {
-    scores[kept] = scores[row];
-    kept += negative[row] != recall;
-  }
-  const std::size_t rank = conformalRank(kept, {limit.maxError, limit.delta});
-  if (rank > kept) return recall ? -kInfinity : kInfinity;
-  const double score = kthSmallest(scores.first(kept), recall ? kept + 1 - rank : rank);
+double classThreshold(Values scores, bool recall, ErrorLimit limit) {
+  const std::size_t rank = conformalRank(scores.size(), {limit.maxError, limit.delta});
+  if (rank > scores.size()) return recall ? -kInfinity : kInfinity;
+  const double score = kthSmallest(scores, recall ? scores.size() + 1 - rank : rank);
   return recall ? score : std::nextafter(score, kInfinity);
 }
 
@@ -98,10 +134,19 @@ ThresholdControl ThresholdControl::calibrate(Values scores, Indices y, RateTarge
       own[i] = scores[list[i]];
       negative[i] = y[list[i]] == 0;
     }
-    const double threshold = method.thresholds_[group] =
-        target.rate == Rate::kPrecision
-            ? precisionThreshold(own, negative, limit)
-            : classThreshold(own, negative, target.rate == Rate::kRecall, limit);
+    Sample rows{own, negative};
+    const bool seeksCopies = conditions.clusters.empty();
+    method.repeats_ |= seeksCopies && rows.dropCopies();
+    double& threshold = method.thresholds_[group];
+    if (target.rate == Rate::kPrecision) {
+      threshold = precisionThreshold(rows, limit);
+    } else {
+      const bool recall = target.rate == Rate::kRecall;
+      rows.keep([&](std::size_t row) { return rows.negative[row] != recall; });
+      // One class may have been oversampled.
+      method.repeats_ |= seeksCopies && rows.dropCopies();
+      threshold = classThreshold(rows.scores, recall, limit);
+    }
     std::int32_t* counts = &method.counts_[4 * group];
     for (const std::int32_t row : list) ++counts[2 * y[row] + (scores[row] >= threshold)];
   }
@@ -137,6 +182,7 @@ void ThresholdControl::state(Archive& archive) {
   archive.field("target", target_.value);
   archive.field("delta", target_.delta);
   archive.optional("single", single_, false);
+  archive.optional("repeats", repeats_, false);
   groups_.state(archive);
   archive.field("thresholds", thresholds_);
   archive.field("counts", counts_);

@@ -44,6 +44,8 @@ class ThresholdControl : public Saveable {
   // Four for each group: the calibration's true negatives, false positives, false negatives and
   // true positives.
   [[nodiscard]] Indices counts() const { return counts_; }
+  // Whether many rows were equal. If all were copied equally often, each has counted once.
+  [[nodiscard]] bool repeats() const { return repeats_; }
   // The fewest rows of a group that can certify the target: flagged ones for precision, positives
   // for recall, and negatives for the false-positive rate.
   [[nodiscard]] double rowsNeeded() const;
@@ -59,6 +61,7 @@ class ThresholdControl : public Saveable {
  private:
   RateTarget target_;
   bool single_ = false;
+  bool repeats_ = false;
   GroupRows groups_;
   std::vector<double> thresholds_ = std::vector<double>(1, kInfinity);
   std::vector<std::int32_t> counts_;

@@ -108,7 +108,13 @@ export class ThresholdControl extends Restorable {
   }
 
   get warnings(): Warning[] {
-    if (this.certified) return [];
+    const warnings: Warning[] = [];
+    if (this.#held.state.repeats) {
+      const message =
+        "Many rows repeat exactly. Give the copies of a row the same cluster, or separate rows their own.";
+      warnings.push({ code: "copied-examples", message });
+    }
+    if (this.certified) return warnings;
     const groups = this.#groups?.labels.filter(
       (_, code) => !Number.isFinite(this.#thresholds[code]),
     );
@@ -119,7 +125,7 @@ export class ThresholdControl extends Restorable {
     ][RATES.indexOf(this.rate)];
     const where = groups?.length ? ` in group ${listSome(groups)}` : "";
     const message = `A ${this.rate} of ${this.target} could not be certified${where}, so ${flagged} is flagged. It takes at least ${this.#held.native.rowsNeeded()} ${rows}. Add rows, or ask for less.`;
-    return [{ code: "not-certified", message }];
+    return [{ code: "not-certified", message }, ...warnings];
   }
 
   /**

@@ -203,3 +203,47 @@ test("refuses bad input", () => {
     "scores, row 1",
   );
 });
+
+test("copied rows count once, and uneven copies are reported", () => {
+  const random = seeded(7);
+  const y = times(600, () => Number(random.uniform() < 0.3));
+  const scores = y.map((label) => 3 * label + random.normal());
+  const copied = (count) => {
+    const rows = y.flatMap((_, row) => times(count(row), () => row));
+    return { scores: rows.map((row) => scores[row]), y: rows.map((row) => y[row]) };
+  };
+  const codes = (control) => reopened(control).warnings.map(({ code }) => code);
+  for (const target of [{ precision: 0.9 }, { recall: 0.9 }, { falsePositiveRate: 0.1 }]) {
+    const once = ThresholdControl.calibrate({ scores, y }, target);
+    const thrice = ThresholdControl.calibrate(
+      copied(() => 3),
+      target,
+    );
+    const uneven = ThresholdControl.calibrate(
+      copied((row) => 1 + (row % 3)),
+      target,
+    );
+    expect(thrice.threshold()).toBe(once.threshold());
+    expect([once, thrice, uneven].map(codes)).toEqual([[], ...times(2, () => ["copied-examples"])]);
+  }
+  const oversampled = copied((row) => 1 + 4 * y[row]);
+  const rounded = { scores: scores.map((score) => Math.round(10 * score)), y };
+  const recall = (data) => ThresholdControl.calibrate(data, { recall: 0.9 });
+  expect(recall(oversampled).threshold()).toBe(recall({ scores, y }).threshold());
+  expect(codes(recall(rounded))).toEqual([]);
+});
+
+test("certifies the top level of a coarse score, and only when it is good enough", () => {
+  const random = seeded(8);
+  const certified = (levels, precision) =>
+    mean(
+      times(300, () => {
+        const scores = times(1500, () => (random.uniform() < 0.1 ? levels : random.below(levels)));
+        const y = scores.map((score) => random.uniform() < (score === levels ? precision : 0.02));
+        return Number(ThresholdControl.calibrate({ scores, y }, { precision: 0.9 }).certified);
+      }),
+    );
+  expect(certified(1, 0.97)).toBeGreaterThan(0.85);
+  expect(certified(4, 0.97)).toBeGreaterThan(0.75);
+  expect(certified(1, 0.899)).toBeLessThan(0.05);
+});
