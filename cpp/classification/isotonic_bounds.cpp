@@ -1,6 +1,7 @@
 #include "coverset/classification/isotonic_bounds.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "coverset/base/order.h"
 
