@@ -1,6 +1,7 @@
 #include "coverset/llm/cascade.h"
 
 #include "coverset/base/error.h"
+#include "coverset/base/order.h"
 #include "coverset/base/pick.h"
 #include "coverset/base/random.h"
 #include "coverset/calibration/clusters.h"
@@ -24,19 +25,33 @@ void requireReplies(std::span<const StageReply> replies, std::ptrdiff_t row) {
   }
 }
 
-// Copies would pass for independent evidence, and would certify what they had planned.
-GateCopies copiesAmong(StageReplies examples) {
+// The rows that are independent evidence, in random order. Copies would certify what they had
+// planned.
+GateCopies drawRows(StageReplies examples, Indices clusters, std::uint64_t seed) {
   Array<double> keys(examples.rows);
+  Array<double> grades(examples.rows);
   Array<std::uint8_t> wrong(examples.rows);
   for (std::size_t row = 0; row < examples.rows; ++row) {
     std::uint64_t hash = 1;
+    grades[row] = 0;
     for (const StageReply& reply : examples.row(row)) {
       hash = hashValues({&reply.confidence, 1}, hash + reply.answer);
       wrong[row] = reply.correct ? 0 : 1;
+      grades[row] = 2 * grades[row] + wrong[row];
     }
     keys[row] = uniformFromBits(hash);
   }
-  return findCopies({.confidences = keys, .wrong = wrong}, {}, shuffledRows(examples.rows, 0));
+  GateCopies copies;
+  if (clusters.empty()) {
+    // In this order, thinning equal replies keeps the share that is wrong at every stage.
+    copies = findCopies({.confidences = keys, .wrong = wrong}, {}, ascendingOrder(grades));
+  } else {
+    requireLength("clusters", clusters.size(), examples.rows);
+    copies.kept = oneRowOfEach({}, clusters);
+  }
+  // With the examples in the seed, no order of them lines up with the draws.
+  Random(hashValues(grades, hashValues(keys, seed))).shuffle(std::span(copies.kept));
+  return copies;
 }
 
 }  // namespace
@@ -71,17 +86,10 @@ Cascade Cascade::calibrate(StageReplies examples, const CascadeOptions& options,
   requireLength("costs", options.costs.size(), examples.columns);
   for (std::size_t row = 0; row < examples.rows; ++row) requireReplies(examples.row(row), row);
 
-  GateCopies copies;
-  if (clusters.empty()) {
-    copies = copiesAmong(examples);
-  } else {
-    requireLength("clusters", clusters.size(), examples.rows);
-    copies.kept = oneRowOfEach({}, clusters);
-  }
+  const GateCopies copies = drawRows(examples, clusters, options.seed);
   cascade.repeats_ = copies.factor > 1 || copies.suspected;
-  std::vector<std::int32_t>& rows = copies.kept;
-  Random(options.seed).shuffle(std::span(rows));
-  const Array<StageReply> shuffled = pickRows(examples.flat(), Indices(rows), examples.columns);
+  const Indices rows = copies.kept;
+  const Array<StageReply> shuffled = pickRows(examples.flat(), rows, examples.columns);
   const StageReplies all{shuffled.data(), rows.size(), examples.columns};
   const StageReplies planning{all.data, std::min(all.rows / kPlanningPart, kMostPlanning),
                               all.columns};

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include "coverset/base/array.h"
 #include "coverset/base/order.h"
 #include "coverset/base/random.h"
 
 namespace coverset {
 namespace {
 
-// The counts of this many kinds of example share a factor by chance about once in a million.
+// The counts of this many kinds of example share a factor by chance about once in a million. Groups
+// make no kinds, as they are often given equal sizes on purpose.
 constexpr std::size_t kLeastKinds = 20;
 constexpr std::size_t kLeastWrongKinds = 5;
 
@@ -25,18 +27,21 @@ bool anyRepeats(Values confidences) {
 }  // namespace
 
 GateCopies findCopies(const GateRows& examples, Indices groups, Indices rows) {
-  if (!anyRepeats(examples.confidences)) return {.kept = {rows.begin(), rows.end()}};
-  std::vector<double> keys(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
+  Array<double> keys(anyRepeats(examples.confidences) ? rows.size() : 0);
+  std::array<std::uint64_t, kLeastKinds> seen{};
+  auto* unseen = seen.data();
+  for (std::size_t i = 0; i < keys.size(); ++i) {
     const std::int32_t row = rows[i];
-    const std::array own{examples.confidences[row], examples.standing(row).rival,
-                         groups.empty() ? 0.0 : groups[row]};
-    keys[i] = uniformFromBits(hashValues(examples.signals.row(row), hashValues(own)));
+    const std::array own{examples.confidences[row], examples.standing(row).rival};
+    const std::uint64_t kind = hashValues(examples.signals.row(row), hashValues(own));
+    if (unseen <= &seen.back() && std::count(seen.data(), unseen, kind) == 0) *unseen++ = kind;
+    keys[i] = uniformFromBits(mixBits(kind + (groups.empty() ? 0 : groups[row])));
   }
+  if (unseen <= &seen.back()) return {.kept = {rows.begin(), rows.end()}};
   const std::vector<std::int32_t> order = ascendingOrder(keys);
 
   // Each row's number among the equal rows that are as right or wrong as it is.
-  std::vector<std::int32_t> turns(rows.size());
+  Array<std::int32_t> turns(rows.size());
   std::array<std::int32_t, 2> counts{};
   std::int32_t factor = 0;
   std::size_t kinds = 0;
@@ -56,7 +61,7 @@ GateCopies findCopies(const GateRows& examples, Indices groups, Indices rows) {
   }
 
   GateCopies copies;
-  if (kinds >= kLeastKinds) copies.factor = factor;
+  copies.factor = factor;
   copies.suspected = repeated >= kLeastKinds && 3 * repeated >= kinds &&
                      alwaysWrong >= kLeastWrongKinds + 4 * mixed;
   for (std::size_t i = 0; i < rows.size(); ++i) {

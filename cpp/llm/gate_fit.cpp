@@ -114,6 +114,16 @@ std::vector<Rows> rowsByGroup(Indices rows, Indices groups, Rows& places, std::i
   return members;
 }
 
+// With the examples in the seed, no order of them lines up with the draws. Equal confidences are
+// the same in every sample, so the labels then go in too.
+Random lotsFor(const GateRows& examples, std::uint64_t seed) {
+  const Values all = examples.confidences;
+  if (std::ranges::all_of(all, [&](double one) { return one == all[0]; })) {
+    for (const std::uint8_t wrong : examples.wrong) seed = mixBits(seed + wrong + 1);
+  }
+  return Random(hashValues(all, seed));
+}
+
 // Learns from the used rows that do not certify, and takes as many more as it needs out of those
 // that do. A cluster goes to one side whole.
 SignalScore learnSignals(const GateRows& examples, Indices used, Indices clusters, Random& random,
@@ -144,14 +154,16 @@ GateFit fitGroups(const GateRows& examples, const GateRule& rule, Indices groups
   GateFit fit;
   fit.graded = examples.graded;
   if (groups.empty()) {
-    fit.groups.push_back(fitGroup(examples, parts.used, parts.certifying, rule, 1, test));
+    fit.groups = std::vector<GateGroup>(1);
+    fit.groups[0] = fitGroup(examples, parts.used, parts.certifying, rule, 1, test);
   } else {
     Rows places(groupCount, -1);
     std::int32_t seen = 0;
     const std::vector<Rows> used = rowsByGroup(parts.used, groups, places, seen);
     const std::vector<Rows> certifying = rowsByGroup(parts.certifying, groups, places, seen);
+    fit.groups = std::vector<GateGroup>(seen);
     for (std::int32_t place = 0; place < seen; ++place) {
-      fit.groups.push_back(fitGroup(examples, used[place], certifying[place], rule, seen, test));
+      fit.groups[place] = fitGroup(examples, used[place], certifying[place], rule, seen, test);
       fit.firstRows.push_back(used[place][0]);
     }
   }
@@ -186,8 +198,7 @@ GateFit fitGate(const GateRows& examples, const GateRule& rule, Indices groups,
     if (copies.factor > 1 || copies.suspected) copied = copies.factor;
   }
 
-  // With the examples in the seed, no order of them lines up with the draws.
-  Random random(hashValues(examples.confidences, error != nullptr ? error->seed : 0));
+  Random random = lotsFor(examples, error != nullptr ? error->seed : 0);
   const Values chances = examples.labelChances;
   Rows certifying =
       chances.empty() ? used

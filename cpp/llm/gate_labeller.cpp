@@ -40,9 +40,9 @@ Rows mostConfidentFirst(Values confidences, Indices rows) {
 
 }  // namespace
 
-GateLabeller::GateLabeller(AnswerGate gate, std::size_t budget, const GateRows& pool,
+GateLabeller::GateLabeller(const AnswerGate& gate, std::size_t budget, const GateRows& pool,
                            Indices groups, std::size_t groupCount, Indices clusters)
-    : gate_(std::move(gate)),
+    : gate_(gate.rule(), gate.note()),
       budget_(budget),
       graded_(pool.graded),
       confidences_(pool.confidences.begin(), pool.confidences.end()),
@@ -59,17 +59,19 @@ GateLabeller::GateLabeller(AnswerGate gate, std::size_t budget, const GateRows& 
       clusters.empty() ? shuffledRows(marks_.size(), random.bits()) : oneRowOfEach({}, clusters);
   if (clusters.empty()) {
     GateCopies copies = findCopies(pool, groups, rows_);
+    // Among equal confidences, nothing shows which questions are copies, so some may stay.
+    repeats_ = copies.factor > 1;
     if (copies.factor <= kMostCopies) rows_ = std::move(copies.kept);
   }
   random.shuffle(std::span(rows_));
   plan();
 }
 
-GateLabeller GateLabeller::ofRows(const GateRows& pool, std::size_t budget, AnswerGate gate,
+GateLabeller GateLabeller::ofRows(const GateRows& pool, std::size_t budget, const AnswerGate& gate,
                                   const Conditions& conditions) {
   const Strata strata = gateStrata(pool.confidences.size(), conditions);
-  GateLabeller labeller(std::move(gate), budget, pool, strata.cells(),
-                        conditions.groups.labels.size(), strata.clusters());
+  GateLabeller labeller(gate, budget, pool, strata.cells(), conditions.groups.labels.size(),
+                        strata.clusters());
   if (labeller.labels_) labeller.labels_ = conditions.groups.labels;
   return labeller;
 }
@@ -213,9 +215,9 @@ AnswerGate GateLabeller::finishUnnamed() const {
 
   restateForPool(pool, fit);
   fit.picked = true;
-  if (!next() && findCopies(pool, groups_, sample).suspected) fit.copies = 1;
+  if (repeats_ || (!next() && findCopies(pool, groups_, sample).suspected)) fit.copies = 1;
 
-  AnswerGate gate = gate_;
+  AnswerGate gate(gate_.rule(), gate_.note());
   gate.adopt(fit);
   return gate;
 }
@@ -257,6 +259,7 @@ void GateLabeller::state(Archive& archive) {
   archive.field("gate", gate_);
   archive.count("budget", budget_, kLargestBudget);
   archive.field("graded", graded_);
+  archive.optional("repeats", repeats_, false);
   archive.field("poolGroups", labels_);
   archive.field("confidences", confidences_);
   archive.field("samples", samples_);

@@ -21,7 +21,7 @@ class GateLabeller : public Saveable {
   GateLabeller() = default;
   // For a caller who ranks the candidates. It reads the pool's confidences, rivals, samples and
   // `graded`, takes the rule and note of `gate`, and the rest as fitGate does.
-  GateLabeller(AnswerGate gate, std::size_t budget, const GateRows& pool, Indices groups,
+  GateLabeller(const AnswerGate& gate, std::size_t budget, const GateRows& pool, Indices groups,
                std::size_t groupCount, Indices clusters);
 
   // The pool must be drawn at random from the traffic. Its truths are not read. With clusters, one
@@ -51,7 +51,7 @@ class GateLabeller : public Saveable {
  private:
   enum Mark : std::uint8_t { kUnasked, kRight, kWrong, kPending };
 
-  static GateLabeller ofRows(const GateRows& pool, std::size_t budget, AnswerGate gate,
+  static GateLabeller ofRows(const GateRows& pool, std::size_t budget, const AnswerGate& gate,
                              const Conditions& conditions);
   // Replays the pilot from the marks, and lists what to ask.
   void plan();
@@ -64,6 +64,8 @@ class GateLabeller : public Saveable {
   AnswerGate gate_;
   std::size_t budget_ = 0;
   bool graded_ = false;
+  // The whole pool looks copied.
+  bool repeats_ = false;
   std::optional<Labels> labels_;
   // For each question of the pool. `samples_` and `groups_` may be empty.
   std::vector<double> confidences_;

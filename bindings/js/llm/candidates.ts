@@ -24,6 +24,7 @@ const LARGEST_PROBABILITY = 1.001;
 const LARGEST_LOGPROB = Math.log(LARGEST_PROBABILITY);
 /** Up to this many candidates, plain loops beat a sort and a set. */
 const FEW = 8;
+const SHORTLIST = 3;
 
 /** Most likely first. Equal ones keep their order. */
 function rank<Item extends Candidate>(candidates: Item[]): Item[] {
@@ -132,4 +133,15 @@ export function readCandidates(value: unknown, row = -1): Ranked[] {
 /** @internal Whether an app could act on it. `handlers["__proto__"]` is never what an app means. */
 export function isUsable({ key, probability }: Ranked): boolean {
   return probability > 0 && key !== "" && key !== "__proto__";
+}
+
+/** @internal The usable members of a set of this size, and the next ones until there are enough. */
+export function shortlistOf(ranked: readonly Ranked[], size = 0): Candidate[] {
+  const shortlist = new Array<Candidate>(Math.min(Math.max(size, SHORTLIST), ranked.length));
+  let count = 0;
+  for (let i = 0; i < ranked.length && (i < size || count < SHORTLIST); i++) {
+    const { answer, probability } = ranked[i];
+    if (isUsable(ranked[i])) shortlist[count++] = { answer, probability };
+  }
+  return count < shortlist.length ? shortlist.slice(0, count) : shortlist;
 }

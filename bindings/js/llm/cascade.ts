@@ -14,6 +14,7 @@ import {
 import { open, type Saved, save } from "../base/saving.js";
 import core from "../generated/llm/cascade.js";
 import type { Cascade as Native } from "../generated/types.js";
+import { shortlistOf } from "./candidates.js";
 import { REPLY_FIELDS, readCascadeExamples, writeReplies } from "./cascade-examples.js";
 import type {
   AskStage,
@@ -26,20 +27,11 @@ import type {
 import { checkNote, NOTE, type Note, readNote } from "./gate-note.js";
 import { percent } from "./gate-text.js";
 import type { GateNote } from "./gate-types.js";
-import {
-  type Heard,
-  hear,
-  located,
-  MESSAGES,
-  type ModelReply,
-  sameKind,
-  shortlistOf,
-} from "./model-reply.js";
+import { type Heard, hear, located, MESSAGES, type ModelReply, sameKind } from "./model-reply.js";
 
 const OPTIONS = ["costs", "deferCost", "maxError", "delta", "seed", ...NOTE];
 /** kMostStages in C++. */
 const MOST_STAGES = 10;
-const NOTHING = { ranked: [], answer: undefined };
 
 /** What Cascade::state writes. */
 interface State extends Note {
@@ -230,7 +222,7 @@ export class Cascade {
           reason: "stage-failed",
           message: `Stage ${stage} failed, and no other is certified to take its place.`,
           cost: this.#costUpTo(stage),
-          shortlist: shortlistOf(heard.at(-1) ?? NOTHING),
+          shortlist: shortlistOf(heard.at(-1)?.ranked ?? []),
           error,
         };
       }
@@ -273,8 +265,8 @@ export class Cascade {
     const message = MESSAGES[reason];
     if (reason === "not-certified")
       return { action: "defer", stage: undefined, reason, message, cost: 0, shortlist: [] };
-    const last = heard[stage] ?? NOTHING;
-    const [cost, shortlist] = [this.#costUpTo(stage), shortlistOf(last)];
+    const last = heard[stage] as Heard;
+    const [cost, shortlist] = [this.#costUpTo(stage), shortlistOf(last.ranked)];
     return reason === "confident"
       ? { action: "answer", stage, answer: last.answer as Answer, reason, message, cost, shortlist }
       : { action: "defer", stage, reason, message, cost, shortlist };

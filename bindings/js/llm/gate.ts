@@ -15,7 +15,7 @@ import { deletingOnError, type Words } from "../base/state.js";
 import { readLeastChance } from "../calibration/label-chances.js";
 import core from "../generated/llm/answer_gate.js";
 import type { GateOutcome, GateReason, AnswerGate as Native } from "../generated/types.js";
-import { type Candidate, isUsable, type Ranked, readCandidates } from "./candidates.js";
+import { type Candidate, readCandidates, shortlistOf } from "./candidates.js";
 import { encodeLabels, readConfidence, readExamples } from "./gate-examples.js";
 import { KIND, Labelling, planLabels, restoreLabels } from "./gate-labeller.js";
 import { checkNote, NOTE, type Note, readNote } from "./gate-note.js";
@@ -49,24 +49,12 @@ import { isRecord } from "./records.js";
 
 const DECIDE_OPTIONS = ["group", "signals", ...NOTE];
 const GRADED_FIELDS = ["confidence", "answer", "signals"];
-const SHORTLIST = 3;
 
 /** What one reason leads to in one group. */
 interface Outcome extends GateOutcome {
   reason: Reason;
   /** Missing if it depends on the size of the set. */
   message: string | undefined;
-}
-
-/** The usable members of the set, and the next ones until there are enough. */
-function shortlistOf(ranked: readonly Ranked[], size: number): Candidate[] {
-  const shortlist = new Array<Candidate>(Math.min(Math.max(size, SHORTLIST), ranked.length));
-  let count = 0;
-  for (let i = 0; i < ranked.length && (i < size || count < SHORTLIST); i++) {
-    const { answer, probability } = ranked[i];
-    if (isUsable(ranked[i])) shortlist[count++] = { answer, probability };
-  }
-  return count < shortlist.length ? shortlist.slice(0, count) : shortlist;
 }
 
 /** Decides whether a model's answer is given or the question is handed over, under a promise. */

@@ -1,7 +1,7 @@
 // One model's reply to one question, as a cascade's stage or an agent's step gives it.
 import { CoversetError, place, refuse } from "../base/error.js";
 import { type Fields, readFields } from "../base/inputs/fields.js";
-import { type Candidate, isUsable, type Ranked, readCandidates } from "./candidates.js";
+import { isUsable, type Ranked, readCandidates } from "./candidates.js";
 import { findTruth, readConfidence, readGrade } from "./gate-examples.js";
 
 /** An answer with a confidence of your own: any finite number, higher for better. */
@@ -29,7 +29,6 @@ export interface Heard {
 }
 
 const FIELDS = ["confidence", "correct", "answer", "candidates", "truth"];
-const SHORTLIST = 3;
 
 /** @internal With an `example`, it is graded too: by its own label, or by the example's. */
 export function hear(value: unknown, example?: Fields): Heard {
@@ -74,16 +73,6 @@ export function sameKind(heard: Heard, graded: boolean | undefined): boolean | u
 export function located(error: unknown, field: string, row: number, column?: number): unknown {
   if (!(error instanceof CoversetError)) return error;
   return new CoversetError(error.code, `${place(field, row, column)}: ${error.message}`);
-}
-
-/** @internal For the person who takes over. */
-export function shortlistOf({ ranked }: Pick<Heard, "ranked">): Candidate[] {
-  const shortlist: Candidate[] = [];
-  for (let i = 0; i < ranked.length && shortlist.length < SHORTLIST; i++) {
-    const { answer, probability } = ranked[i];
-    if (isUsable(ranked[i])) shortlist.push({ answer, probability });
-  }
-  return shortlist;
 }
 
 /** @internal */

@@ -10,7 +10,7 @@ import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { LevelOptions, ThresholdOptions } from "../calibration/types.js";
 import claims from "../generated/llm/claim_filter.js";
 import core from "../generated/llm/trajectory_gate.js";
-import { type Candidate, readArray, readRow } from "./candidates.js";
+import { type Candidate, readArray, readRow, shortlistOf } from "./candidates.js";
 import { percent } from "./gate-text.js";
 import type { Truth } from "./gate-types.js";
 import {
@@ -20,7 +20,6 @@ import {
   MESSAGES,
   type ModelReply,
   sameKind,
-  shortlistOf,
 } from "./model-reply.js";
 
 export type CheckedStep =
@@ -146,7 +145,7 @@ export class TrajectoryGate extends Calibrated {
       else if (heard.samples < minSamples) reason = "too-few-samples";
       else reason = heard.confidence > threshold ? "confident" : "low-confidence";
     }
-    const [message, shortlist] = [MESSAGES[reason], shortlistOf(heard)];
+    const [message, shortlist] = [MESSAGES[reason], shortlistOf(heard.ranked)];
     return reason === "confident"
       ? { action: "answer", answer: heard.answer as Answer, reason, message, shortlist }
       : { action: "defer", reason, message, shortlist };

@@ -204,6 +204,21 @@ describe("calibrate", () => {
     expect(copied.summary()).toMatchObject({ size: 25, answerRate: 0 });
   });
 
+  test("copies of tied replies leave every stage its own share of errors", () => {
+    const distinct = times(200, (i) => ({
+      stages: [
+        { confidence: 1, correct: i % 50 > 0 },
+        { confidence: Math.min(i, 30), correct: true },
+      ],
+    }));
+    const random = seeded(0);
+    for (let trial = 0; trial < 10; trial++) {
+      const copied = random.shuffled(times(5, () => distinct).flat());
+      const found = Cascade.calibrate(copied, { costs: [0, 1000], deferCost: 50 }).summary();
+      expect(found).toMatchObject({ size: 200, answerRate: 1, errorRate: 0.02 });
+    }
+  });
+
   test("models that are wrong, or dearer than a person, always defer", () => {
     const misspelt = flawless(400, () => ({ truth: "Yes." }));
     expect(Cascade.calibrate(misspelt, GOAL).warnings[0].code).toBe("not-certified");
@@ -243,6 +258,16 @@ describe("the promise", () => {
       () => Cascade.calibrate(source.draw(100, random), options).answerRate,
     );
     expect(Math.abs(mean(broken) - 0.0985)).toBeLessThan(0.015);
+  });
+
+  test("holds when the examples come sorted by grade", () => {
+    const random = seeded(0);
+    const broken = times(1500, (trial) => {
+      const grades = times(trial % 2 ? 200 : 500, () => random.uniform() > 0.101).sort();
+      const sorted = grades.map((correct) => ({ stages: [{ confidence: 1, correct }] }));
+      return Cascade.calibrate(sorted, { costs: [1], deferCost: 50 }).answerRate;
+    });
+    expect(mean(broken)).toBeLessThan(0.06);
   });
 
   test("holds where a gate for each stage breaks it", () => {

@@ -93,6 +93,21 @@ describe("copied examples", () => {
     expect(AnswerGate.calibrate(separate).threshold()).toBe(-27);
   });
 
+  test("are not seen in groups of equal size whose samples all agree", () => {
+    const examples = right(4000, () => 1).map((row, i) => ({ ...row, group: i % 20 }));
+    const gate = AnswerGate.calibrate(examples);
+    expect([gate.summary().size, gate.answerRate, codes(gate)]).toEqual([4000, 1, []]);
+  });
+
+  test("are named by a labeller, which cannot part them where confidences tie", () => {
+    const warns = (copies) => {
+      const pool = times(60 * copies, (i) => ({ confidence: Math.min(i % 60, 30) }));
+      const labeller = reopened(AnswerGate.labeller(pool, { budget: 50 }));
+      return codes(labeller.finish()).includes("copied-examples");
+    };
+    expect([1, 5, 20].map(warns)).toEqual([false, true, true]);
+  });
+
   test("are named when only some are, and tied confidences are not", () => {
     const random = seeded(2);
     const uneven = model.draw(200, random).flatMap((row) => times(1 + random.below(4), () => row));
@@ -106,6 +121,16 @@ describe("copied examples", () => {
 });
 
 describe("signals", () => {
+  test("keep the promise on one confidence, with the examples sorted by grade", () => {
+    const random = seeded(0);
+    const broken = times(1000, (trial) => {
+      const grades = times(200 + (trial % 2) * 60, () => random.uniform() > 0.101).sort();
+      const examples = grades.map((correct) => ({ confidence: 1, correct, signals: { a: true } }));
+      return AnswerGate.calibrate(examples).answerRate;
+    });
+    expect(mean(broken)).toBeLessThan(0.065);
+  });
+
   const SCALES = {
     "a probability": (z) => 1 / (1 + Math.exp(-4 * z)),
     "a log-probability": (z) => -Math.log1p(Math.exp(-4 * z)),
