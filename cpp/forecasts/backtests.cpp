@@ -11,6 +11,7 @@ namespace {
 
 // Outcomes that agree through this many changes of value do not do so by chance.
 constexpr int kConvincing = 4;
+constexpr std::int32_t kUnknown = -1;
 
 // Whether `later` repeats the end of `earlier`, from `shift` on: -1 if not, and otherwise how many
 // known values they share, where a run of equal ones counts once.
@@ -32,6 +33,27 @@ double keyOf(Indices codes, std::size_t i, double cutoff) {
   return (codes.empty() ? 0 : codes[i] * 0x1p32) + cutoff;
 }
 
+// For each row, the first of its series that it copies, or else itself.
+std::vector<std::int32_t> originals(const Backtests& backtests) {
+  const auto& [predictions, y, series, cutoffs, totals, calendar] = backtests;
+  std::vector<double> hashes(y.rows);
+  for (std::size_t row = 0; row < y.rows; ++row) {
+    double hash = series.empty() ? 0 : series[row];
+    for (const double value : y.row(row)) hash = 0.9987 * hash + (std::isnan(value) ? 0 : value);
+    hashes[row] = hash;
+  }
+  std::vector<std::int32_t> firsts(y.rows);
+  std::int32_t first = -1;
+  for (const std::int32_t row : ascendingOrder(hashes)) {
+    const bool copies = first >= 0 && hashes[first] == hashes[row] &&
+                        (series.empty() || series[first] == series[row]) &&
+                        sharedRuns(y.row(first), y.row(row), 0) > kConvincing &&
+                        sharedRuns(predictions.row(first), predictions.row(row), 0) > 0;
+    firsts[row] = first = copies ? first : row;
+  }
+  return firsts;
+}
+
 }  // namespace
 
 std::size_t codeCount(Indices codes) {
@@ -43,32 +65,40 @@ std::size_t codeCount(Indices codes) {
 Timeline::Timeline(const Backtests& backtests, std::size_t seriesCount, std::size_t stride)
     : starts_(seriesCount + 1), gaps_(backtests.y.rows) {
   const Indices series = backtests.series;
-  const Indices cutoffs = backtests.cutoffs;
+  const bool dated = !backtests.cutoffs.empty();
+  // Without cutoffs, a copy takes its place beside its original.
+  const std::vector<std::int32_t> firsts =
+      dated ? std::vector<std::int32_t>() : originals(backtests);
+  const Indices cutoffs = dated ? backtests.cutoffs : firsts;
   const double horizon = backtests.y.columns;
   std::vector<double> keys(gaps_.size());
   for (std::size_t row = 0; row < keys.size(); ++row) {
-    keys[row] = keyOf(series, row, cutoffs.empty() ? 0 : cutoffs[row]);
+    keys[row] = keyOf(series, row, cutoffs[row]);
     ++starts_[series.empty() ? 1 : series[row] + 1];
   }
   for (std::size_t i = 0; i < seriesCount; ++i) starts_[i + 1] += starts_[i];
   rows_ = ascendingOrder(keys);
   for (std::size_t place = 0; place < keys.size(); ++place) {
-    const double gap = place == 0 ? horizon : keys[rows_[place]] - keys[rows_[place - 1]];
-    if (gap == 0 && !cutoffs.empty()) {
+    const double gap = place == 0 ? kInfinity : keys[rows_[place]] - keys[rows_[place - 1]];
+    if (gap == 0 && dated) {
       refuse("cutoffs", "must not repeat in a series", cutoffs[rows_[place]], rows_[place]);
     }
     gaps_[place] = static_cast<std::int32_t>(std::min(gap, horizon));
+    if (!dated && gap > 0 && gap <= keys.size()) gaps_[place] = kUnknown;
   }
-  if (cutoffs.empty()) findGaps(backtests, stride);
+  if (!dated) findGaps(backtests, stride);
 }
 
-// Fills in the gaps that are 0. A pair of rows may show its own. Short or sparse rows cannot, so
+// Fills in the unknown gaps. A pair of rows may show its own. Short or sparse rows cannot, so
 // they take the least stride that every pair agrees with.
 void Timeline::findGaps(const Backtests& backtests, std::size_t stride) {
   const auto& y = backtests.y;
   const std::size_t horizon = y.columns;
-  const auto shared = [&](Matrix<const double> values, std::size_t place, std::size_t shift) {
-    return sharedRuns(values.row(rows_[place - 1]), values.row(rows_[place]), shift);
+  const auto shared = [&](std::size_t place, std::size_t shift) {
+    const Values before = y.row(rows_[place - 1]);
+    const Values own = y.row(rows_[place]);
+    // Rows that come newest first overlap no less.
+    return std::max(sharedRuns(before, own, shift), sharedRuns(own, before, shift));
   };
   const bool stated = stride > 0;
   bool moves = false;
@@ -79,20 +109,19 @@ void Timeline::findGaps(const Backtests& backtests, std::size_t stride) {
   for (; !stated && stride < horizon; ++stride) {
     int runs = 0;
     for (std::size_t place = 1; place < y.rows && runs >= 0; ++place) {
-      const int own = gaps_[place] == 0 ? shared(y, place, stride) : 0;
+      const int own = gaps_[place] == kUnknown ? shared(place, stride) : 0;
       runs = own < 0 ? own : runs | own;
     }
     if (runs > 0) break;
   }
   stride = std::min(stride, horizon);
   for (std::size_t place = 1; place < y.rows; ++place) {
-    if (gaps_[place] > 0) continue;
+    if (gaps_[place] != kUnknown) continue;
     const Values own = y.row(rows_[place]);
     std::size_t gap = stride;
     if (!stated && sharedRuns(own, own, 0) > kConvincing) {
-      // A gap of 0 is a copy of the row before.
-      gap = shared(backtests.predictions, place, 0) > 0 ? 0 : 1;
-      while (gap < stride && shared(y, place, gap) <= kConvincing) ++gap;
+      gap = 1;
+      while (gap < stride && shared(place, gap) <= kConvincing) ++gap;
     }
     gaps_[place] = static_cast<std::int32_t>(gap);
   }

@@ -1,6 +1,7 @@
 #include "coverset/forecasts/error_pools.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "coverset/base/error.h"
@@ -38,8 +39,21 @@ void ErrorPools::add(std::size_t pool, Values predictions, Values y, Values scal
       const std::size_t reach = options_.joint ? horizon_ : step + 1;
       cell->scores.push_back(scores[step]);
       cell->independent += gap >= reach ? 1 : static_cast<double>(gap) / reach;
+      // Rounded, because a copy in other units differs in its last digits.
+      const auto score = static_cast<float>(scores[step]);
+      hash_ = std::rotl(hash_, 5) * 0x9e3779b1 + std::bit_cast<std::uint32_t>(score);
+      changes_ += score != last_;
+      last_ = score;
     }
   }
+}
+
+void ErrorPools::endSeries() {
+  // Scores that seldom change, as those of rare demand do, can be equal by chance.
+  constexpr std::size_t kConvincing = 8;
+  hashes_.push_back(changes_ >= kConvincing ? hash_ : -1.0 - hashes_.size());
+  hash_ = 0;
+  changes_ = 0;
 }
 
 // A path's score is that of its worst step, each in units of the step's typical score. A path is
@@ -74,7 +88,15 @@ void ErrorPools::joinSteps(std::span<Cell> steps) {
 }
 
 void ErrorPools::finish() {
+  sortValues(hashes_);
+  // How many times a series occurs, on average over the series.
+  double copies = 1;
+  for (std::size_t i = 1, earlier = 0; i < hashes_.size(); ++i) {
+    earlier = hashes_[i] == hashes_[i - 1] ? earlier + 1 : 0;
+    copies += 2.0 * earlier / hashes_.size();
+  }
   for (std::size_t cell = 0; cell < cells_.size(); ++cell) {
+    cells_[cell].independent /= copies;
     if (options_.joint && cell % horizon_ == 0) joinSteps({&cells_[cell], horizon_});
     sortValues(cells_[cell].scores);
   }

@@ -6,6 +6,8 @@
 // leaves no finite threshold although n alone would, the largest score is extended, by the square
 // root of the shortfall. That is an estimate, and Cones::extended counts it.
 //
+// Copies of a series, in any units, are as much of a cluster, and are found by their equal scores.
+//
 // Pools come in pairs. The odd one is for flat histories, which have no scale of their own and
 // would otherwise use up the coverage of the rest. If it is too small, it borrows from the even
 // one.
@@ -28,6 +30,8 @@ class ErrorPools {
 
   // One backtest, whose cutoff is `gap` steps after its series' last. NaN outcomes are skipped.
   void add(std::size_t pool, Values predictions, Values y, Values scales, std::size_t gap);
+  // Call it after each series' backtests, where there may be several series.
+  void endSeries();
   // Call it once, after the last `add`.
   void finish();
 
@@ -68,6 +72,11 @@ class ErrorPools {
   std::vector<Cell> cells_;
   // Room for one backtest's outcomes and scores.
   std::vector<double> room_;
+  // A hash of each series' scores. Of the current one, also how often they have changed.
+  std::vector<double> hashes_;
+  std::uint32_t hash_ = 0;
+  std::size_t changes_ = 0;
+  float last_ = 0;
 };
 
 }  // namespace coverset

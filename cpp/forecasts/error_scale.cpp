@@ -92,14 +92,39 @@ double ErrorScale::early(const Timeline& timeline, std::size_t begin, std::size_
   return count < kLeastEarly ? -1 : std::min(sum / count, kLargest);
 }
 
-bool fitScales(Values predictions, bool own, double typical, Output scales) {
-  const double each = 1.0 / scales.size();
-  double level = 0;
-  bool positive = true;
-  for (const double prediction : predictions) {
-    level += each * std::min(std::abs(prediction), kLargest);
-    positive &= prediction > 0;
+double ErrorScale::power(const Timeline& timeline, std::size_t seriesCount) const {
+  double levels = 0;
+  double errors = 0;
+  for (std::size_t series = 0; series < seriesCount; ++series) {
+    const std::size_t begin = timeline.begin(series);
+    std::size_t end = timeline.begin(series + 1);
+    while (end > begin && !usable(timeline.row(end - 1))) --end;
+    if (end == begin) continue;
+    const std::size_t first = timeline.row(begin);
+    const std::size_t last = timeline.row(end - 1);
+    const double level =
+        std::log(levelOf(predictions_.row(last)) / levelOf(predictions_.row(first)));
+    const double error = std::log(sizes_[last] / sizes_[first]) / 2;
+    if (!std::isfinite(level + error)) continue;
+    // Each series weighs by how far its level moved, up to a limit.
+    const double weight = std::clamp(level, -0.1, 0.1);
+    levels += weight * level;
+    errors += weight * error;
   }
+  return levels > 0 ? std::clamp(errors / levels, 0.0, 1.0) : 0;
+}
+
+double levelOf(Values predictions) {
+  const double each = 1.0 / predictions.size();
+  double level = 0;
+  for (const double value : predictions) level += each * std::min(std::abs(value), kLargest);
+  return level;
+}
+
+bool fitScales(Values predictions, bool own, double typical, Output scales) {
+  const double level = levelOf(predictions);
+  bool positive = true;
+  for (const double prediction : predictions) positive &= prediction > 0;
   const bool flat = isFlat(own ? scales[0] : level, level);
   const double size = isFlat(level, 0) ? typical : fallbackScale(level);
   for (std::size_t step = 0; step < scales.size(); ++step) {

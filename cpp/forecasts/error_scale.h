@@ -22,6 +22,9 @@ class ErrorScale {
   // For backtests that all overlap: the mean error of those at the places [begin, end), over the
   // steps that had passed by the next cutoff. It is negative if they are too few.
   [[nodiscard]] double early(const Timeline& timeline, std::size_t begin, std::size_t end) const;
+  // The power of the forecast's level, from 0 to 1, that errors follow from one backtest of a
+  // series to a later one.
+  [[nodiscard]] double power(const Timeline& timeline, std::size_t seriesCount) const;
 
  private:
   Matrix<const double> predictions_;
@@ -29,6 +32,9 @@ class ErrorScale {
   // Mean squares, or -1 for a row that is not usable.
   std::vector<double> sizes_;
 };
+
+// The mean size of a forecast's values.
+double levelOf(Values predictions);
 
 // Fits a series' scales to one forecast: larger where a positive forecast is larger. Without a
 // scale (`own` is false) it takes the forecast's size. Returns whether the history was flat, in

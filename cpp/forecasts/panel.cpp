@@ -15,6 +15,8 @@ constexpr std::size_t kEarly = kDepths;
 constexpr std::size_t kMostReferences = 8;
 // Where the series differ in their number of backtests, a depth needs this many to be used.
 constexpr std::size_t kAmpleRows = 200;
+// A larger ratio of levels tells of forecasts near 0, and not of growth.
+constexpr double kMostGrowth = 10;
 
 constexpr std::size_t referencesAt(std::size_t depth) { return (std::size_t{1} << depth) / 2; }
 
@@ -79,6 +81,8 @@ Panel::Panel(Matrix<const double> predictions, Matrix<const double> y, const Tim
   }
   const ErrorScale scale(predictions, y);
   typical_ = scale.typical();
+  power_ = scale.power(timeline, seriesCount);
+  levels_ = std::vector<double>(seriesCount);
   const auto add = [&](std::size_t depth, std::size_t place, std::size_t gap) {
     const std::size_t row = timeline.row(place);
     const bool flat = fitScales(predictions.row(row), depth > 0, typical_, scales);
@@ -113,10 +117,12 @@ Panel::Panel(Matrix<const double> predictions, Matrix<const double> y, const Tim
     const Output own(&scales_[series * steps], steps);
     std::size_t depth = kDepths - 1;
     while (depth > 0 && (latest.count < referencesAt(depth) || rowsAt[depth] < enough)) --depth;
+    // All series may have had one calm stretch together. A second backtest guards against that.
+    const std::size_t count = std::min(latest.count, referencesAt(std::max<std::size_t>(depth, 2)));
+    for (std::size_t i = 0; i < count; ++i) {
+      levels_[series] += levelOf(predictions.row(latest.rows[i])) / count;
+    }
     if (depth > 0) {
-      // All series may have had one calm stretch together. A second backtest guards against that.
-      const std::size_t count =
-          std::min(latest.count, referencesAt(std::max<std::size_t>(depth, 2)));
       scale.estimate({latest.rows.data(), count}, referencesAt(depth), own);
     } else if (earlyOpen && early[series] >= 0) {
       // From as many rows as the standing one had before it.
@@ -141,9 +147,11 @@ Panel::Panel(Matrix<const double> predictions, Matrix<const double> y, const Tim
     }
     if (static_cast<std::size_t>(standing[series]) == end) continue;
     add(0, standing[series], steps);
-    if (!used[kEarly] || early[series] < 0) continue;
-    std::ranges::fill(scales, early[series]);
-    add(kEarly, standing[series], steps);
+    if (used[kEarly] && early[series] >= 0) {
+      std::ranges::fill(scales, early[series]);
+      add(kEarly, standing[series], steps);
+    }
+    pools.endSeries();
   }
 }
 
@@ -151,6 +159,11 @@ std::int32_t Panel::scale(std::size_t series, Values predictions, Output scales)
   const bool known = series < size();
   std::copy_n(&scales_[known ? series * scales.size() : 0], scales.size(), scales.data());
   const std::int32_t pool = known ? poolOf_[series] : 0;
+  if (pool > 0 && power_ > 0 && levels_[series] > 0) {
+    const double growth = std::clamp(levelOf(predictions) / levels_[series], 1.0, kMostGrowth);
+    const double factor = std::exp(power_ * std::log(growth));
+    for (double& own : scales) own *= factor;
+  }
   return size() == 1 ? pool : pool + fitScales(predictions, pool > 0, typical_, scales);
 }
 
@@ -158,6 +171,9 @@ void Panel::state(Archive& archive, const ErrorPools& pools) {
   archive.field("pools", poolOf_);
   archive.field("scales", scales_);
   archive.within("typical", typical_, 0);
+  archive.optional("power", power_, 0.0);
+  if (power_ > 0) archive.field("levels", levels_);
+  archive.require(power_ == 0 || (power_ <= 1 && levels_.size() == size()), "power");
   pools.requireFit(archive, scales_, poolOf_);
   archive.require(size() > 0, "pools");
   for (const std::int32_t pool : poolOf_) archive.require(pool % 2 == 0, "pools");

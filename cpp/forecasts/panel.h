@@ -4,6 +4,9 @@
 // it. A new forecast takes its scale from equally many, so its score has the same law. The one
 // exception is that it takes two where they took one: a steadier scale, which covers a little more.
 //
+// Where errors grow with the forecasts, a new one that is larger than those that gave its scale is
+// widened to match. It is never narrowed, so this can only add coverage.
+//
 // Each way of finding a scale has its own pools. A series whose backtests all overlap is scaled by
 // their first steps, and one with none by the size of its forecast. There each series has one row.
 #pragma once
@@ -33,6 +36,9 @@ class Panel {
   std::vector<std::int32_t> poolOf_;
   std::vector<double> scales_;
   double typical_ = 1;
+  // Errors follow this power of the level. If it is not 0, the level behind each series' scale.
+  double power_ = 0;
+  std::vector<double> levels_;
 };
 
 }  // namespace coverset

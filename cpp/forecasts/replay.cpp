@@ -30,11 +30,56 @@ constexpr std::size_t kPlainly = 4;
 // Overlapping backtests do not all miss together. In simulations of wandering and of smoothly
 // trending series, counting them as this much farther apart still covers.
 constexpr std::size_t kFartherApart = 2;
+// A series grows if its second half is larger than its first by this factor.
+constexpr double kGrown = 1.1;
+// The log likelihood by which steady amounts must fit its growth better than steady shares do.
+constexpr double kClearlyLinear = 2;
+// Where a usual change is a larger share than this, shares are too wild a measure.
+constexpr double kWildShare = 0.4;
+// Forecasts fall ever farther behind a series that compounds, which its backtests show late. So the
+// cone widens by the growth that is due, up to this share.
+constexpr double kMostLag = 0.5;
+
+// The share by which a positive series grows each step, or 0 if it does not compound. Its errors
+// are then alike only as shares of the forecast. The test is that of Box and Cox, on its changes.
+// Forecasts still grow by amounts, because their cones then also hold a series that levels off.
+double compoundRate(Values y) {
+  double halves[2] = {};
+  double counts[2] = {};
+  double last = 0;
+  for (std::size_t t = 0; t < y.size(); ++t) {
+    if (y[t] <= 0) return 0;
+    if (std::isnan(y[t])) continue;
+    halves[2 * t >= y.size()] += last = y[t];
+    ++counts[2 * t >= y.size()];
+  }
+  const double grown = halves[1] * counts[0] / (halves[0] * counts[1]);
+  if (!(grown > kGrown)) return 0;
+  double before = std::log(y[0]);
+  const double drift = (last - y[0]) / (y.size() - 1);
+  const double rate = (std::log(last) - before) / (y.size() - 1);
+  double amounts = 0;
+  double shares = 0;
+  double level = 0;
+  for (std::size_t t = 1, known = 0; t < y.size(); ++t) {
+    if (std::isnan(y[t])) continue;
+    const double own = std::log(y[t]);
+    amounts += std::abs(y[t] - y[known] - drift * (t - known));
+    shares += std::abs(own - before - rate * (t - known));
+    level += (own + before) / 2;
+    before = own;
+    known = t;
+  }
+  const double changes = counts[0] + counts[1] - 1;
+  const bool linear = shares * std::exp((level - kClearlyLinear) / changes) > amounts;
+  return linear || shares > kWildShare * changes ? 0 : 2 * std::log(grown) / y.size();
+}
 
 class Replay {
  public:
   Replay(Values y, std::size_t from, const ReplayPlan& plan, const ErrorPools& pools)
       : y_(y),
+        rate_(compoundRate(y)),
         options_(pools.options()),
         horizon_(pools.horizon()),
         // A short series is backtested more densely, so that it learns its scale.
@@ -55,6 +100,7 @@ class Replay {
   }
 
   Values y_;
+  double rate_;
   const ConeOptions& options_;
   std::size_t horizon_;
   std::size_t stride_;
@@ -75,7 +121,7 @@ Replayed Replay::run(Periods periods, std::size_t from, std::size_t to) {
   // Errors from the first season say little about later ones.
   first = std::max({first, start + 1, settled * 3 / 4});
   Forecaster forecaster(y_.subspan(start), periods, horizon_, kMemory * unit);
-  RunningScale scale(horizon_, stride_, options_.sumsSteps() ? 1 : periods.first);
+  RunningScale scale(horizon_, stride_, options_.sumsSteps() ? 1 : periods.first, rate_ > 0);
   std::vector<double> unkept(kParts * horizon_);
   const Range range = options_.sumsSteps() ? Range{} : options_.shape.range;
   std::size_t seen = 0;
@@ -97,13 +143,14 @@ Replayed Replay::run(Periods periods, std::size_t from, std::size_t to) {
     for (std::size_t step = 0; step < horizon_; ++step) {
       outcomes[step] = cutoff + step < length ? y_[cutoff + step] : kMissing;
       center[step] = std::clamp(center[step], range.min, range.max);
-      level = std::max(level, std::abs(center[step]));
+      level = rate_ > 0 ? 1 : std::max(level, std::abs(center[step]));
     }
     if (options_.sumsSteps()) {
       accumulate(center);
       accumulate(outcomes);
     }
-    const bool known = scale.estimate(cutoff, sizes, {parts + kFactors * horizon_, horizon_});
+    const bool known =
+        scale.estimate(cutoff, center, sizes, {parts + kFactors * horizon_, horizon_});
     scale.await(center, outcomes);
     if (cutoff < from) continue;
     const bool flat = isFlat(sizes[0], level);
@@ -131,11 +178,13 @@ void Replay::calibrate(ErrorPools& pools, Output center, Output scales) {
     const Values factors = part(row, kFactors);
     for (std::size_t step = 0; step < horizon_; ++step) {
       scales[step] = factors[step] * sizes[step];
+      if (row == 0) scales[step] *= 1 + std::min(rate_ * (step + 1), kMostLag);
     }
     if (pool == ErrorPools::kNoPool) continue;
     pools.add(pool, part(row, kCenter), part(row, kOutcomes), scales, gap);
     gap = kFartherApart * stride_;
   }
+  pools.endSeries();
   std::ranges::copy(part(0, kCenter), center.begin());
 }
 

@@ -1,6 +1,7 @@
 // Replays one series: backtests, and then the forecast itself. At every cutoff the periods and the
 // forecasters' weights come from earlier values only, so no backtest helped to choose the forecast
-// that it judges. Only a period that fits fewer than four times is told to earlier backtests.
+// that it judges. Earlier backtests are told only a period that fits fewer than four times, and for
+// their scale, whether the series compounds.
 #pragma once
 
 #include "coverset/forecasts/error_pools.h"

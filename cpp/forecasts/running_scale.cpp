@@ -30,22 +30,31 @@ void RunningScale::Mean::add(double next, double most) {
   value += (next - value) / weight;
 }
 
-RunningScale::RunningScale(std::size_t horizon, std::size_t stride, std::size_t period)
+RunningScale::RunningScale(std::size_t horizon, std::size_t stride, std::size_t period,
+                           bool relative)
     : horizon_(horizon),
       stride_(stride),
       kept_((horizon + stride - 1) / stride),
       awaited_(kept_ * horizon),
       means_(horizon + period),
-      seasonTotal_(period) {
+      seasonTotal_(period),
+      relative_(relative) {
   for (std::size_t i = horizon; i < means_.size(); ++i) means_[i] = {1, kSeasonPrior * kept_};
 }
 
 void RunningScale::observe(double y) {
-  positive_ &= y > 0;
-  level_.add(y, std::max<std::size_t>(means_.size() - horizon_, 8));
+  const double span = std::max<std::size_t>(means_.size() - horizon_, 8);
+  // Counts may grow out of their zeros.
+  unproven_ = std::max(unproven_ - 1, y > 0 ? 0 : y == 0 ? span : 1e18);
+  level_.add(y, span);
 }
 
-bool RunningScale::estimate(std::size_t cutoff, Output sizes, Output factors) {
+// A forecast may be near 0 where the series is not.
+double RunningScale::unit(double center) const {
+  return relative_ ? std::max(center, level_.value) : 1;
+}
+
+bool RunningScale::estimate(std::size_t cutoff, Values center, Output sizes, Output factors) {
   const std::size_t period = means_.size() - horizon_;
   Mean* const seasons = &means_[horizon_];
   const double span = std::max<double>(horizon_, 12) / stride_;
@@ -81,12 +90,12 @@ bool RunningScale::estimate(std::size_t cutoff, Output sizes, Output factors) {
     arrived += weight;
   }
   const double roughness = 1 + kOnRoughness * (roughness_.value - 1);
-  const double growth = positive_ ? std::min(level_.value / pastLevel_.value, 4.0) : 1;
+  const double growth = unproven_ == 0 ? std::min(level_.value / pastLevel_.value, 4.0) : 1;
   const double factor = 1 + kOnLevel * (growth - 1);
   for (std::size_t step = 0; step < horizon_; ++step) {
     sizes[step] = (sizes[step] + 0.01 * overall) * roughness;
     const double season = seasons[(cutoff + step) % period].value * period / seasonTotal_;
-    factors[step] = factor * (1 + kOnSeason * (season - 1));
+    factors[step] = (relative_ ? unit(center[step]) : factor) * (1 + kOnSeason * (season - 1));
   }
   return arrived > 0;
 }
@@ -94,7 +103,7 @@ bool RunningScale::estimate(std::size_t cutoff, Output sizes, Output factors) {
 void RunningScale::await(Values center, Values y) {
   double* errors = &awaited_[made_++ % kept_ * horizon_];
   for (std::size_t step = 0; step < horizon_; ++step) {
-    errors[step] = std::min(std::abs(y[step] - center[step]), 1e250);
+    errors[step] = std::min(std::abs(y[step] - center[step]) / unit(center[step]), 1e150);
   }
 }
 

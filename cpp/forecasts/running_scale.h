@@ -11,12 +11,13 @@ namespace coverset {
 
 class RunningScale {
  public:
-  // Forecasts are made every `stride` steps. A period of 1 stands for none.
-  RunningScale(std::size_t horizon, std::size_t stride, std::size_t period);
+  // Forecasts are made every `stride` steps. A period of 1 stands for none. With `relative`, sizes
+  // are shares of the forecast, and the series must be positive.
+  RunningScale(std::size_t horizon, std::size_t stride, std::size_t period, bool relative);
 
   // The sizes and factors of the forecast at `cutoff`. The sizes are 0 if every error so far has
   // been. Returns false if none has arrived.
-  bool estimate(std::size_t cutoff, Output sizes, Output factors);
+  bool estimate(std::size_t cutoff, Values center, Output sizes, Output factors);
   // That forecast's outcomes, which count from when they arrive. NaN is one that never does.
   void await(Values center, Values y);
   // Each value of the series, in order.
@@ -31,6 +32,8 @@ class RunningScale {
     void add(double next, double most);
   };
 
+  [[nodiscard]] double unit(double center) const;
+
   std::size_t horizon_;
   std::size_t stride_;
   std::size_t made_ = 0;
@@ -44,7 +47,9 @@ class RunningScale {
   // The level now, and when the errors behind the sizes were made.
   Mean level_;
   Mean pastLevel_;
-  bool positive_ = true;
+  // How many more positive values must come before the level is a guide to the errors.
+  double unproven_ = 0;
+  bool relative_;
 };
 
 }  // namespace coverset

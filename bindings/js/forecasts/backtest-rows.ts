@@ -62,6 +62,10 @@ function gather(data: Fields, rows: BacktestRows, range?: number[], fixed?: Fixe
     if (starts(i)) firsts.push(row);
     const gap = time[row] - (starts(i) ? (cutoff ?? time)[row] : time[order[i - 1]]);
     if (gap > 0) gaps.push(gap);
+    // Where only a far step was kept, the cutoffs show how long a step is.
+    const apart =
+      cutoff && codes[row] === codes[order[i - 1]] && cutoff[row] - cutoff[order[i - 1]];
+    if (apart) gaps.push(apart);
   });
   const calendar = fixed?.calendar.length ? fixed.calendar : findCalendar(time, gaps);
   const steps = new Steps(calendar);

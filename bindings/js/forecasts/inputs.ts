@@ -62,15 +62,22 @@ export function readColumns(data: unknown, fields: readonly string[]): Fields {
     return readFields(data, "data", fields);
   }
   if (records) checkLimit("data", "rows", records.length);
+  const aliases = (field: string) => (COLUMNS[field] ?? field).split(" ");
+  const known = fields.flatMap(aliases);
+  const others = (frame?.names ?? Object.keys(records?.[0] ?? {})).filter(
+    (name) => !known.includes(name),
+  );
   const columnOf = (field: string) => {
-    for (const name of (COLUMNS[field] ?? field).split(" ")) {
+    // Tools name the forecast after their model, and people name a series after what it measures.
+    const sole = field === fields[0] && others.length === 1 ? others : [];
+    for (const name of [...aliases(field), ...sole]) {
       if (frame?.names.includes(name)) return frame.column(name);
       if (records?.some((record) => record?.[name] !== undefined)) {
         return Array.from(records, (record) => record?.[name]);
       }
     }
     if (field !== fields[0]) return undefined;
-    const names = COLUMNS[field].replaceAll(" ", ", ");
+    const names = aliases(field).join(", ");
     throw new CoversetError("invalid-input", `data: needs a column named one of ${names}`);
   };
   return Object.fromEntries(fields.map((field) => [field, columnOf(field)]));

@@ -117,7 +117,8 @@ export class Steps {
   /** Fills `future` with the times that follow this one. */
   after(last: number, future: Float64Array): void {
     // The last day of a month is one day before the first of the next.
-    const shift = new Date(last + DAY).getUTCDate() === 1 ? DAY : 0;
+    const ends = [this.#origin, last].every((time) => new Date(time + DAY).getUTCDate() === 1);
+    const shift = ends ? DAY : 0;
     const start = new Date(last + shift);
     for (let step = 0, count = 1; step < future.length; count++) {
       let time = last + count * this.#size;

@@ -184,3 +184,39 @@ test("bad input is refused with its place", () => {
   expectRefusal(() => coneOf({ y: [1, -1] }, { range: [0, 9] }), "y, row 1", "range");
   expectRefusal(() => coneOf({ y: [[1], [2]], series: ["a", "a"] }), "series, row 1");
 });
+
+describe("growing series are covered", () => {
+  const shapes = {
+    "by 3% a step": (t) => 1.03 ** t,
+    "by 8% a step": (t) => 1.08 ** t,
+    "by 15% a step": (t) => 1.15 ** t,
+    "and then level off": (t) => 1 / (1 + Math.exp(5 - t / 5)),
+  };
+  test.each(Object.keys(shapes))("%s", (name) => {
+    const random = seeded(1);
+    for (const length of [14, 20, 30, 40]) {
+      const all = times(200, () =>
+        times(length + 6, (t) => shapes[name](t) * (30 + random.normal())),
+      );
+      const cones = fitForecast(
+        { y: all.map((y) => y.slice(0, length)) },
+        { horizon: 6 },
+      ).predict();
+      const steps = cones.byStep(all.map((y) => y.slice(length)));
+      expect(mean(steps.map((step) => step.coverage))).toBeGreaterThan(0.9);
+    }
+  });
+
+  test("as counts that start at 0", () => {
+    const random = seeded(2);
+    const count = (rate) => Math.max(0, Math.round(rate + Math.sqrt(rate) * random.normal()));
+    const all = times(400, () => times(46, (t) => (t === 0 ? 0 : count(2 * 1.08 ** t))));
+    const cones = fitForecast({ y: all.map((y) => y.slice(0, 40)) }, { horizon: 6 }).predict();
+    expect(cones.byStep(all.map((y) => y.slice(40))).at(-1).coverage).toBeGreaterThan(0.88);
+  });
+});
+
+test("months that are dated on the 28th stay so after February", () => {
+  const rows = times(38, (i) => ({ date: new Date(Date.UTC(2020, i, 28)), sales: seasonal[i] }));
+  expect(iso(coneOf(rows).time[0])).toBe("2023-03-28");
+});

@@ -255,6 +255,67 @@ describe("long rows", () => {
   });
 });
 
+describe("untidy backtests", () => {
+  const eachField = (data, change) =>
+    Object.fromEntries(Object.entries(data).map(([key, rows]) => [key, change(rows, key)]));
+
+  test("give the same cones when the table is there twice", () => {
+    const { past, next } = panel(seeded(1), { series: 30, backtests: 2, horizon: 6 });
+    const twice = eachField(past, (rows) => [...rows, ...rows]);
+    const [clean, copied] = [past, twice].map((data) => calibrate(data).predict(next).upper);
+    copied.forEach((value, at) => {
+      expect(value).toBeGreaterThanOrEqual(clean[at]);
+      expect(value - next.predictions.flat()[at]).toBeLessThan(
+        1.3 * (clean[at] - next.predictions.flat()[at]),
+      );
+    });
+  });
+
+  test("overlap no less when they come newest first", () => {
+    const { past, next } = panel(seeded(2), { series: 1, backtests: 30, horizon: 12, stride: 1 });
+    const reversed = eachField(past, (rows) => rows.toReversed());
+    expect(calibrate(reversed).predict(next).upper).toEqual(calibrate(past).predict(next).upper);
+  });
+
+  test("count copies of a series, in any units, as one", () => {
+    const random = seeded(3);
+    const held = times(300, () => {
+      const { past, next } = panel(random, { series: 2, backtests: 3, horizon: 6 });
+      const copies = eachField(past, (rows, key) =>
+        times(10, (i) =>
+          rows.map((row) => (key === "series" ? row + 2 * i : row.map((v) => v * (1 + i)))),
+        ).flat(),
+      );
+      return coverage(calibrate(copies).evaluate(next));
+    });
+    expect(mean(held)).toBeGreaterThan(0.9);
+  });
+
+  test.each([2, 5, 10])("cover series that grow by shares, from %i backtests", (count) => {
+    const random = seeded(count);
+    const all = times(500, () => times(6 * count + 7, (t) => 1.03 ** t * (30 + random.normal())));
+    const rowsAt = (cutoffs) => ({
+      series: all.flatMap((_, id) => cutoffs.map(() => id)),
+      predictions: all.flatMap((y) => cutoffs.map((at) => times(6, () => y[at]))),
+      y: all.flatMap((y) => cutoffs.map((at) => y.slice(at + 1, at + 7))),
+    });
+    const model = calibrate(rowsAt(times(count, (i) => 6 * i)));
+    const next = rowsAt([6 * count]);
+    expect(coverage(model.evaluate(next))).toBeGreaterThan(0.9);
+    expect(reopened(model).predict(next).upper).toEqual(model.predict(next).upper);
+  });
+
+  test("may keep only a far step, and name the forecast after its model", () => {
+    const rows = times(40, (i) => ({ cutoff: i, ds: i + 3, y: i + 1, AutoETS: 0 }));
+    // Every third is separate, so the rank is that of 42 points at 0.9.
+    expect(
+      calibrate(rows)
+        .predict({ predictions: zeros(1, 3) })
+        .at(0).upper,
+    ).toEqual([Infinity, Infinity, 39]);
+  });
+});
+
 test("bad matrices are refused with their place", () => {
   const spoilt = (field, row) => ({ ...ramp(9), [field]: ramp(9)[field].with(4, row) });
   expectRefusal(() => calibrate(spoilt("predictions", [0, NaN])), "predictions, row 4, column 1");
@@ -267,6 +328,7 @@ test("bad matrices are refused with their place", () => {
   );
   expectRefusal(() => calibrate(ramp(9)).predict({ predictions: [[0]] }), "2 columns");
   expectRefusal(() => calibrate(ramp(9)).predict({ predictions: zeros(1), series: [1] }), "series");
-  expectRefusal(() => calibrate([{ ds: 2, cutoff: 1, y: 1, AutoETS: 1 }]), "column named", "yhat");
+  const twoModels = [{ ds: 2, cutoff: 1, y: 1, AutoETS: 1, Naive: 2 }];
+  expectRefusal(() => calibrate(twoModels), "column named", "yhat");
   expectRefusal(() => calibrate({ predictions: [], y: [] }), "predictions");
 });
