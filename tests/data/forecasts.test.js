@@ -2,7 +2,7 @@
 import { ForecastConformal, fitForecast } from "coverset";
 import { describe, expect, test } from "vitest";
 import { mean, times } from "../support/random.js";
-import { hasData, readJsonLines } from "../support/real-data.js";
+import { hasData, readCsv, readJsonLines } from "../support/real-data.js";
 
 const alpha = 0.05;
 
@@ -61,4 +61,38 @@ describe.skipIf(!hasData).each([
     expect(coverage).toBeGreaterThanOrEqual(0.94);
     expect(msis).toBeLessThanOrEqual(most[2]);
   });
+});
+
+// Each column is cut into stretches that serve as series, and judged on its last seven horizons.
+test.skipIf(!hasData).each([
+  { file: "bike.csv", columns: ["count"], length: 450, horizon: 24, period: 24 },
+  { file: "elec2.csv", columns: ["nswprice", "nswdemand"], length: 1500, horizon: 48, period: 48 },
+  { file: "wti_daily.csv", columns: ["price"], length: 250, horizon: 10, period: 1 },
+])("series from $file are covered", ({ file, columns, length, horizon, period }) => {
+  const records = readCsv(file);
+  const all = columns.flatMap((column) =>
+    times(Math.floor(records.length / length), (i) =>
+      records.slice(i * length, (i + 1) * length).map((record) => record[column]),
+    ),
+  );
+  const rowsAt = (cutoffs) => ({
+    series: all.flatMap((_, id) => cutoffs.map(() => id)),
+    predictions: all.flatMap((y) =>
+      cutoffs.map((at) => times(horizon, (h) => y[at - period + (h % period)])),
+    ),
+    y: all.flatMap((y) => cutoffs.map((at) => y.slice(at, at + horizon))),
+  });
+  const backtested = (count) => (at) => {
+    const past = rowsAt(times(count, (i) => at - (count - i) * horizon));
+    return ForecastConformal.calibrate(past, { alpha }).predict(rowsAt([at]));
+  };
+  const fitted = (at) =>
+    fitForecast({ y: all.map((y) => y.slice(0, at)) }, { horizon, alpha }).predict();
+  const cutoffs = times(7, (i) => length - (i + 1) * horizon);
+  const coverages = [backtested(2), backtested(5), fitted].map((conesAt) =>
+    mean(cutoffs.flatMap((at) => conesAt(at).byStep(rowsAt([at]).y)).map((step) => step.coverage)),
+  );
+  console.log(`${file}: coverage ${coverages.map((share) => share.toFixed(3))}`);
+  // Seven stretches of a few dozen series leave about a point of noise.
+  for (const share of coverages) expect(share).toBeGreaterThan(0.92);
 });
