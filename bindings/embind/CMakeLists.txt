@@ -6,7 +6,7 @@ target_compile_definitions(coverset PRIVATE COVERSET_NO_MESSAGES COVERSET_ONE_TH
 set_target_properties(coverset PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
-add_library(units OBJECT ${sources} failures.cpp)
+add_library(units OBJECT ${sources} failures.cpp registration.cpp)
 target_link_libraries(units PUBLIC coverset::coverset)
 target_include_directories(units PUBLIC .)
 target_compile_definitions(units PUBLIC EMSCRIPTEN_HAS_UNBOUND_TYPE_NAMES=0)

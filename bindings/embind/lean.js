@@ -12,18 +12,20 @@ const helpers = {
   $toWire: (type, value, cleanUps) => (type.to ? type.to(value, cleanUps) : value),
 
   // It lets the package throw a failure that C++ has recorded.
-  $makeCall: ([result, ...parameters], isMethod, invoker, target) => {
+  $makeCall: ([result, ...parameters], isMethod, call) => {
     const finish = (returned) => {
-      const value = result.from(returned);
       Module.hooks.afterCall();
+      const value = result.from(returned);
+      // Reading a record may have grown the memory.
+      if (result.fields) Module.hooks.afterCall();
       return value;
     };
     const self = isMethod && parameters.shift();
     // Arguments that are only passed on need no array, which would cost a fifth of a small call.
     if (!parameters.some((type) => type.to)) {
-      if (!self) return (...wires) => finish(invoker(target, ...wires));
+      if (!self) return (...wires) => finish(call(...wires));
       return function (...wires) {
-        return finish(invoker(target, self.to(this), ...wires));
+        return finish(call(self.to(this), ...wires));
       };
     }
     return function (...wires) {
@@ -32,17 +34,17 @@ const helpers = {
         wires[at] = toWire(parameters[at], wires[at], cleanUps);
       }
       if (self) wires.unshift(self.to(this));
-      const returned = invoker(target, ...wires);
+      const returned = call(...wires);
       while (cleanUps.length > 0) cleanUps.pop()(cleanUps.pop());
       return finish(returned);
     };
   },
-  $define: (owner, signature, count, typeList, invoker, target, isMethod) => {
+  $define: (owner, signature, count, typeList, slot, isMethod) => {
     const name = nameAt(signature);
     owner[name] = function (...values) {
       const ids = HEAPU32.subarray(typeList >> 2, (typeList >> 2) + count);
       const signature = Array.from(ids, (id) => types.get(id));
-      owner[name] = makeCall(signature, isMethod, pointed(invoker), target);
+      owner[name] = makeCall(signature, isMethod, pointed(slot));
       return owner[name].apply(this, values);
     };
   },
@@ -106,7 +108,7 @@ const registrations = {
   value_object_field: (...accessors) => addField(...accessors),
 
   // A handle is one owned pointer, of the class that the function declares.
-  class: (id, pointerId, constId, baseId, _a, _b, _c, upcast, _d, _e, name, _f, destroy) => {
+  class: (id, pointerId, _constId, baseId, _a, _b, _c, upcast, _d, _e, name, _f, destroy) => {
     const base = types.get(baseId);
     function Handle(pointer) {
       this.pointer = pointer;
@@ -130,15 +132,15 @@ const registrations = {
         return pointer;
       },
     };
-    for (const each of [id, pointerId, constId]) types.set(each, type);
+    types.set(id, type).set(pointerId, type);
     Module[textAt(name)] = type.factories;
   },
-  class_function: (id, name, count, typeList, _signature, invoker, target) =>
-    define(types.get(id).methods, name, count, typeList, invoker, target, true),
-  class_class_function: (id, name, count, typeList, _signature, invoker, target) =>
-    define(types.get(id).factories, name, count, typeList, invoker, target),
-  function: (name, count, typeList, _signature, invoker, target) =>
-    define(Module, name, count, typeList, invoker, target),
+  class_function: (id, name, count, typeList, _signature, slot) =>
+    define(types.get(id).methods, name, count, typeList, slot, true),
+  class_class_function: (id, name, count, typeList, _signature, slot) =>
+    define(types.get(id).factories, name, count, typeList, slot),
+  function: (name, count, typeList, _signature, slot) =>
+    define(Module, name, count, typeList, slot),
   constant: (name, _type, value) => {
     Module[textAt(name)] = value;
   },
