@@ -2,7 +2,12 @@ import { AnomalyDetector } from "./anomalies/index.js";
 import { open, type Saved, type SavedKind } from "./base/saving.js";
 import type { Calibrated } from "./calibration/index.js";
 import { ShiftWeights, TreatmentEffects } from "./causal/index.js";
-import { ConformalClassifier } from "./classification/index.js";
+import {
+  ClusteredClassifier,
+  ConformalClassifier,
+  CrossClassifier,
+  VennAbers,
+} from "./classification/index.js";
 import {
   CTI,
   DistributionalConformal,
@@ -15,14 +20,23 @@ import {
   RegressionForest,
   RegressionModel,
 } from "./fit/index.js";
+import { ForecastConformal, ForecastModel } from "./forecasts/index.js";
 import { JointBoxes, JointDensity, JointEllipsoids } from "./joint/index.js";
 import { LinearRegression, SoftmaxRegression } from "./learners/index.js";
-import { AnswerGate, ClaimFilter, TokenSets } from "./llm/index.js";
-import * as next from "./next/index.js";
-import { CQR, CrossConformal, SplitConformal } from "./regression/index.js";
-import { FalseNegativeControl, RiskControl } from "./risk/index.js";
+import {
+  AnswerGate,
+  Cascade,
+  ClaimFilter,
+  GateLabeller,
+  PassageFilter,
+  TokenSets,
+  TrajectoryGate,
+} from "./llm/index.js";
+import { CQR, CrossConformal, CrossCQR, SplitConformal } from "./regression/index.js";
+import { FalseNegativeControl, RiskControl, ThresholdControl } from "./risk/index.js";
 import { ScoreConformal } from "./sets/index.js";
-import { AdaptiveConformal, DriftAlarm } from "./streams/index.js";
+import { AdaptiveConformal, DriftAlarm, ErrorMonitor } from "./streams/index.js";
+import { Basis } from "./tables/index.js";
 import { ModelBands } from "./tables/model-bands.js";
 
 const KINDS: readonly SavedKind[] = [
@@ -55,6 +69,19 @@ const KINDS: readonly SavedKind[] = [
   FalseNegativeControl,
   ShiftWeights,
   TreatmentEffects,
+  ClusteredClassifier,
+  CrossClassifier,
+  VennAbers,
+  ForecastConformal,
+  ForecastModel,
+  GateLabeller,
+  Cascade,
+  TrajectoryGate,
+  PassageFilter,
+  CrossCQR,
+  ThresholdControl,
+  ErrorMonitor,
+  Basis,
 ];
 
 export type Restored =
@@ -77,7 +104,7 @@ export type Restored =
   | AnomalyDetector
   | DriftAlarm
   | RegressionModel<unknown>
-  | ClassificationModel
+  | ClassificationModel<unknown>
   | RegressionForest
   | ClassificationForest
   | LinearRegression
@@ -86,7 +113,20 @@ export type Restored =
   | RiskControl
   | FalseNegativeControl
   | ShiftWeights
-  | TreatmentEffects;
+  | TreatmentEffects
+  | ClusteredClassifier
+  | CrossClassifier
+  | VennAbers
+  | ForecastConformal
+  | ForecastModel
+  | GateLabeller
+  | Cascade
+  | TrajectoryGate
+  | PassageFilter
+  | CrossCQR
+  | ThresholdControl
+  | ErrorMonitor
+  | Basis;
 
 /**
  * Brings back anything saved with `JSON.stringify` or `toJSON()`. It predicts bit for bit as the
@@ -94,8 +134,5 @@ export type Restored =
  * every method, so prefer the class's own `restore` where you know the class.
  */
 export function restore<Kind extends Restored = Restored>(saved: string | Saved | object): Kind {
-  return open(saved, [
-    ...KINDS,
-    ...(Object.values(next) as SavedKind[]).filter(({ kind }) => kind),
-  ]) as Kind;
+  return open(saved, KINDS) as Kind;
 }

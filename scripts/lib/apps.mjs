@@ -10,7 +10,7 @@ export async function findApps() {
   const { build } = await import("esbuild");
   const files = readdirSync(source, { recursive: true, encoding: "utf8" }).sort();
   const entryPoints = files
-    .filter((file) => /^(\w+\/index|next\/\w+)\.ts$/.test(file))
+    .filter((file) => /^\w+\/index\.ts$/.test(file))
     .flatMap((index) => {
       const exported = readFileSync(join(source, index), "utf8").matchAll(
         /^export \{[^}]*\} from "(.*)\.js"/gm,

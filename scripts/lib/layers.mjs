@@ -11,7 +11,6 @@ const LIBRARY = [
   ["regression", "classification", "risk", "distributions", "learners"],
   ["joint", "llm", "streams", "anomalies", "diagnostics", "tables"],
   ["fit", "forecasts", "causal"],
-  ["next"],
 ];
 const PLAYGROUND = [
   ["base", "styles"],

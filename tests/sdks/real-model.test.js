@@ -1,43 +1,16 @@
 // A real generative model behind llama-server, from its responses to a restored gate.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
-import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
+import { test } from "node:test";
 import { createOpenAI } from "@ai-sdk/openai";
 import { generateText, streamText } from "ai";
 import { AnswerGate, fromJsonLogprobs, fromLogprobs } from "coverset";
 import OpenAI from "openai";
-import { languageModel, llamaServer } from "../../scripts/lib/language-model.mjs";
+import { serveModel } from "../../scripts/lib/language-model.mjs";
 import { seeded, times } from "../support/random.js";
 import { reading } from "../support/replies.js";
 import { collect } from "./mock-server.js";
 
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
-}
-
-async function startServer() {
-  const port = await freePort();
-  const flags = ["--host", "127.0.0.1", "--port", port, "--ctx-size", 1024, "--parallel", 2];
-  // Threads that wait for each other crawl on a machine that has other work.
-  flags.push("--threads", 1, "--model", languageModel());
-  const server = spawn(llamaServer(), flags, { stdio: "ignore" });
-  after(() => server.kill());
-  const url = `http://127.0.0.1:${port}`;
-  while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) {
-    assert.equal(server.exitCode ?? server.signalCode, null, "llama-server ended");
-    await sleep(200);
-  }
-  return url;
-}
-
-const url = await startServer();
+const { url } = await serveModel("SmolLM2-360M-Instruct", { slots: 2 });
 const settings = { baseURL: `${url}/v1`, apiKey: "none" };
 const { completions } = new OpenAI(settings).chat;
 

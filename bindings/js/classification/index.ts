@@ -4,3 +4,19 @@ export {
   type ClassifierOptions,
   ConformalClassifier,
 } from "./classifier.js";
+export {
+  ClusteredClassifier,
+  type ClusteredOptions,
+} from "./clustered-classifier.js";
+export {
+  CrossClassifier,
+  type CrossClassifierData,
+  type CrossClassifierOptions,
+  type FoldOutputs,
+} from "./cross-classifier.js";
+export { Probabilities, type ProbabilityBounds } from "./probabilities.js";
+export {
+  VennAbers,
+  type VennAbersData,
+  type VennAbersOptions,
+} from "./venn-abers.js";

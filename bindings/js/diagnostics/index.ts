@@ -7,6 +7,15 @@ export {
   minimumCalibrationSize,
 } from "./coverage-law.js";
 export {
+  brierScore,
+  expectedCalibrationError,
+  type Reliability,
+  type ReliabilityBin,
+  type ReliabilityData,
+  type ReliabilityOptions,
+  reliabilityCurve,
+} from "./reliability.js";
+export {
   type BinOptions,
   coverageAlong,
   coverageByClass,

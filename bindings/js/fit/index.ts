@@ -1,3 +1,4 @@
+export type { CrossClassificationOptions } from "./classification.js";
 export {
   ClassificationModel,
   type ClassificationOptions,

@@ -1,5 +1,15 @@
 export type { Normalize } from "./answer-text.js";
 export type { Candidate } from "./candidates.js";
+export { Cascade } from "./cascade.js";
+export type {
+  AskStage,
+  CascadeDecision,
+  CascadeExample,
+  CascadeOptions,
+  CascadeOutcome,
+  CascadeReason,
+  CascadeSummary,
+} from "./cascade-types.js";
 export {
   type Claim,
   type ClaimData,
@@ -7,7 +17,7 @@ export {
   type Filtered,
   type FilterOptions,
 } from "./claims.js";
-export { AnswerGate } from "./gate.js";
+export { AnswerGate, GateLabeller } from "./gate.js";
 export type * from "./gate-types.js";
 export {
   type FieldCandidates,
@@ -17,6 +27,13 @@ export {
 } from "./json-logprobs.js";
 export { fromLogits, type LogitOptions, type Logits } from "./logits.js";
 export { fromLogprobs, type LogprobOptions } from "./logprobs.js";
+export type { GradedReply, ModelReply } from "./model-reply.js";
+export {
+  type Passage,
+  PassageFilter,
+  type RetrievalExample,
+  type Retrieved,
+} from "./passage-filter.js";
 export {
   type Completion,
   type CompletionOptions,
@@ -33,3 +50,9 @@ export {
   TokenSets,
   type TokenStep,
 } from "./token-sets.js";
+export {
+  type CheckedStep,
+  type StepDecision,
+  type TrajectoryExample,
+  TrajectoryGate,
+} from "./trajectory-gate.js";

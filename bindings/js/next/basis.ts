@@ -1,1 +1,0 @@
-export { Basis, type BasisMatrix, type BasisOptions } from "../tables/basis.js";
