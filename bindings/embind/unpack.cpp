@@ -7,17 +7,26 @@
 namespace {
 
 // Like bytes go to the same stream, which leaves longer repeats in each.
-enum Stream : std::uint8_t { kCode, kLocals, kConstants, kCalls, kOffsets, kHeaders, kData };
+enum Stream : std::uint8_t {
+  kCode,
+  kLocals,
+  kConstants,
+  kCalls,
+  kOffsets,
+  kHeaders,
+  kData,
+  kWideConstants
+};
 
 struct Reader {
   const std::uint8_t* text;
-  // Up to three bytes, under a 1.
-  std::uint32_t token;
+  // Up to six bytes, under a 1.
+  std::uint64_t token;
 };
 
 std::uint8_t* at;
 Reader* readers;
-const std::uint32_t* tokens;
+const double* tokens;
 std::uint8_t* streamOfByte;
 constexpr std::uint32_t kRecentLocals = 128;
 std::array<std::uint8_t, kRecentLocals> recent;
@@ -30,12 +39,12 @@ std::uint32_t next(Stream stream) {
   constexpr int kFirst = '#';
   constexpr int kSingles = 87;
   constexpr int kPerPrefix = 56;
-  constexpr int kPerStream = 512;
+  constexpr int kPerStream = 384;
   Reader& reader = readers[stream];
   if (reader.token < 2) {
     int rank = *reader.text++ - kFirst;
     if (rank >= kSingles) rank += (rank - kSingles) * (kPerPrefix - 1) + *reader.text++ - kFirst;
-    reader.token = tokens[kPerStream * stream + rank];
+    reader.token = static_cast<std::uint64_t>(tokens[kPerStream * stream + rank]);
   }
   const std::uint8_t byte = reader.token;
   reader.token >>= 8;
@@ -82,9 +91,9 @@ void instruction() {
   if (code >= 32 && code <= 34) local();
   if (code == 16) number(kCalls);
   if (code == 65) number(kConstants);
-  if (code == 66) number(kData);
-  if (code == 67 || code == 68) run(kData, 4 * (code - 66));
-  if (vector == 12 || vector == 13) run(kData, 16);
+  if (code == 66) number(kWideConstants);
+  if (code == 67 || code == 68) run(kWideConstants, 4 * (code - 66));
+  if (vector == 12 || vector == 13) run(kWideConstants, 16);
   // br_table has a list of labels.
   if (code == 14) run(kCode, number(kCode));
   // block, loop, if, try, rethrow, the branches, call_indirect and delegate.
@@ -97,7 +106,7 @@ void instruction() {
 // Writes a module from its streams. Given `marks`, it does the reverse, in place, and marks each
 // byte's stream.
 extern "C" [[clang::export_name("walk")]] void walk(std::uint8_t* module, std::uint32_t length,
-                                                    Reader* streams, const std::uint32_t* byRank,
+                                                    Reader* streams, const double* byRank,
                                                     std::uint8_t* marks) {
   constexpr std::uint32_t kCodeSection = 10;
   constexpr std::uint32_t kDataSection = 11;

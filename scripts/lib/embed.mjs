@@ -1,21 +1,22 @@
 // Writes WebAssembly as ASCII that gzips to less than the bytes themselves; base64 would add 30%.
 //
 // bindings/embind/unpack.cpp deals the bytes out to streams, and reads the text back. Each stream is cut
-// into tokens of up to three bytes. The commonest get one character and the rest two.
+// into tokens of up to six bytes. The commonest get one character and the rest two.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stop } from "./shell.mjs";
 
-const [FIRST, SINGLES, PER_PREFIX, PER_STREAM] = ["#".charCodeAt(0), 87, 56, 512];
+const [FIRST, SINGLES, PER_PREFIX, PER_STREAM] = ["#".charCodeAt(0), 87, 56, 384];
+const MOST_TOKENS = SINGLES + ("~".charCodeAt(0) + 1 - FIRST - SINGLES) * PER_PREFIX;
 /** For each stream, how many tokens have several bytes. */
-const JOINED = [32, 0, 0, 0, 0, 0, 0];
+const JOINED = [48, 48, 8, 0, 16, 8, 0, 4];
 /** How many are ranked by their count. The other bytes follow in order, which costs no table. */
-const RANKED = [96, 8, 40, 8, 32, 8, 48];
+const RANKED = [112, 64, 88, 0, 64, 40, 88, 24];
 /** Places in the unpacker's memory. */
-const [READERS, TOKENS, MODULE] = [2048, 2304, 16_640];
+const [READERS, TOKENS, MODULE] = [2048, 2304, 26_880];
 
 /** A token is its bytes, the first lowest, under a 1. @param {number} token */
-const bitsOf = (token) => 31 - Math.clz32(token);
+const bitsOf = (token) => Math.log2(token) & ~7;
 
 /** Each stream's bytes, as tokens. @param {Buffer} bytes @param {Buffer} unpacker */
 function divide(bytes, unpacker) {
@@ -43,7 +44,7 @@ function commonestFirst(tokens) {
 /** The token for two in a row, or 0 if they are too long. */
 function pairOf(first = 0, second = 0) {
   const bits = bitsOf(first);
-  return second > 0 && bits + bitsOf(second) <= 24 ? first + (second - 1) * 2 ** bits : 0;
+  return second > 0 && bits + bitsOf(second) <= 48 ? first + (second - 1) * 2 ** bits : 0;
 }
 
 /** Makes one token of the commonest pair. @param {number[][]} texts */
@@ -62,6 +63,7 @@ function joinCommonest(texts) {
 /** @param {number[]} tokens @param {number[]} ranked */
 function spell(tokens, ranked) {
   const byRank = new Set([...ranked, ...Array.from({ length: 256 }, (_, byte) => 256 + byte)]);
+  if (byRank.size > MOST_TOKENS) stop("A stream has too many tokens.");
   const codes = new Map();
   for (const token of byRank) {
     const rest = codes.size - SINGLES;
@@ -78,7 +80,7 @@ const decoderOf = (unpacker, ranked) => `
   export function compile(length, ...texts) {
     if (!unpacker) {
       unpacker = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array([${[...unpacker]}]))).exports;
-      ranked.forEach((first, stream) => new Int32Array(unpacker.memory.buffer, ${TOKENS} + ${4 * PER_STREAM} * stream)
+      ranked.forEach((first, stream) => new Float64Array(unpacker.memory.buffer, ${TOKENS} + ${8 * PER_STREAM} * stream)
         .set([...new Set([...first, ...Array(256).keys()])].map((token) => token + 256)));
     }
     const { memory, walk } = unpacker;
@@ -86,7 +88,7 @@ const decoderOf = (unpacker, ranked) => `
     const heap = new Uint8Array(memory.buffer);
     let used = ${MODULE} + length;
     texts.forEach((text, stream) => {
-      new Int32Array(heap.buffer, ${READERS} + 8 * stream).set([used, 0]);
+      new Int32Array(heap.buffer, ${READERS} + 16 * stream).set([used, 0, 0, 0]);
       used += new TextEncoder().encodeInto(text, heap.subarray(used)).written;
     });
     walk(${MODULE}, length, ${READERS}, ${TOKENS}, 0);

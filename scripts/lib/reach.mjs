@@ -12,7 +12,9 @@ import { RUNTIME } from "./generate.mjs";
 /** What a piece of its own costs each app that loads it, in bytes. */
 const PIECE_OVERHEAD = 400;
 /** How many apps the whole package counts as. It loads every piece, so only their number matters to it. */
-const WHOLE_PACKAGE = 15;
+const WHOLE_PACKAGE = 25;
+/** No larger group is put on apps that do not need it. */
+const MOST_WASTED = 3000;
 
 /** The apps that import a unit. @param {string[][]} apps @param {string} unit */
 export function usersOf(apps, unit) {
@@ -67,8 +69,8 @@ export function need(part, users) {
 const countOf = (users) => users.toString(2).replaceAll("0", "").length;
 
 /**
- * Groups the parts by their users, the most widely used first, so that a group calls only into earlier
- * ones. A small group joins a more widely used one, where that wastes less than a piece would cost.
+ * Groups the parts by their users, so that a group calls only into earlier ones.
+ * A small group joins a more widely used one, where that wastes less than a piece would cost.
  * @param {Part[]} parts
  */
 export function groupByUsers(parts) {
@@ -90,13 +92,14 @@ export function groupByUsers(parts) {
       const wider = sizes.findLast(
         ({ users }) => users !== group.users && (users | group.users) === users,
       );
-      if (!wider) return [];
+      if (!wider || group.bytes > MOST_WASTED) return [];
       const gain =
         PIECE_OVERHEAD * (group.count + WHOLE_PACKAGE) - group.bytes * (wider.count - group.count);
       return gain > 0 ? [{ group, wider, gain }] : [];
     });
     const [best] = moves.sort((a, b) => b.gain - a.gain);
-    if (!best) return sizes;
+    // A mask is above those of its subsets, and this order also puts like code together for gzip.
+    if (!best) return sizes.sort((a, b) => Number(b.users - a.users));
     for (const part of best.group.members) need(part, best.wider.users);
   }
 }
