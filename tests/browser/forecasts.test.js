@@ -62,6 +62,8 @@ test("captions agree with the numbers beside them", async () => {
   );
 
   await choose(page, "New York");
+  // The caption is about all the years.
+  await slide(page, "Forecast from", 100);
   for (const name of ["Built-in forecasts", "Calibrated once", "Tracked"])
     expect(Math.abs((await coverage(page, name)) - 90)).toBeLessThan(5);
   const paths = async () =>
