@@ -2,6 +2,9 @@ set(COVERSET_LINK_LEVEL -O3 CACHE STRING "Optimisation level of the WebAssembly 
 
 # -msse4.2 turns on Eigen's vector code, which Emscripten maps to SIMD128.
 target_compile_options(coverset PUBLIC -msimd128 -msse4.2 -fwasm-exceptions -fno-rtti -flto -Oz)
+# Passes a span or a matrix as its fields, and not through memory. A library function that took a struct
+# would then not match, which the linker reports and --fatal-warnings below makes an error.
+target_compile_options(coverset PUBLIC "SHELL:-Xclang -target-abi -Xclang experimental-mv")
 target_compile_definitions(coverset PRIVATE COVERSET_NO_MESSAGES COVERSET_ONE_THREAD)
 set_target_properties(coverset PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 
@@ -43,7 +46,7 @@ function(link_module name suffix input)
   # lean.js replaces parts of Embind's library, so it comes after it.
   target_link_libraries(${name} PRIVATE ${input} -lembind ${library_options})
   target_link_options(${name} PRIVATE ${link_options} ${own_failures} ${ARGN}
-    -Wl,--no-demangle,--Map=${name}.map)
+    -Wl,--fatal-warnings,--no-demangle,--Map=${name}.map)
   set_target_properties(${name} PROPERTIES SUFFIX ${suffix} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     LINKER_LANGUAGE CXX LINK_DEPENDS "${libraries}")
 endfunction()
