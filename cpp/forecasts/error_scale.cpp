@@ -21,6 +21,36 @@ constexpr std::size_t kLeastEarly = 4;
 // Its square is finite.
 constexpr double kLargest = 1e150;
 
+// A least-squares line, from running means and sums of products.
+class Line {
+ public:
+  void add(double x, double y) {
+    const double share = count_ / (count_ + 1);
+    x -= meanX_;
+    y -= meanY_;
+    meanX_ += x / ++count_;
+    meanY_ += y / count_;
+    xx_ += share * x * x;
+    xy_ += share * x * y;
+    yy_ += share * y * y;
+  }
+
+  // The slope, plus this many of its standard errors. It is NaN if x never changes.
+  [[nodiscard]] double slope(double standardErrors) const {
+    const double fitted = xy_ / xx_;
+    const double variance = std::abs(yy_ / xx_ - fitted * fitted) / (count_ - 2);
+    return count_ > 3 ? fitted + standardErrors * std::sqrt(variance) : 0;
+  }
+
+ private:
+  double count_ = 0;
+  double meanX_ = 0;
+  double meanY_ = 0;
+  double xx_ = 0;
+  double xy_ = 0;
+  double yy_ = 0;
+};
+
 }  // namespace
 
 ErrorScale::ErrorScale(Matrix<const double> predictions, Matrix<const double> y)
@@ -112,6 +142,21 @@ double ErrorScale::power(const Timeline& timeline, std::size_t seriesCount) cons
     errors += weight * error;
   }
   return levels > 0 ? std::clamp(errors / levels, 0.0, 1.0) : 0;
+}
+
+double ErrorScale::evidentPower(const Timeline& timeline) const {
+  Line growth;
+  Line errors;
+  for (std::size_t place = 0; place < sizes_.size(); ++place) {
+    const std::size_t row = timeline.row(place);
+    const double level = std::log(levelOf(predictions_.row(row)));
+    const double error = std::log(sizes_[row]) / 2;
+    if (!std::isfinite(level + error)) continue;
+    growth.add(place, level);
+    errors.add(level, error);
+  }
+  const bool evident = growth.slope(-3) > 0 && errors.slope(-1.5) > 0;
+  return evident ? std::min(errors.slope(1), 1.0) : 0;
 }
 
 double levelOf(Values predictions) {

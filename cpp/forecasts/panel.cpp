@@ -71,18 +71,20 @@ Panel::Panel(Matrix<const double> predictions, Matrix<const double> y, const Tim
     : poolOf_(seriesCount), scales_(seriesCount * y.columns, 1.0) {
   const std::size_t steps = y.columns;
   std::vector<double> scales(steps, 1.0);
+  const ErrorScale scale(predictions, y);
+  levels_ = std::vector<double>(seriesCount);
   if (seriesCount == 1) {
     poolOf_[0] = 2;
+    power_ = scale.evidentPower(timeline);
     for (std::size_t place = 0; place < y.rows; ++place) {
       const std::size_t row = timeline.row(place);
       pools.add(2, predictions.row(row), y.row(row), scales, timeline.gap(place));
+      levels_[0] += levelOf(predictions.row(row)) / y.rows;
     }
     return;
   }
-  const ErrorScale scale(predictions, y);
   typical_ = scale.typical();
   power_ = scale.power(timeline, seriesCount);
-  levels_ = std::vector<double>(seriesCount);
   const auto add = [&](std::size_t depth, std::size_t place, std::size_t gap) {
     const std::size_t row = timeline.row(place);
     const bool flat = fitScales(predictions.row(row), depth > 0, typical_, scales);

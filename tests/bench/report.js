@@ -9,7 +9,8 @@ const figure = (value) =>
 
 const TITLES = { large: "Large inputs, ms", thousand: "1,000 rows, ms", one: "One row, µs" };
 
-export const speedUp = ({ ours, peer }) => peer.ms / ours.typed;
+/** Undefined for a job that is timed alone. */
+export const speedUp = ({ ours, peer }) => peer && peer.ms / ours.typed;
 
 function targetOf({ job, size }) {
   if (size === "large") return job.target ?? 2;
@@ -39,15 +40,17 @@ export function line(row, all) {
     job.name,
     ...(size === "large" ? [job.large.toLocaleString("en")] : []),
     ...[ours.typed, ...(all ? [ours.plain, ours.rows, chromium.typed] : []), ours.floor].map(time),
-    peer.name,
-    time(peer.ms),
+    peer?.name ?? "none",
+    time(peer?.ms),
     figure(speedUp(row)) + missed,
   ];
   return `| ${cells.join(" | ")} |`;
 }
 
 /** Geometric means: over the jobs whose fastest peer is a conformal library, and over all. */
-export function means(rows) {
+export function means(measured) {
+  const rows = measured.filter(({ peer }) => peer);
+  if (rows.length === 0) return "";
   const of = (some) =>
     `${figure(Math.exp(some.reduce((total, row) => total + Math.log(speedUp(row)), 0) / some.length))} over ${some.length}`;
   const againstLibraries = rows.filter(({ peer }) => /MAPIE|crepes|TorchCP/.test(peer.name));

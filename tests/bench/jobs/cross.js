@@ -12,12 +12,12 @@ const clustered = (score) => ({
   peers: `clustered_${score}`,
   large: 20_000,
   sizes: ["large"],
-  // The libraries draw other rows and cluster differently.
-  tolerance: 0.25,
+  // The libraries cluster differently, and TorchCP without a seed, so only their coverage agrees.
+  tolerance: 0.02,
   data: (rows, random) => classData(rows, 1000, random),
   calibrate: (api, data) => api.ClusteredClassifier.calibrate(data, { score }),
   predict: (_, model, data) => model.predict(data),
-  answer: meanSize,
+  answer: (sets, { y }) => [average(sets.contains(y))],
 });
 
 export const jobs = [

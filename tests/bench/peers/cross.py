@@ -28,7 +28,10 @@ def clustered(score: Any) -> list[Peer]:
     def predict(model: Any, d: Data) -> Any:
         return model.predict_with_logits(torch.from_numpy(d["probabilities"]))
 
-    return [Peer("TorchCP", calibrate, predict, mean_size)]
+    def coverage(sets: Any, d: Data) -> list[float]:
+        return [np.asarray(sets)[np.arange(len(sets)), d["y"]].mean()]
+
+    return [Peer("TorchCP", calibrate, predict, coverage)]
 
 
 def clustered_lac() -> list[Peer]:

@@ -291,6 +291,23 @@ describe("untidy backtests", () => {
     expect(mean(held)).toBeGreaterThan(0.9);
   });
 
+  test.each([
+    [0.03, 0.03],
+    [0.03, 0.15],
+    [0.01, 0.05],
+  ])("cover one series that grows by %f a step, with noise of %f", (growth, noise) => {
+    const random = seeded(4);
+    const held = times(400, () => {
+      const y = times(127, (t) => (1 + growth) ** t * Math.exp(noise * random.normal()));
+      const rowsAt = (cutoffs) => ({
+        predictions: cutoffs.map((at) => times(6, () => y[at])),
+        y: cutoffs.map((at) => y.slice(at + 1, at + 7)),
+      });
+      return coverage(calibrate(rowsAt(times(20, (i) => 6 * i))).evaluate(rowsAt([120])));
+    });
+    expect(mean(held)).toBeGreaterThan(0.88);
+  });
+
   test.each([2, 5, 10])("cover series that grow by shares, from %i backtests", (count) => {
     const random = seeded(count);
     const all = times(500, () => times(6 * count + 7, (t) => 1.03 ** t * (30 + random.normal())));
