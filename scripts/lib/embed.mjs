@@ -20,8 +20,9 @@ const bitsOf = (token) => Math.log2(token) & ~7;
 
 /** Each stream's bytes, as tokens. @param {Buffer} bytes @param {Buffer} unpacker */
 function divide(bytes, unpacker) {
-  /** @type {any} */
-  const { memory, walk } = new WebAssembly.Instance(new WebAssembly.Module(unpacker)).exports;
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(unpacker)));
+  const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
+  const walk = /** @type {(...words: number[]) => void} */ (exports.walk);
   memory.grow(Math.ceil((2 * bytes.length) / 65_536));
   const heap = new Uint8Array(memory.buffer);
   const marks = MODULE + bytes.length;
