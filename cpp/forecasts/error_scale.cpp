@@ -18,6 +18,8 @@ constexpr double kOnForecast = 0.25;
 
 // With fewer errors than this, the size of the forecast is the better guide.
 constexpr std::size_t kLeastEarly = 4;
+// How many standard errors show that one series grows.
+constexpr double kEvident = 2.5;
 // Its square is finite.
 constexpr double kLargest = 1e150;
 
@@ -145,18 +147,26 @@ double ErrorScale::power(const Timeline& timeline, std::size_t seriesCount) cons
 }
 
 double ErrorScale::evidentPower(const Timeline& timeline) const {
-  Line growth;
   Line errors;
+  // Growth is judged by the level's changes, because a line fits a random walk far too well.
+  double changes = -1;
+  double sum = 0;
+  double squares = 0;
+  double last = 0;
   for (std::size_t place = 0; place < sizes_.size(); ++place) {
     const std::size_t row = timeline.row(place);
     const double level = std::log(levelOf(predictions_.row(row)));
     const double error = std::log(sizes_[row]) / 2;
     if (!std::isfinite(level + error)) continue;
-    growth.add(place, level);
     errors.add(level, error);
+    const double change = ++changes > 0 ? level - last : 0;
+    sum += change;
+    squares += change * change;
+    last = level;
   }
-  const bool evident = growth.slope(-3) > 0 && errors.slope(-1.5) > 0;
-  return evident ? std::min(errors.slope(1), 1.0) : 0;
+  const double variance = (squares - sum * sum / changes) * changes / (changes - 1);
+  const bool grows = sum > kEvident * std::sqrt(std::abs(variance));
+  return grows && errors.slope(-kEvident) > 0 ? std::min(errors.slope(1), 1.0) : 0;
 }
 
 double levelOf(Values predictions) {
