@@ -36,7 +36,7 @@ export interface TrajectoryExample {
 }
 
 export type StepDecision<Answer = string> = {
-  reason: keyof typeof MESSAGES;
+  reason: "confident" | "low-confidence" | "no-answer" | "too-few-samples" | "not-certified";
   /** The reason as a sentence. */
   message: string;
   /** For the person who is asked: the three likeliest candidates. */

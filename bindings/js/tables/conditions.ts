@@ -70,7 +70,7 @@ export class TableConditions {
     return sizes;
   }
 
-  /** With a basis, 1 for each row that the calibration has too few like rows for. */
+  /** @internal With a basis, 1 for each row that the calibration has too few like rows for. */
   withoutThreshold(gauge: Partial<Pick<Calibrated, "queryOf">>, alpha: number): Uint8Array {
     const [length, width] = (this.basis as Rows).dims;
     const flags = new Uint8Array(length);
