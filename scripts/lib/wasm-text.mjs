@@ -45,7 +45,7 @@ export function assemble(forms, path, binaryen) {
     .join("\n")
     .replace(/(\.(?:load|store)\w*(?: offset=\d+)?) align=[48]\b/g, "$1");
   writeFileSync(`${path}.wat`, `(module\n${text})`, "latin1");
-  const passes = ["--low-memory-unused", "--traps-never-happen", "-Oz", "-Oz"];
+  const passes = ["--low-memory-unused", "-O3", "--shrink-level=1"];
   const features = FEATURES.map((feature) => `--enable-${feature}`);
   run(join(binaryen, "wasm-opt"), [`${path}.wat`, ...features, ...passes, "-o", path]);
   return readFileSync(path);
