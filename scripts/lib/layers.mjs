@@ -12,10 +12,18 @@ const LIBRARY = [
   ["joint", "llm", "streams", "anomalies", "diagnostics", "tables"],
   ["fit", "forecasts", "causal"],
 ];
+const WORKBENCH = [["base"], ["table"], ["study"]];
+const COMMAND = [
+  ["terminal"],
+  ["files"],
+  ["options"],
+  ["calibrate", "predict", "playground"],
+  ["check"],
+];
 const PLAYGROUND = [
-  ["base", "styles"],
-  ["samples", "state", "table", "charts"],
-  ["demos", "study"],
+  ["styles"],
+  ["samples", "state", "charts"],
+  ["demos"],
   ["worker"],
   ["ui"],
   ["scenes"],
@@ -29,7 +37,13 @@ const TREES = [
   { folder: "cpp/", layers: LIBRARY, uses: [] },
   { folder: "bindings/embind/", layers: LIBRARY, uses: ["cpp/"] },
   { folder: "bindings/js/", layers: LIBRARY, uses: [] },
-  { folder: "web/src/", layers: PLAYGROUND, uses: ["coverset", "examples/", "node_modules/"] },
+  { folder: "workbench/", layers: WORKBENCH, uses: ["coverset"] },
+  { folder: "command/", layers: COMMAND, uses: ["coverset", "workbench/"] },
+  {
+    folder: "web/src/",
+    layers: PLAYGROUND,
+    uses: ["coverset", "workbench/", "examples/", "node_modules/"],
+  },
 ];
 const GENERATED = "bindings/js/generated/";
 
@@ -56,7 +70,7 @@ function faultOf(file, used) {
   if (![folder, ...uses].some(allows)) {
     return `${folder} may use only ${["itself", ...uses].join(", ")}`;
   }
-  if (!to || to.area === from.area) return undefined;
+  if (!to || to.tree.layers !== from.tree.layers || to.area === from.area) return undefined;
   if (to.layer < 0) return `"${to.area}" is in no layer`;
   // An unknown folder is reported once, not for each of its arrows.
   if (from.layer < 0 || to.layer < from.layer) return undefined;

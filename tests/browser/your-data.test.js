@@ -1,7 +1,7 @@
 import { evaluate, holdOut, SplitConformal } from "coverset";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { LIMITS } from "../../web/src/table/table";
+import { LIMITS } from "../../workbench/table/table";
 import { columnsOf, seeded, times } from "../support/random.js";
 import { settled } from "./site.js";
 import { runSnippet } from "./snippet.js";

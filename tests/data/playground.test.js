@@ -1,6 +1,6 @@
 // Checks the oil prices' table in docs/playground.md.
 import { describe, expect, test } from "vitest";
-import { compareMethods } from "../../web/src/study/compare";
+import { compareMethods } from "../../workbench/study/compare";
 import { asCsv, coverageOf, parseCsv } from "../browser/files.js";
 import { exported, planFor, sourceOf } from "../support/playground.js";
 import { hasData, readCsv } from "../support/real-data.js";

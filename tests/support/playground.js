@@ -1,8 +1,8 @@
 // The playground's path from a file to its sets, without a browser.
-import { exportFile } from "../../web/src/study/export";
-import { describeFile } from "../../web/src/study/files";
-import { findSeries } from "../../web/src/study/forecast/guess";
-import { guessColumns, guessMapping } from "../../web/src/study/guess";
+import { exportFile } from "../../workbench/study/export";
+import { describeFile } from "../../workbench/study/files";
+import { findSeries } from "../../workbench/study/forecast/guess";
+import { guessColumns, guessMapping } from "../../workbench/study/guess";
 
 let files = 0;
 

@@ -1,6 +1,6 @@
 import type { ComponentType, JSX } from "preact";
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
-import { downloading } from "./base/download";
+import { downloading } from "../../workbench/base/download";
 import { type SceneEntry, scenes } from "./scenes";
 import { useAddress } from "./state/address";
 import { Button } from "./ui/controls";

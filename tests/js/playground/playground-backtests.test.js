@@ -1,6 +1,6 @@
 import { ForecastConformal } from "coverset";
 import { expect, test } from "vitest";
-import { checkForecast, previewCone } from "../../../web/src/study/forecast/report";
+import { checkForecast, previewCone } from "../../../workbench/study/forecast/report";
 import { asCsv, backtests, dayAfter, forecasts, parseCsv } from "../../browser/files.js";
 import { runSnippet } from "../../browser/snippet.js";
 import { exported, planFor, sourceOf } from "../../support/playground.js";

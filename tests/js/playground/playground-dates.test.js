@@ -1,7 +1,7 @@
 import { parseDate } from "coverset";
 import { expect, test } from "vitest";
-import { compareMethods } from "../../../web/src/study/compare";
-import { previewSets } from "../../../web/src/study/predict";
+import { compareMethods } from "../../../workbench/study/compare";
+import { previewSets } from "../../../workbench/study/predict";
 import { asCsv, coverageOf, dayAfter, forecasts, parseCsv } from "../../browser/files.js";
 import { runSnippet } from "../../browser/snippet.js";
 import { exported, planFor, sourceOf } from "../../support/playground.js";

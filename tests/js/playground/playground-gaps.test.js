@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lacksLabel, lacksValue } from "../../../web/src/table/gaps";
+import { lacksLabel, lacksValue } from "../../../workbench/table/gaps";
 
 test.each([
   ["", true, true],

@@ -1,7 +1,7 @@
 // Files as people and their tools save them. Each must give the result of its clean twin.
 import { expect, test } from "vitest";
-import { compareMethods } from "../../../web/src/study/compare";
-import { describeFile } from "../../../web/src/study/files";
+import { compareMethods } from "../../../workbench/study/compare";
+import { describeFile } from "../../../workbench/study/files";
 import { asCsv, parseCsv, sales, workbookOf } from "../../browser/files.js";
 import { exported, planFor, sourceOf } from "../../support/playground.js";
 import { seeded, softmax, times } from "../../support/random.js";

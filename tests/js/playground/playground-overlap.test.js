@@ -1,10 +1,10 @@
 import { Basis, holdOut, SplitConformal } from "coverset";
 import { expect, test } from "vitest";
-import { coverageByColumn, coverageInGroups } from "../../../web/src/study/breakdown";
-import { compareMethods } from "../../../web/src/study/compare";
-import { describeFile } from "../../../web/src/study/files";
-import { previewSets } from "../../../web/src/study/predict";
-import { chooseTask } from "../../../web/src/study/remap";
+import { coverageByColumn, coverageInGroups } from "../../../workbench/study/breakdown";
+import { compareMethods } from "../../../workbench/study/compare";
+import { describeFile } from "../../../workbench/study/files";
+import { previewSets } from "../../../workbench/study/predict";
+import { chooseTask } from "../../../workbench/study/remap";
 import { asCsv, customers, dayAfter, parseCsv } from "../../browser/files.js";
 import { runSnippet } from "../../browser/snippet.js";
 import { exported, planFor, sourceOf } from "../../support/playground.js";

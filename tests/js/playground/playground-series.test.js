@@ -1,7 +1,7 @@
 import { fitForecast } from "coverset";
 import { describe, expect, test } from "vitest";
-import { checkForecast, previewCone } from "../../../web/src/study/forecast/report";
-import { NEWEST_FIRST } from "../../../web/src/study/row-order";
+import { checkForecast, previewCone } from "../../../workbench/study/forecast/report";
+import { NEWEST_FIRST } from "../../../workbench/study/row-order";
 import { asCsv, asLines, dayAfter, parseCsv, shopSales, workbookOf } from "../../browser/files.js";
 import { runSnippet } from "../../browser/snippet.js";
 import { exported, planFor, seriesPlanFor } from "../../support/playground.js";

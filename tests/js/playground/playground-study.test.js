@@ -2,12 +2,12 @@
 import { evaluate, holdOut, restore, SplitConformal } from "coverset";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { coverageByColumn } from "../../../web/src/study/breakdown";
-import { quantileLevels } from "../../../web/src/study/classes";
-import { compareMethods } from "../../../web/src/study/compare";
-import { OTHER } from "../../../web/src/study/feeds";
-import { previewSets } from "../../../web/src/study/predict";
-import { TASKS } from "../../../web/src/study/tasks";
+import { coverageByColumn } from "../../../workbench/study/breakdown";
+import { quantileLevels } from "../../../workbench/study/classes";
+import { compareMethods } from "../../../workbench/study/compare";
+import { OTHER } from "../../../workbench/study/feeds";
+import { previewSets } from "../../../workbench/study/predict";
+import { TASKS } from "../../../workbench/study/tasks";
 import { asLines, chatResponse, dayAfter, parseCsv as parse } from "../../browser/files.js";
 import { runSnippet } from "../../browser/snippet.js";
 import { exported, planFor, sourceOf } from "../../support/playground.js";

@@ -2,12 +2,12 @@ import fc from "fast-check";
 import { zipSync } from "fflate";
 import Papa from "papaparse";
 import { describe, expect, test } from "vitest";
-import { readLabels } from "../../../web/src/table/labels";
-import { findMark } from "../../../web/src/table/marks";
-import { parseNumber, readNumbers } from "../../../web/src/table/numbers";
-import { readTable } from "../../../web/src/table/read";
-import { LIMITS, TableError } from "../../../web/src/table/table";
-import { literal, writeCsv } from "../../../web/src/table/write";
+import { readLabels } from "../../../workbench/table/labels";
+import { findMark } from "../../../workbench/table/marks";
+import { parseNumber, readNumbers } from "../../../workbench/table/numbers";
+import { readTable } from "../../../workbench/table/read";
+import { LIMITS, TableError } from "../../../workbench/table/table";
+import { literal, writeCsv } from "../../../workbench/table/write";
 import { workbookOf } from "../../browser/files.js";
 
 const read = (content) => readTable(new Blob([content]));

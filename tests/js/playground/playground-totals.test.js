@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findTotals } from "../../../web/src/table/totals";
+import { findTotals } from "../../../workbench/table/totals";
 import { sales } from "../../browser/files.js";
 import { seeded, sum, times } from "../../support/random.js";
 

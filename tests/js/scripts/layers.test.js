@@ -31,8 +31,10 @@ const CLEAN = {
   "bindings/js/fit/model.ts": 'import "../sets/band.js";',
   "bindings/js/generated/pieces/0.js": 'import "../../fit/model.js";',
   "bindings/js/index.ts": 'export * from "./fit/model.js";',
-  "web/src/base/format.ts": 'import "coverset"; import "d3-array";',
-  "web/src/scenes/index.ts": 'import "../base/format"; import "./rows.csv?raw";',
+  "workbench/base/format.ts": 'import "coverset"; import "d3-array";',
+  "workbench/study/guess.ts": 'import "../base/format";',
+  "command/terminal/text.ts": 'import "../../workbench/study/guess";',
+  "web/src/scenes/index.ts": 'import "../../../workbench/base/format"; import "./rows.csv?raw";',
   "web/src/app.tsx": 'import "./scenes"; export const App = () => <p />;',
 };
 const problemsWith = (files) => checkLayers(treeOf({ ...CLEAN, ...files }));
@@ -94,9 +96,14 @@ test.each([
   ["bindings/js/causal/x.ts", 'import "../fit/model.js";', SIDEWAYS],
   ["bindings/js/llm/x.ts", 'import "../generated/streams/tracker.js";', SIDEWAYS],
   ["bindings/js/fit/x.ts", 'import "coverset";', OUTSIDE],
-  ["bindings/js/fit/x.ts", 'import "../../../web/src/base/format.js";', OUTSIDE],
+  ["bindings/js/fit/x.ts", 'import "../../../workbench/base/format.js";', OUTSIDE],
   ["web/src/ui/x.tsx", 'const load = () => import("../scenes");', UPWARD],
-  ["web/src/table/x.ts", 'import "../charts/marks";', SIDEWAYS],
+  ["web/src/state/x.ts", 'import "../charts/marks";', SIDEWAYS],
+  ["workbench/table/x.ts", 'import "../study/guess";', UPWARD],
+  ["workbench/study/x.ts", 'import "../../web/src/scenes";', OUTSIDE],
+  ["workbench/study/x.ts", 'import "../../command/terminal/text";', OUTSIDE],
+  ["command/terminal/x.ts", 'import "../../bindings/js/index";', OUTSIDE],
+  ["command/terminal/x.ts", 'import "../../web/src/scenes";', OUTSIDE],
   ["web/src/ui/x.tsx", 'import "../../../bindings/js/index";', OUTSIDE],
   ["web/src/ui/x.tsx", 'import "../../../dist/index.js";', OUTSIDE],
   ["web/src/ui/x.tsx", 'import "coverset/dist/modules/sets/band.js";', OUTSIDE],
@@ -106,11 +113,14 @@ test.each([
   expect(problems[0]).toContain(file);
 });
 
-test.each(["cpp", "bindings/embind", "bindings/js", "web/src"])("an unknown area in %s", (tree) => {
-  const ending = /cpp|embind/.test(tree) ? "h" : "ts";
-  const files = { [`${tree}/misc/a.${ending}`]: "", [`${tree}/misc/b.${ending}`]: "" };
-  expect(problemsWith(files)).toEqual([`Unknown area: ${tree}/misc/`]);
-});
+test.each(["cpp", "bindings/embind", "bindings/js", "workbench", "command", "web/src"])(
+  "an unknown area in %s",
+  (tree) => {
+    const ending = /cpp|embind/.test(tree) ? "h" : "ts";
+    const files = { [`${tree}/misc/a.${ending}`]: "", [`${tree}/misc/b.${ending}`]: "" };
+    expect(problemsWith(files)).toEqual([`Unknown area: ${tree}/misc/`]);
+  },
+);
 
 test("the command's exit status is the verdict", () => {
   const check = (files) =>

@@ -1,6 +1,6 @@
 import type { Label, Summary } from "coverset";
 import type { JSX } from "preact";
-import { level, percent, whole } from "../base/format";
+import { level, percent, whole } from "../../../workbench/base/format";
 
 export type Covered = Pick<Summary, "coverage" | "coverageInterval" | "count">;
 

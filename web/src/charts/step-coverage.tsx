@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import type { JSX } from "preact";
-import { level } from "../base/format";
+import { level } from "../../../workbench/base/format";
 import { Chart } from "./chart";
 import { Bars, Target } from "./marks";
 

@@ -1,6 +1,6 @@
 import type { Decision } from "coverset";
 import type { JSX } from "preact";
-import { whole } from "../base/format";
+import { whole } from "../../../workbench/base/format";
 
 const MOST_CHIPS = 12;
 

@@ -1,7 +1,7 @@
 import { bisectCenter } from "d3-array";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useState } from "preact/hooks";
-import { whole } from "../base/format";
+import { whole } from "../../../workbench/base/format";
 import type { SceneState } from "../state/address";
 import { type ChoiceSetting, type NumberSetting, type Settings, snap } from "../state/settings";
 

@@ -4,15 +4,18 @@ export const jobs = {
   scoreParts: async () => (await import("../demos/anomalies/detect")).scoreParts,
   judgeForecasts: async () => (await import("../demos/forecasts/judge")).judgeForecasts,
   askModel: async () => (await import("../demos/answers/live-model")).askModel,
-  describeFile: async () => (await import("../study/files")).describeFile,
-  compareMethods: async () => (await import("../study/compare")).compareMethods,
-  coverageByColumn: async () => (await import("../study/breakdown")).coverageByColumn,
-  coverageInGroups: async () => (await import("../study/breakdown")).coverageInGroups,
-  previewSets: async () => (await import("../study/predict")).previewSets,
-  checkForecast: async () => (await import("../study/forecast/report")).checkForecast,
-  previewCone: async () => (await import("../study/forecast/report")).previewCone,
-  calibrationBytes: async () => (await import("../study/export")).calibrationBytes,
-  exportFile: async () => (await import("../study/export")).exportFile,
+  describeFile: async () => (await import("../../../workbench/study/files")).describeFile,
+  compareMethods: async () => (await import("../../../workbench/study/compare")).compareMethods,
+  coverageByColumn: async () =>
+    (await import("../../../workbench/study/breakdown")).coverageByColumn,
+  coverageInGroups: async () =>
+    (await import("../../../workbench/study/breakdown")).coverageInGroups,
+  previewSets: async () => (await import("../../../workbench/study/predict")).previewSets,
+  checkForecast: async () =>
+    (await import("../../../workbench/study/forecast/report")).checkForecast,
+  previewCone: async () => (await import("../../../workbench/study/forecast/report")).previewCone,
+  calibrationBytes: async () => (await import("../../../workbench/study/export")).calibrationBytes,
+  exportFile: async () => (await import("../../../workbench/study/export")).exportFile,
 };
 
 export type JobName = keyof typeof jobs;

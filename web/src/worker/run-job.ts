@@ -1,7 +1,7 @@
 // One worker runs the jobs in turn. WebAssembly cannot be interrupted, so cancelling replaces it.
 import { proxy, type Remote, wrap } from "comlink";
-import { DownloadError, isDownloadError } from "../base/download";
-import type { Report } from "../base/report";
+import { DownloadError, isDownloadError } from "../../../workbench/base/download";
+import type { Report } from "../../../workbench/base/report";
 import type { Input, JobName, Output } from "./jobs";
 import type { Run } from "./worker";
 import workerUrl from "./worker.ts?chunk";

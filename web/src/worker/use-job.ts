@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { isDownloadError } from "../base/download";
+import { isDownloadError } from "../../../workbench/base/download";
 import type { Input, JobName, Output } from "./jobs";
 import { runJob } from "./run-job";
 

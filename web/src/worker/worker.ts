@@ -1,6 +1,6 @@
 import { expose } from "comlink";
-import { downloading } from "../base/download";
-import type { Report } from "../base/report";
+import { downloading } from "../../../workbench/base/download";
+import type { Report } from "../../../workbench/base/report";
 import { type JobName, jobs } from "./jobs";
 
 const REPORT_EVERY_MS = 80;

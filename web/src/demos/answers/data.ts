@@ -1,6 +1,6 @@
 import { AnswerGate, type Candidate, type Decision } from "coverset";
 import recorded from "../../../../examples/support-inbox/recorded.data.json";
-import { level } from "../../base/format";
+import { level } from "../../../../workbench/base/format";
 import { seeded, splitRows } from "../../samples/random";
 import { alpha, choice, count, range, seed, type Values } from "../../state/settings";
 

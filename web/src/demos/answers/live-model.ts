@@ -5,8 +5,8 @@ import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 import { loadRouter } from "../../../../examples/support-inbox/router.js";
 import loaderUrl from "../../../../node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.mjs?url";
 import runtimeUrl from "../../../../node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm?url";
-import { DownloadError, downloading } from "../../base/download";
-import type { Report } from "../../base/report";
+import { DownloadError, downloading } from "../../../../workbench/base/download";
+import type { Report } from "../../../../workbench/base/report";
 
 /** The model's position embeddings end here. */
 const MOST_TOKENS = 512;

@@ -1,5 +1,5 @@
 import { SplitConformal } from "coverset";
-import { take } from "../../base/take";
+import { take } from "../../../../workbench/base/take";
 import { seeded, splitRows, times } from "../../samples/random";
 import { newYork } from "../../samples/weather";
 import { alpha, choice, count, range, seed, type Values } from "../../state/settings";

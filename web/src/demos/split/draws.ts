@@ -1,5 +1,5 @@
 import { evaluate } from "coverset";
-import type { Report } from "../../base/report";
+import type { Report } from "../../../../workbench/base/report";
 import { draw, population, type Setup } from "./data";
 
 /** Kept so that one more draw costs one draw. */

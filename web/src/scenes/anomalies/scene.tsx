@@ -3,7 +3,13 @@ import { max, sum } from "d3-array";
 import { contours } from "d3-contour";
 import type { JSX } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { amount, level as asLevel, percent, plural, whole } from "../../base/format";
+import {
+  amount,
+  level as asLevel,
+  percent,
+  plural,
+  whole,
+} from "../../../../workbench/base/format";
 import { Chart } from "../../charts/chart";
 import { Bars, Outline, Target } from "../../charts/marks";
 import { type Setup, settings, TESTED, X, Y } from "../../demos/anomalies/data";

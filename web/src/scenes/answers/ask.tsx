@@ -1,7 +1,7 @@
 import type { AnswerGate } from "coverset";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { percent } from "../../base/format";
+import { percent } from "../../../../workbench/base/format";
 import { SetChips, Verdict } from "../../ui/chips";
 import { Button } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { percent, whole } from "../../base/format";
+import { percent, whole } from "../../../../workbench/base/format";
 import { MODELS, type Routed, type Strategy } from "../../demos/answers/cascade";
 import "./cascade.css";
 

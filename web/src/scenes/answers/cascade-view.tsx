@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { level, percent, whole } from "../../base/format";
+import { level, percent, whole } from "../../../../workbench/base/format";
 import { credit, divideCities, MODELS, type Routed, tryCascade } from "../../demos/answers/cascade";
 import type { settings } from "../../demos/answers/data";
 import type { SceneState } from "../../state/address";

@@ -1,7 +1,7 @@
 import { AnswerGate } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { level, percent, whole } from "../../base/format";
+import { level, percent, whole } from "../../../../workbench/base/format";
 import { Chart } from "../../charts/chart";
 import type { Frame } from "../../charts/frame";
 import { Curve, Label, Target } from "../../charts/marks";

@@ -1,7 +1,7 @@
 import { type Reliability, reliabilityCurve, VennAbers } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { amount, level, percent } from "../../base/format";
+import { amount, level, percent } from "../../../../workbench/base/format";
 import { Chart } from "../../charts/chart";
 import { Curve } from "../../charts/marks";
 import { CLASSES, type Photos } from "../../demos/classes/data";

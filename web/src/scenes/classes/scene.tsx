@@ -1,7 +1,7 @@
 import { ConformalClassifier, coverageByClass, evaluate, type Summary } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { amount, level, percent, whole } from "../../base/format";
+import { amount, level, percent, whole } from "../../../../workbench/base/format";
 import { CoverageRows } from "../../charts/coverage-rows";
 import { CLASSES, type Setup, settings, simulate } from "../../demos/classes/data";
 import { useSettings } from "../../state/address";

@@ -1,7 +1,7 @@
 import { coverageByGroup, evaluate } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { amount, percent } from "../../base/format";
+import { amount, percent } from "../../../../workbench/base/format";
 import { CoverageRows } from "../../charts/coverage-rows";
 import type { Setup } from "../../demos/conditional/data";
 import { approaches, DRAWS, drawAll, groupings, inOrder } from "../../demos/conditional/overlap";

@@ -1,7 +1,7 @@
 import { coverageAlong, coverageByGroup, evaluate } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { amount, level, percent } from "../../base/format";
+import { amount, level, percent } from "../../../../workbench/base/format";
 import { Chart } from "../../charts/chart";
 import { CoverageGauge, fallsShort } from "../../charts/coverage-rows";
 import { outcomes } from "../../charts/dots";

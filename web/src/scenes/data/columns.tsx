@@ -1,9 +1,14 @@
 import { groups } from "d3-array";
 import type { JSX } from "preact";
-import type { Description } from "../../study/files";
-import { chooseColumns, chooseTask } from "../../study/remap";
-import { ROW_ORDERS } from "../../study/row-order";
-import { ALL_TASKS, type Mapping, type Role, type TaskName } from "../../study/tasks";
+import type { Description } from "../../../../workbench/study/files";
+import { chooseColumns, chooseTask } from "../../../../workbench/study/remap";
+import { ROW_ORDERS } from "../../../../workbench/study/row-order";
+import {
+  ALL_TASKS,
+  type Mapping,
+  type Role,
+  type TaskName,
+} from "../../../../workbench/study/tasks";
 import { Button, Select } from "../../ui/controls";
 import { Scroller } from "../../ui/layout";
 

@@ -1,6 +1,12 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { amount, percent, whole } from "../../base/format";
+import { amount, percent, whole } from "../../../../workbench/base/format";
+import type { Breakdown } from "../../../../workbench/study/breakdown";
+import type { Comparison } from "../../../../workbench/study/compare";
+import type { Profile } from "../../../../workbench/study/profiles";
+import type { Plan } from "../../../../workbench/study/study";
+import { isClassTask } from "../../../../workbench/study/tasks";
+import { quote } from "../../../../workbench/table/table";
 import {
   CoverageGauge,
   CoverageRows,
@@ -8,12 +14,6 @@ import {
   GaugeHeading,
   trackStart,
 } from "../../charts/coverage-rows";
-import type { Breakdown } from "../../study/breakdown";
-import type { Comparison } from "../../study/compare";
-import type { Profile } from "../../study/profiles";
-import type { Plan } from "../../study/study";
-import { isClassTask } from "../../study/tasks";
-import { quote } from "../../table/table";
 import { Button, Select } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
 import { Card, Legend, Warnings } from "../../ui/layout";

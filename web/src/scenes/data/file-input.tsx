@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Source } from "../../study/files";
+import type { Source } from "../../../../workbench/study/files";
 import { Button } from "../../ui/controls";
 
 let sourcesMade = 0;

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { Judgement } from "../../../../workbench/study/forecast/report";
+import type { ForecastChoices } from "../../../../workbench/study/study";
 import { choice } from "../../state/settings";
-import type { Judgement } from "../../study/forecast/report";
-import type { ForecastChoices } from "../../study/study";
 import { Choice } from "../../ui/controls";
 
 const MOST_STEPS = 1000;

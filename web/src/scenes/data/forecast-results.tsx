@@ -1,11 +1,19 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { amount, fileSize, level, percent, plural, span, whole } from "../../base/format";
+import {
+  amount,
+  fileSize,
+  level,
+  percent,
+  plural,
+  span,
+  whole,
+} from "../../../../workbench/base/format";
+import type { Request } from "../../../../workbench/study/batch";
+import type { Description } from "../../../../workbench/study/files";
+import type { ConePreview, Judgement } from "../../../../workbench/study/forecast/report";
 import { FanChart } from "../../charts/fan-chart";
 import { StepCoverage } from "../../charts/step-coverage";
-import type { Request } from "../../study/batch";
-import type { Description } from "../../study/files";
-import type { ConePreview, Judgement } from "../../study/forecast/report";
 import { Code } from "../../ui/code";
 import { Button, Select } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";

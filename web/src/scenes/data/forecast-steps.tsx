@@ -1,7 +1,7 @@
 // Steps 2 to 5 for a file of series or of backtests.
 import type { JSX } from "preact";
-import type { ForecastChoices } from "../../study/study";
-import { checkMapping } from "../../study/tasks";
+import type { ForecastChoices } from "../../../../workbench/study/study";
+import { checkMapping } from "../../../../workbench/study/tasks";
 import { Controls } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
 import { Card } from "../../ui/layout";

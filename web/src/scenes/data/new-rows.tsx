@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import type { Request } from "../../study/batch";
-import type { Source } from "../../study/files";
+import type { Request } from "../../../../workbench/study/batch";
+import type { Source } from "../../../../workbench/study/files";
 import { FileInput } from "./file-input";
 import { DateOrderChoice, MarkChoice } from "./spelling";
 import type { Work, WorkProps } from "./work";

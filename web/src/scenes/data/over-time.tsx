@@ -1,11 +1,11 @@
 import { min } from "d3-array";
 import type { JSX } from "preact";
-import { level, percent } from "../../base/format";
+import { level, percent } from "../../../../workbench/base/format";
+import type { Comparison, Verdict } from "../../../../workbench/study/compare";
+import { showDate } from "../../../../workbench/table/dates";
 import { type Axis, Chart } from "../../charts/chart";
 import type { Frame } from "../../charts/frame";
 import { Curve, Target } from "../../charts/marks";
-import type { Comparison, Verdict } from "../../study/compare";
-import { showDate } from "../../table/dates";
 import { Card, Legend } from "../../ui/layout";
 
 function timeAxis([from, to]: number[], calendar: boolean): Axis {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { NEWEST_FIRST, OLDEST_FIRST } from "../../study/row-order";
+import { NEWEST_FIRST, OLDEST_FIRST } from "../../../../workbench/study/row-order";
 import { Button } from "../../ui/controls";
 import { Notice } from "../../ui/notice";
 

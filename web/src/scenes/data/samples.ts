@@ -1,5 +1,5 @@
+import type { TaskName } from "../../../../workbench/study/tasks";
 import { weatherCredit } from "../../samples/credits";
-import type { TaskName } from "../../study/tasks";
 
 export interface Sample {
   name: string;

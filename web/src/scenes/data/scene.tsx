@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { downloading } from "../../base/download";
-import { plural, whole } from "../../base/format";
+import { downloading } from "../../../../workbench/base/download";
+import { plural, whole } from "../../../../workbench/base/format";
+import { LIMITS } from "../../../../workbench/table/table";
 import { useSettings } from "../../state/address";
-import { LIMITS } from "../../table/table";
 import { Button, Select } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
 import { Card, Credit, Intro } from "../../ui/layout";

@@ -1,4 +1,4 @@
-import { level } from "../../base/format";
+import { level } from "../../../../workbench/base/format";
 import { alpha, range, seed } from "../../state/settings";
 
 export const settings = {

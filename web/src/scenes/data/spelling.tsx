@@ -1,9 +1,9 @@
 // The controls that settle what a file leaves open.
 import type { JSX } from "preact";
+import type { Description } from "../../../../workbench/study/files";
+import { type DateOrder, hasYearLast } from "../../../../workbench/table/dates";
+import type { DecimalMark } from "../../../../workbench/table/table";
 import { choice } from "../../state/settings";
-import type { Description } from "../../study/files";
-import { type DateOrder, hasYearLast } from "../../table/dates";
-import type { DecimalMark } from "../../table/table";
 import { Choice } from "../../ui/controls";
 import type { WorkProps } from "./work";
 

@@ -1,12 +1,12 @@
 // Steps 2 to 5, once a file has been read.
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { plural } from "../../base/format";
-import type { Comparison } from "../../study/compare";
-import type { Description, Source } from "../../study/files";
-import { findSeries } from "../../study/forecast/guess";
-import { guessColumns, guessMapping } from "../../study/guess";
-import { chooseColumns } from "../../study/remap";
+import { plural } from "../../../../workbench/base/format";
+import type { Comparison } from "../../../../workbench/study/compare";
+import type { Description, Source } from "../../../../workbench/study/files";
+import { findSeries } from "../../../../workbench/study/forecast/guess";
+import { guessColumns, guessMapping } from "../../../../workbench/study/guess";
+import { chooseColumns } from "../../../../workbench/study/remap";
 import {
   ALL_TASKS,
   checkMapping,
@@ -14,8 +14,8 @@ import {
   groupColumns,
   isForecast,
   type Mapping,
-} from "../../study/tasks";
-import { quote } from "../../table/table";
+} from "../../../../workbench/study/tasks";
+import { quote } from "../../../../workbench/table/table";
 import { Button, Controls } from "../../ui/controls";
 import { JobStatus } from "../../ui/job-status";
 import { Card } from "../../ui/layout";

@@ -1,10 +1,10 @@
 import { extent } from "d3-array";
 import type { JSX } from "preact";
-import { fileSize, percent, plural, precise, span, whole } from "../../base/format";
-import type { Request } from "../../study/batch";
-import type { Comparison } from "../../study/compare";
-import type { Preview } from "../../study/predict";
-import type { Shown } from "../../study/trained";
+import { fileSize, percent, plural, precise, span, whole } from "../../../../workbench/base/format";
+import type { Request } from "../../../../workbench/study/batch";
+import type { Comparison } from "../../../../workbench/study/compare";
+import type { Preview } from "../../../../workbench/study/predict";
+import type { Shown } from "../../../../workbench/study/trained";
 import { SetChips, Verdict } from "../../ui/chips";
 import { Code } from "../../ui/code";
 import { Button } from "../../ui/controls";

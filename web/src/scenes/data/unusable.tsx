@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { plural, whole } from "../../base/format";
-import type { Unusable } from "../../study/rows";
+import { plural, whole } from "../../../../workbench/base/format";
+import type { Unusable } from "../../../../workbench/study/rows";
 import { Scroller } from "../../ui/layout";
 
 const OPEN_UP_TO = 5;

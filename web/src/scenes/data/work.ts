@@ -1,9 +1,9 @@
+import type { Description, Source } from "../../../../workbench/study/files";
+import type { ForecastChoices, Plan } from "../../../../workbench/study/study";
+import type { Mapping, TaskName } from "../../../../workbench/study/tasks";
+import type { DateOrder } from "../../../../workbench/table/dates";
+import type { DecimalMark } from "../../../../workbench/table/table";
 import type { SceneState } from "../../state/address";
-import type { Description, Source } from "../../study/files";
-import type { ForecastChoices, Plan } from "../../study/study";
-import type { Mapping, TaskName } from "../../study/tasks";
-import type { DateOrder } from "../../table/dates";
-import type { DecimalMark } from "../../table/table";
 import type { settings } from "./settings";
 
 /** What the visitor has given and chosen. It belongs to their files, so none of it is in the address. */

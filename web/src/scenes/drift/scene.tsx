@@ -2,7 +2,7 @@ import { evaluate } from "coverset";
 import { cumsum, min } from "d3-array";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { amount, level, percent, whole } from "../../base/format";
+import { amount, level, percent, whole } from "../../../../workbench/base/format";
 import { type Axis, Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import type { Frame } from "../../charts/frame";

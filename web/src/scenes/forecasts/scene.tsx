@@ -1,7 +1,7 @@
 import type { ForecastModel } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { amount, level, percent, span } from "../../base/format";
+import { amount, level, percent, span } from "../../../../workbench/base/format";
 import { FanChart } from "../../charts/fan-chart";
 import { StepCoverage } from "../../charts/step-coverage";
 import {

@@ -1,7 +1,7 @@
 import { evaluate, logDensity } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { amount, percent, precise, span } from "../../base/format";
+import { amount, percent, precise, span } from "../../../../workbench/base/format";
 import { Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import type { Frame } from "../../charts/frame";

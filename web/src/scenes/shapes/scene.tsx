@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { amount, percent } from "../../base/format";
+import { amount, percent } from "../../../../workbench/base/format";
 import { Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import { Outline } from "../../charts/marks";

@@ -1,7 +1,7 @@
 import type { CoverageLaw } from "coverset";
 import { max, mean, sum } from "d3-array";
 import type { JSX } from "preact";
-import { level, percent, plural, span } from "../../base/format";
+import { level, percent, plural, span } from "../../../../workbench/base/format";
 import { Chart } from "../../charts/chart";
 import { Bars, Curve, Target } from "../../charts/marks";
 import { times } from "../../samples/random";

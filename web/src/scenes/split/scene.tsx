@@ -1,7 +1,7 @@
 import { coverageLaw, evaluate } from "coverset";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { amount, level, percent, whole } from "../../base/format";
+import { amount, level, percent, whole } from "../../../../workbench/base/format";
 import { type Axis, Chart } from "../../charts/chart";
 import { outcomes } from "../../charts/dots";
 import { Band, Curve, Label } from "../../charts/marks";

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { amount } from "../../base/format";
+import { amount } from "../../../../workbench/base/format";
 import { Chart } from "../../charts/chart";
 import type { Frame } from "../../charts/frame";
 import { Bars, Label } from "../../charts/marks";
