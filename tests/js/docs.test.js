@@ -4,27 +4,43 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { sampleFiles } from "../samples/files.js";
 import { exampleProgram } from "../support/examples.js";
+import { anchorsOf, linksOf } from "../support/markdown.js";
 
 const pages = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)].filter((page) =>
   page.endsWith(".md"),
 );
+
+function isBroken(page, link) {
+  const [path, anchor] = link.split("#");
+  const target = path ? join(dirname(page), path) : page;
+  if (!existsSync(target)) return true;
+  if (anchor === undefined || !target.endsWith(".md")) return false;
+  return !anchorsOf(readFileSync(target, "utf8")).includes(anchor);
+}
 
 for (const page of pages) {
   const text = readFileSync(page, "utf8");
   const program = exampleProgram(text);
   if (program) {
     test(`the examples in ${page} run and give what they say`, () => {
-      const run = () =>
-        execFileSync("node", ["--input-type=module"], { input: program, stdio: "pipe" });
-      expect(run).not.toThrow();
+      // From the page's folder, so that it finds the sample data where its links do.
+      const options = { input: program, stdio: "pipe", cwd: dirname(page) };
+      expect(() => execFileSync("node", ["--input-type=module"], options)).not.toThrow();
     });
   }
-  test(`the links in ${page} lead to files`, () => {
-    const targets = [...text.matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)].map((match) => match[1]);
-    expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
+  test(`the links in ${page} lead to files and headings`, () => {
+    expect(linksOf(text).filter((link) => isBroken(page, link))).toEqual([]);
   });
 }
+
+test("the sample data is what its simulations make", async () => {
+  const files = await sampleFiles();
+  expect(readdirSync("docs/data").sort()).toEqual(Object.keys(files).sort());
+  const isStale = (name) => readFileSync(`docs/data/${name}`, "utf8") !== files[name];
+  expect(Object.keys(files).filter(isStale)).toEqual([]);
+});
 
 test("the API reference names every export", async () => {
   const reference = readFileSync("docs/api.md", "utf8");

@@ -11,7 +11,7 @@ function checkExample(actual, written, line) {
   };
   if (matches(actual, written)) return;
   console.error(line, "\nbut it is", actual);
-  process.exit(1);
+  process.exitCode = 1;
 }
 
 /** The `js` blocks of a Markdown page as one module, with `// =>` comments turned into checks. */
