@@ -14,7 +14,7 @@ export {
   type CrossClassifierOptions,
   type FoldOutputs,
 } from "./cross-classifier.js";
-export { Probabilities, type ProbabilityBounds } from "./probabilities.js";
+export { Probabilities, type ProbabilityBounds, type ProbabilityRow } from "./probabilities.js";
 export {
   VennAbers,
   type VennAbersData,

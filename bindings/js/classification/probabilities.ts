@@ -1,12 +1,21 @@
 import { refuse, type Warning } from "../base/error.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import { evenStarts, splitRows } from "../base/inputs/ragged.js";
+import type { Label } from "../base/inputs/types.js";
+import { listRows } from "../sets/rows.js";
 
 /** `Value` is a number for the second of two classes, or a list with an entry for each class. */
 export interface ProbabilityBounds<Value> {
   lower: Value;
   upper: Value;
   probability: Value;
+}
+
+/** The probability of one class for one row. */
+export interface ProbabilityRow extends ProbabilityBounds<number> {
+  /** The index of your input row. */
+  row: number;
+  label: Label;
 }
 
 type Column<Value> = Value extends number ? Float64Array : Float64Array[];
@@ -20,13 +29,20 @@ export class Probabilities<Value extends number | number[] = number>
   readonly #parts: Float64Array[];
   readonly #rows: Float64Array[][] = [];
   readonly #width: number;
+  readonly #labels: readonly Label[];
 
   /** @internal The parts are the lower bounds, the upper bounds and the probabilities. */
-  constructor(length: number, width: number, parts: Float64Array[], warnings: Warning[]) {
+  constructor(
+    length: number,
+    labels: readonly Label[],
+    parts: Float64Array[],
+    warnings: Warning[],
+  ) {
     this.length = length;
     this.warnings = warnings;
     this.#parts = parts;
-    this.#width = width;
+    this.#width = labels.length;
+    this.#labels = labels;
   }
 
   get lower(): Column<Value> {
@@ -57,6 +73,18 @@ export class Probabilities<Value extends number | number[] = number>
 
   *[Symbol.iterator](): Iterator<ProbabilityBounds<Value>> {
     for (let row = 0; row < this.length; row++) yield this.at(row);
+  }
+
+  /** A flat object for each class of each row. One number a row gives the second class alone. */
+  toRows(): ProbabilityRow[] {
+    const rowsOf = (_: unknown, row: number) =>
+      this.#labels.map((label, column) => {
+        const [lower, upper, probability] = this.#parts.map(
+          (part) => part[row * this.#width + column],
+        );
+        return { row, label, lower, upper, probability };
+      });
+    return listRows(this, rowsOf, this.#width);
   }
 
   toJSON(): { rows: ProbabilityBounds<Value>[]; warnings: Warning[] } {

@@ -122,7 +122,7 @@ export class VennAbers extends Restorable {
       const message = `Calibration had no rows of group ${listSome([...unseen])}, so those bounds are 0 and 1.`;
       warnings.push({ code: "unseen-group", message });
     }
-    return new Probabilities(length, columns, parts, warnings);
+    return new Probabilities(length, this.classes.slice(-columns), parts, warnings);
   }
 
   toJSON(): Saved {

@@ -4,6 +4,7 @@ import type { Label, Range } from "../base/inputs/types.js";
 import core from "../generated/forecasts/cones.js";
 import type { Cones as Made } from "../generated/types.js";
 import type { Sides } from "../sets/band.js";
+import { finiteOrNull, type IntervalRow, intervalRow, listRows } from "../sets/rows.js";
 import { Sets } from "../sets/sets.js";
 import { type Outcomes, readOutcomes } from "./inputs.js";
 
@@ -15,6 +16,18 @@ export interface Cone {
   center?: number[];
   /** The time of each step, if times were given. Dates are milliseconds since 1970, and a step without a row is NaN. */
   time?: number[];
+}
+
+/** One step of one cone. */
+export interface ConeRow extends IntervalRow {
+  /** If the series have names. */
+  series?: Label;
+  /** How far ahead, from 1. */
+  step: number;
+  /** If times were given. Dates are milliseconds since 1970, and a step without a row is null. */
+  time?: number | null;
+  /** The point forecast. */
+  center: number | null;
 }
 
 /** How one step did on held-out outcomes. Without any, `coverage` and `meanWidth` are NaN. */
@@ -97,6 +110,20 @@ export class Cones<Item extends Cone = Cone> extends Sets<Item, Outcomes> {
       const [count, coverage, meanWidth] = steps.subarray(3 * step, 3 * step + 3);
       return { count, coverage, meanWidth };
     });
+  }
+
+  /** A flat object for each step of each cone, for a chart or a table. */
+  toRows(): ConeRow[] {
+    const { series, center, horizon } = this;
+    const rowsOf = ({ lower, upper, time }: Cone, row: number) =>
+      lower.map((end, i) => ({
+        ...intervalRow(row, end, upper[i]),
+        ...(series && { series: series[row] }),
+        step: i + 1,
+        ...(time && { time: finiteOrNull(time[i]) }),
+        center: finiteOrNull(center[row * horizon + i]),
+      }));
+    return listRows(this, rowsOf, horizon);
   }
 
   #measure(y: Float64Array): Float64Array[] {

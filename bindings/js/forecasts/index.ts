@@ -1,4 +1,4 @@
-export { type Cone, type ConeOptions, Cones, type StepSummary } from "./cones.js";
+export { type Cone, type ConeOptions, type ConeRow, Cones, type StepSummary } from "./cones.js";
 export {
   type BacktestData,
   ForecastConformal,

@@ -2,12 +2,19 @@ import { forEachChunk } from "../base/frame.js";
 import { checkColumns, readMatrix } from "../base/inputs/arrays.js";
 import type { Matrix } from "../base/inputs/types.js";
 import core from "../generated/joint/joint_boxes.js";
+import { type IntervalRow, intervalRow, listRows } from "../sets/rows.js";
 import { type Origin, Sets } from "../sets/sets.js";
 
 /** The bounds of each target, ends included. */
 export interface Box {
   lower: number[];
   upper: number[];
+}
+
+/** How far one set reaches along one target. */
+export interface TargetRow extends IntervalRow {
+  /** The target's column, from 0. */
+  target: number;
 }
 
 /** Boxes over several targets. `sizes` are volumes. */
@@ -61,6 +68,13 @@ export class Boxes extends Sets<Box, Matrix> {
       );
     });
     return contained;
+  }
+
+  /** A flat object for each target of each box, for a chart or a table. */
+  toRows(): TargetRow[] {
+    const rowsOf = ({ lower, upper }: Box, row: number) =>
+      lower.map((end, target) => ({ ...intervalRow(row, end, upper[target]), target }));
+    return listRows(this, rowsOf, this.targets);
   }
 
   /** @internal */

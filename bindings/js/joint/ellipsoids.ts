@@ -4,7 +4,9 @@ import { checkColumns, readMatrix } from "../base/inputs/arrays.js";
 import { readWhole } from "../base/inputs/fields.js";
 import type { Matrix } from "../base/inputs/types.js";
 import core from "../generated/joint/joint_ellipsoids.js";
+import { intervalRow, listRows } from "../sets/rows.js";
 import { type Origin, Sets } from "../sets/sets.js";
+import type { TargetRow } from "./boxes.js";
 
 /** The points `center + factor · v` with `|v| <= radius`. */
 export interface Ellipsoid {
@@ -81,6 +83,16 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
     const [own, shape] = [Float64Array.from(center), Float64Array.from(factor.flat())];
     const flat = call((f) => core().outlineOfEllipse(f.all(own), f.all(shape), radius, count));
     return Array.from({ length: flat.length / 2 }, (_, i) => [flat[2 * i], flat[2 * i + 1]]);
+  }
+
+  /** A flat object for each target of the least box around each ellipsoid. See also `outline`. */
+  toRows(): TargetRow[] {
+    const rowsOf = ({ center, factor, radius }: Ellipsoid, row: number) =>
+      center.map((middle, target) => {
+        const reach = radius * Math.hypot(...factor[target]);
+        return { ...intervalRow(row, middle - reach, middle + reach), target };
+      });
+    return listRows(this, rowsOf, this.targets);
   }
 
   /** @internal */

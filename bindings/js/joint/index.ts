@@ -1,4 +1,4 @@
-export { type Box, Boxes } from "./boxes.js";
+export { type Box, Boxes, type TargetRow } from "./boxes.js";
 export { type Ellipsoid, Ellipsoids } from "./ellipsoids.js";
 export { type BoxData, JointBoxes } from "./joint-boxes.js";
 export { JointDensity } from "./joint-density.js";

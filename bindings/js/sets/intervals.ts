@@ -3,6 +3,7 @@ import { readVector } from "../base/inputs/arrays.js";
 import { readFields, readOptions, readShare } from "../base/inputs/fields.js";
 import type { Vector } from "../base/inputs/types.js";
 import core from "../generated/sets/intervals.js";
+import { type IntervalRow, intervalRow, listRows } from "./rows.js";
 import { type Origin, Sets } from "./sets.js";
 
 /** Ends included. An empty interval has `lower === upper`, at its midpoint. */
@@ -83,6 +84,13 @@ export class Intervals extends Sets<Interval, Vector> {
       );
     });
     return contained;
+  }
+
+  /** A flat object for each interval, for a chart or a table. */
+  toRows(): IntervalRow[] {
+    return listRows(this, ({ lower, upper, empty }, row) => [
+      empty ? intervalRow(row) : intervalRow(row, lower, upper),
+    ]);
   }
 
   /** @internal */

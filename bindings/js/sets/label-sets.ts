@@ -5,7 +5,18 @@ import { evenStarts } from "../base/inputs/ragged.js";
 import type { Label, Labels } from "../base/inputs/types.js";
 import core from "../generated/sets/members.js";
 import { Members } from "./members.js";
+import { listRows, type SetRow } from "./rows.js";
 import { type Origin, Sets } from "./sets.js";
+
+/** One label of one set. */
+export interface LabelRow<Member = Label> extends SetRow {
+  /** Null for an empty set, and for "or something else". */
+  label: Member | null;
+  /** 1 for the most likely label of the set. */
+  rank: number | null;
+  /** The number of labels in the set. */
+  size: number;
+}
 
 /**
  * Sets of class labels or of candidate indices. `at(i)` lists the most likely first. Where classes
@@ -93,6 +104,15 @@ export class LabelSets<Member extends Label | null = Label> extends Sets<Member[
       if (columns[row] >= 0) contained[row] = this.#members.has(this.#start(row) + columns[row]);
     }
     return contained;
+  }
+
+  /** A flat object for each label of each set, for a chart or a table. */
+  toRows(): LabelRow<Member>[] {
+    return listRows(this, (labels, row): LabelRow<Member>[] => {
+      const size = labels.length;
+      if (size === 0) return [{ row, label: null, rank: null, size, empty: true }];
+      return labels.map((label, i) => ({ row, label, rank: i + 1, size, empty: false }));
+    });
   }
 
   /** @internal */

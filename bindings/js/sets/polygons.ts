@@ -2,6 +2,7 @@ import { place, refuse } from "../base/error.js";
 import { checkColumns, readMatrix } from "../base/inputs/arrays.js";
 import type { Matrix } from "../base/inputs/types.js";
 import type { Contours } from "../generated/types.js";
+import { listRows, type SetRow } from "./rows.js";
 import { type Origin, Sets } from "./sets.js";
 
 /** Closed rings of `[x, y]` as in GeoJSON: the outer one, anticlockwise, and then its holes. */
@@ -12,6 +13,17 @@ export interface PlaneRegion {
   polygons: Polygon[];
   /** `Infinity` if the set is the whole plane, or reaches past every grid that was tried. */
   area: number;
+}
+
+/** One point of an outline. A set that is empty or unbounded has no outline, and so has nulls. */
+export interface OutlineRow extends SetRow {
+  x: number | null;
+  y: number | null;
+  /** Counts the rings of all the sets from 0, so that a chart can draw a line for each. */
+  ring: number | null;
+  /** The ring is a hole in the last ring that is not one. */
+  hole: boolean;
+  unbounded: boolean;
 }
 
 type Holds = (x: number, y: number, row: number) => boolean;
@@ -47,6 +59,23 @@ export class Polygons extends Sets<PlaneRegion, Matrix> {
     return new Uint8Array(this.length).map((_, row) =>
       Number(this.#holds(points[2 * row], points[2 * row + 1], row)),
     );
+  }
+
+  /** A flat object for each point of each ring, for a chart. */
+  toRows(): OutlineRow[] {
+    let ring = -1;
+    return listRows(this, ({ polygons, area }, row): OutlineRow[] => {
+      const unbounded = area === Infinity;
+      const empty = !unbounded && polygons.length === 0;
+      const blank = { row, x: null, y: null, ring: null, hole: false, empty, unbounded };
+      if (polygons.length === 0) return [blank];
+      return polygons.flatMap((rings) =>
+        rings.flatMap((points, i) => {
+          ring++;
+          return points.map(([x, y]) => ({ ...blank, x, y, ring, hole: i > 0 }));
+        }),
+      );
+    });
   }
 
   /** @internal */

@@ -5,6 +5,7 @@ import type { Range, Vector } from "../base/inputs/types.js";
 import core from "../generated/sets/regions.js";
 import type { RegionPieces } from "../generated/types.js";
 import { Intervals, newBounds } from "./intervals.js";
+import { type IntervalRow, intervalRow, listRows } from "./rows.js";
 import { type Origin, Sets } from "./sets.js";
 
 /** Sets on the line that come in pieces. `at(i)` gives sorted, disjoint `[lower, upper]` pairs. */
@@ -83,6 +84,13 @@ export class Regions extends Sets<[number, number][], Vector> {
       );
     });
     return new Intervals(bounds, { alpha: this.alpha, warnings: () => [...this.warnings] });
+  }
+
+  /** A flat object for each piece, for a chart or a table. */
+  toRows(): IntervalRow[] {
+    return listRows(this, (pieces, row) =>
+      pieces.length ? pieces.map((ends) => intervalRow(row, ...ends)) : [intervalRow(row)],
+    );
   }
 
   /** @internal */

@@ -1,5 +1,6 @@
 import { refuse, type Warning } from "../base/error.js";
 import { checkLimit } from "../base/inputs/limits.js";
+import type { SetRow } from "./rows.js";
 
 /** A number as JSON can hold it: infinities are the strings "Infinity" and "-Infinity". */
 type JsonNumber = number | "Infinity" | "-Infinity";
@@ -39,6 +40,9 @@ export abstract class Sets<Item, Truth> implements Iterable<Item> {
 
   /** 1 for each set that holds its row's outcome. */
   abstract contains(y: Truth): Uint8Array;
+
+  /** Flat objects for a chart or a table, with at least one for each set. */
+  abstract toRows(): SetRow[];
 
   /** @internal */
   protected abstract item(row: number): Item;
