@@ -32,6 +32,13 @@ void Calibrated::calibrateOn(Calibration scored) {
   dropDerived();
 }
 
+void Calibrated::compact() { compactKeeping(calibration_.level().alpha); }
+
+void Calibrated::compactKeeping(double secondAlpha) {
+  calibration_.compact(secondAlpha);
+  dropDerived();
+}
+
 std::size_t Calibrated::dropScores() {
   dropDerived();
   return calibration_.dropScores();

@@ -28,6 +28,11 @@ class Calibrated : public Saveable {
   // Until then the method has no rows, and its sets are the whole space.
   void calibrateOn(Calibration scored);
 
+  // Keeps only the thresholds at the alpha of calibration, so that a save is small and holds no
+  // other score. Sets stay the same to the bit. Another alpha, p-values and `scores` are then
+  // refused. With weights or a basis it is refused itself, and changes nothing.
+  virtual void compact();
+
   // See Calibration::dropScores.
   std::size_t dropScores();
 
@@ -37,6 +42,9 @@ class Calibrated : public Saveable {
   // For one side of scores.
   void calibrateOn(Array<double> scores, const Conditions& conditions, Level level,
                    ByClass byClass = {});
+
+  // `compact`, for a method whose sets also rest on the thresholds at a second alpha.
+  void compactKeeping(double secondAlpha);
 
   // Transfers the field "calibration".
   void calibrationState(Archive& archive, std::size_t sides = 1);

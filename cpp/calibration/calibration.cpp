@@ -55,6 +55,7 @@ void Calibration::start() {
   requireLevel(level_);
   if (sides() == 0 || sides() > kMostSides) refuse("scores", "must have 1 or 2 sides", sides());
   size_ = scores_[0].size();
+  hasScores_ = true;
   for (const Array<double>& side : scores_) {
     requireLength("scores", side.size(), size_);
     requireNumbers("scores", side);
@@ -83,7 +84,10 @@ void Calibration::requireSide(std::size_t side) const {
 
 Values Calibration::scores(std::size_t side) const {
   requireSide(side);
-  if (scores_[side].size() != size_) refuseAs("invalid-input", "scores", "were dropped");
+  if (!hasScores_) {
+    refuseAs("invalid-input", "scores",
+             "are needed here, but compact() keeps only thresholds. Use the full calibration.");
+  }
   return scores_[side];
 }
 
@@ -101,6 +105,10 @@ Level Calibration::sideLevel(double alpha) const {
 std::shared_ptr<const Array<double>> Calibration::table(double alpha) const {
   const std::scoped_lock locked(memo_->lock);
   if (const Table* known = memo_->find(alpha)) return known->thresholds;
+  if (!hasScores_) {
+    refuseOption("alpha", "must be that of calibration, as compact() keeps no other threshold",
+                 alpha);
+  }
   const std::size_t cells = strata_.cellCount();
   const auto found = std::make_shared<Array<double>>(sides() * cells);
   for (std::size_t side = 0; side < sides(); ++side) {
@@ -254,9 +262,25 @@ std::size_t Calibration::dropScores() {
   const std::scoped_lock locked(old->lock);
   for (Array<double>& side : scores_) side = {};
   strata_.dropRows();
+  hasScores_ = false;
   memo_ = std::make_shared<Memo>();
   memo_->tables = old->tables;
-  return old->tables.size() * sides() * strata_.cellCount() * sizeof(double);
+  memo_->counts = old->counts;
+  return old->tables.size() * sides() * strata_.cellCount() * sizeof(double) +
+         old->counts.size() * sizeof(std::int32_t);
+}
+
+void Calibration::compact(double secondAlpha) {
+  if (strata_.weighted() || strata_.basisColumns() > 0) {
+    refuseAs("invalid-input", strata_.weighted() ? "weights" : "basis",
+             "cannot be used with compact(): each new row's threshold is found from the scores");
+  }
+  std::vector<Table> kept;
+  kept.push_back({level_.alpha, table(level_.alpha)});
+  if (secondAlpha != level_.alpha) kept.push_back({secondAlpha, table(secondAlpha)});
+  static_cast<void>(counts());
+  dropScores();
+  memo_->tables.swap(kept);
 }
 
 bool Calibration::knows(double alpha) const {
@@ -265,13 +289,47 @@ bool Calibration::knows(double alpha) const {
 }
 
 void Calibration::state(Archive& archive, std::size_t sides, std::size_t classes) {
-  static_cast<void>(scores());
+  // Without scores, a save needs what `compact` keeps.
+  if (!archive.reads() && !hasScores_ && (!knows(level_.alpha) || memo_->counts.empty())) {
+    static_cast<void>(scores());
+  }
   archive.field("alpha", level_.alpha);
   archive.optional("delta", level_.delta, 0.0);
   archive.field("scores", scores_);
   archive.require(scores_.size() == sides, "scores");
   strata_.state(archive, scores_[0].size(), classes);
   if (archive.reads()) start();
+  if (archive.has("compact", !hasScores_)) {
+    archive.nested("compact", [&] { compactState(archive); });
+  }
+}
+
+void Calibration::compactState(Archive& archive) {
+  archive.require(size_ == 0, "scores");
+  archive.count("size", size_, std::numeric_limits<std::int32_t>::max());
+  archive.field("counts", memo_->counts);
+  std::vector<Table>& tables = memo_->tables;
+  Array<double> alphas(tables.size());
+  Scores thresholds(tables.size());
+  for (std::size_t at = 0; at < tables.size(); ++at) {
+    alphas[at] = tables[at].alpha;
+    thresholds[at] = *tables[at].thresholds;
+  }
+  archive.field("alphas", alphas);
+  archive.field("thresholds", thresholds);
+  if (!archive.reads()) return;
+  hasScores_ = false;
+  archive.require(memo_->counts.size() == strata_.cellCount(), "counts");
+  requireIndices("counts", memo_->counts, size_ + 1);
+  archive.require(alphas.size() == thresholds.size(), "thresholds");
+  for (std::size_t at = 0; at < alphas.size(); ++at) {
+    const auto own = std::make_shared<Array<double>>(thresholds[at].size());
+    *own = std::move(thresholds[at]);
+    archive.require(own->size() == sides() * strata_.cellCount(), "thresholds");
+    requireNumbers("thresholds", *own);
+    tables.push_back({alphas[at], own});
+  }
+  archive.require(knows(level_.alpha), "thresholds");
 }
 
 }  // namespace coverset

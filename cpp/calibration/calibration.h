@@ -1,8 +1,8 @@
 // Calibration scores with their groups, weights, clusters and basis: what every method shares.
 // With two sides of scores, as for equal tails, each side gets half of alpha and of delta.
 //
-// A calibration never changes, and may be used from many threads. Its thresholds and its sorted
-// scores are worked out when first needed, and kept.
+// A calibration changes only by dropping its scores, and may otherwise be used from many threads.
+// Its thresholds and its sorted scores are worked out when first needed, and kept.
 #pragma once
 
 #include <memory>
@@ -85,9 +85,12 @@ class Calibration {
   // Whether the group has too few rows, over all its classes, for a threshold at alpha.
   [[nodiscard]] bool lacksRows(double alpha, std::size_t group = 0) const;
 
-  // Frees the scores and keeps the thresholds found so far, whose bytes it returns. After it, all
-  // is refused but `thresholds`, at an alpha that `knows`.
+  // Frees the scores and keeps the thresholds found so far, whose bytes it returns. After it, what
+  // needs a score is refused, and so is every alpha that it does not `know`.
   std::size_t dropScores();
+  // The same, but it keeps just the thresholds at its own alpha and at `secondAlpha`, with the
+  // number of rows in each cell. Weights and a basis are refused, and then nothing has changed.
+  void compact(double secondAlpha);
   [[nodiscard]] bool knows(double alpha) const;
 
   // The method saves how many sides and classes it has.
@@ -97,6 +100,7 @@ class Calibration {
   struct Memo;
 
   void start();
+  void compactState(Archive& archive);
   void requireSide(std::size_t side) const;
   [[nodiscard]] std::shared_ptr<const Array<double>> table(double alpha) const;
   [[nodiscard]] Indices counts() const;
@@ -106,6 +110,7 @@ class Calibration {
 
   Scores scores_;
   std::size_t size_ = 0;
+  bool hasScores_ = true;
   Strata strata_;
   Level level_;
   std::shared_ptr<Memo> memo_;

@@ -25,6 +25,7 @@ ClusteredClassifier::ClusteredClassifier(const ConformalClassifier& byClass,
     : ConformalClassifier(withoutByClass(byClass.options()), byClass.form()),
       clusters_(classCount()) {
   const Calibration& all = byClass.calibration();
+  const Values scores = all.scores();
   const Strata& strata = all.strata();
   const std::size_t classes = classCount();
   requireLength("the classes", strata.classes(), classes);
@@ -51,7 +52,7 @@ ClusteredClassifier::ClusteredClassifier(const ConformalClassifier& byClass,
                       options().score.seed);
   Array<std::int32_t> columns = pickRows(strata.cells(), parts.kept);
   for (std::int32_t& cell : columns) cell %= classes;
-  clusters_ = clusterClasses(pickRows(all.scores(), parts.kept), {columns, classes}, level.alpha,
+  clusters_ = clusterClasses(pickRows(scores, parts.kept), {columns, classes}, level.alpha,
                              {std::size_t(most), steady * columns.size()});
 
   const Strata held = strata.subset(parts.heldOut);
@@ -63,8 +64,7 @@ ClusteredClassifier::ClusteredClassifier(const ConformalClassifier& byClass,
   }
   Conditions conditions{{}, held.weights(), held.clusters(), held.basis()};
   if (held.groups()) conditions.groups = {Codes(codes), *held.groups()};
-  calibrateOn(pickRows(all.scores(), parts.heldOut), conditions, level,
-              {columns, separateClasses()});
+  calibrateOn(pickRows(scores, parts.heldOut), conditions, level, {columns, separateClasses()});
 }
 
 ClusteredClassifier ClusteredClassifier::calibrate(const ClassRows& rows, Indices y, Level level,

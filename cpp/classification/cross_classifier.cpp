@@ -45,6 +45,11 @@ void CrossClassifier::checkAndRank() {
   }
 }
 
+void CrossClassifier::compact() {
+  refuseAs("invalid-input", "folds",
+           "cannot be used with compact(): each new row is compared with every score");
+}
+
 void CrossClassifier::dropDerived() {
   foldOfRow_ = starts_ = {};
   sorted_ = tailWeights_ = {};

@@ -49,6 +49,9 @@ class CrossClassifier final : public ConformalClassifier {
   [[nodiscard]] std::size_t writeSets(const FoldVotes& votes, double alpha, Flags bits,
                                       Output keys) const;
 
+  // Refuses, because every score votes.
+  void compact() override;
+
   void state(Archive& archive) override;
 
  private:

@@ -78,6 +78,7 @@ COVERSET_UNIT(calibration_calibrated) {
       .method<&shortfall>("shortfall(alpha)")
       .method<&isBounded>("isBounded(alpha)")
       .method<&lacksRows>("lacksRows(alpha, group)")
+      .method<&Calibrated::compact>("compact")
       .method<&Calibrated::dropScores>("dropScores")
       .method<&knows>("knows(alpha)");
 }

@@ -40,6 +40,18 @@ export class Held<Native extends Saveable> {
     return new Held(kind, native, readState(native, state, version));
   }
 
+  /** The state that a copy of the object has after this change. */
+  stateAfter(change: (copy: Native) => void): Fields {
+    const copy = this.#kind.blank();
+    const words = readState(copy, this.state, VERSION);
+    try {
+      change(copy);
+      return writeState(copy, words)[0];
+    } finally {
+      copy.delete();
+    }
+  }
+
   /** It lasts until the frame ends, so ask for it in each chunk. */
   get native(): Native {
     return this.nativeOrShed();

@@ -1,4 +1,4 @@
-import type { Warning } from "../base/error.js";
+import { CoversetError, type Warning } from "../base/error.js";
 import { call, forEachChunk } from "../base/frame.js";
 import { isList, type Sized } from "../base/inputs/arrays.js";
 import {
@@ -10,13 +10,15 @@ import {
 } from "../base/inputs/fields.js";
 import { readLabel } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
-import { Restorable, type Saved, save } from "../base/saving.js";
+import { Restorable, type Saved, type SavedKind, save, VERSION } from "../base/saving.js";
 import type { Calibration } from "./calibration.js";
 import { Query } from "./query.js";
 import type { ThresholdOptions } from "./types.js";
 import { unboundedCells } from "./warnings.js";
 
 const THRESHOLD_OPTIONS = ["alpha", "group", "weight", "basis", "label", "side"];
+const NO_SCORES =
+  "scores: are needed here, but compact() keeps only thresholds. Use the full calibration.";
 
 /** What every calibration can do. It is plain data that never changes, with nothing to free. */
 export abstract class Calibrated extends Restorable {
@@ -49,8 +51,14 @@ export abstract class Calibrated extends Restorable {
 
   /** A copy of each calibration row's score. With equal tails, those of the upper side. */
   get scores(): Float64Array {
-    const { scores } = this.calibration.shared;
+    const { scores, compact } = this.calibration.shared;
+    if (compact) throw new CoversetError("invalid-input", NO_SCORES);
     return this.publish(scores[scores.length - 1].slice());
+  }
+
+  /** Whether it came from `compact()`, and so holds only thresholds. */
+  get isCompact(): boolean {
+    return this.calibration.shared.compact !== undefined;
   }
 
   get warnings(): Warning[] {
@@ -80,6 +88,16 @@ export abstract class Calibrated extends Restorable {
     return call((frame) => query.method.threshold(query.load(frame), column, lowerSide));
   }
 
+  /**
+   * A copy that holds only the thresholds at this alpha, so that its save is small and has no other
+   * score. It predicts alike, bit for bit, and refuses another alpha, p-values and `scores`. With
+   * weights or a basis there is no fixed threshold, so this throws.
+   */
+  compact(): this {
+    const kind = this.constructor as unknown as SavedKind<this>;
+    return kind.fromState(this.wholeState(this.calibration.compactState()), VERSION);
+  }
+
   /** @internal Whether there are too few rows of this group, or of all, for a threshold at alpha. */
   lacksRows(alpha: number, group: Label | undefined): boolean {
     const code = group === undefined ? 0 : (this.calibration.groups?.find(group) ?? 0);
@@ -94,7 +112,12 @@ export abstract class Calibrated extends Restorable {
   /** What `JSON.stringify` saves and `restore` brings back. */
   toJSON(): Saved {
     const { kind } = this.constructor as unknown as { kind: string };
-    return save(kind, this.calibration.state);
+    return save(kind, this.wholeState(this.calibration.state));
+  }
+
+  /** @internal Adds whatever a method keeps apart from its C++ object. */
+  protected wholeState(state: Fields): Fields {
+    return state;
   }
 
   /** @internal Turns scores as they are compared into scores as they are documented, in place. */

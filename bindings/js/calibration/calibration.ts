@@ -22,7 +22,9 @@ export interface Scoring {
 
 /** What Calibration::state writes. */
 interface State extends Level {
+  /** One for each side. They are empty in a compact calibration. */
   readonly scores: Float64Array[];
+  readonly compact?: { readonly size: number };
   readonly groups?: unknown;
   readonly weights?: unknown;
   readonly clusters?: unknown;
@@ -127,7 +129,12 @@ export class Calibration<Native extends NativeCalibrated = NativeCalibrated> {
   }
 
   get size(): number {
-    return this.shared.scores[0].length;
+    return this.shared.compact?.size ?? this.shared.scores[0].length;
+  }
+
+  /** The method's state with only its thresholds. */
+  compactState(): Fields {
+    return this.#held.stateAfter((copy) => copy.compact());
   }
 
   /** Null if every known group has a finite threshold. */

@@ -1,4 +1,4 @@
-import { place, refuse } from "../base/error.js";
+import { CoversetError, place, refuse } from "../base/error.js";
 import type { Sized } from "../base/inputs/arrays.js";
 import { asIndex, readLabel, readLabelList } from "../base/inputs/labels.js";
 import type { Labels } from "../base/inputs/types.js";
@@ -7,6 +7,12 @@ import type { Clustered } from "./types.js";
 export interface Folded extends Clustered {
   /** Each row's fold, from 0. Without it every row, or cluster, is its own fold: jackknife+. */
   folds?: Labels;
+}
+
+/** @internal */
+export function refuseCompact(): never {
+  const rule = "cannot be used with compact(): each new row is compared with every score";
+  throw new CoversetError("invalid-input", `folds: ${rule}`);
 }
 
 /** @internal */

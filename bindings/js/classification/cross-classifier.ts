@@ -7,7 +7,7 @@ import { evenStarts, splitRows } from "../base/inputs/ragged.js";
 import type { ClassMatrix, Label, Labels } from "../base/inputs/types.js";
 import { Restorable, type Saved, save } from "../base/saving.js";
 import { Calibration } from "../calibration/calibration.js";
-import { type Folded, readFolds } from "../calibration/folds.js";
+import { type Folded, readFolds, refuseCompact } from "../calibration/folds.js";
 import { Query } from "../calibration/query.js";
 import type { PredictOptions } from "../calibration/types.js";
 import core from "../generated/classification/cross_classifier.js";
@@ -126,6 +126,11 @@ export class CrossClassifier<Member extends Label | null = Label> extends Restor
     const [fields, source] = this.#read(data);
     const { length, pValues } = this.#vote(fields, undefined, source);
     return splitRows(pValues, evenStarts(length, this.pooled.layout.count));
+  }
+
+  /** Throws: a cross-conformal method has no threshold, and needs all its scores to predict. */
+  compact(): never {
+    return refuseCompact();
   }
 
   toJSON(): Saved {

@@ -7,7 +7,7 @@ import { type Fields, readOptions, readRange, readShare } from "../base/inputs/f
 import type { Range } from "../base/inputs/types.js";
 import { Restorable, type Saved, save } from "../base/saving.js";
 import { readClusters } from "../calibration/conditions.js";
-import { readFolds } from "../calibration/folds.js";
+import { readFolds, refuseCompact } from "../calibration/folds.js";
 import { readAlpha } from "../calibration/level.js";
 import core from "../generated/regression/cross_conformal.js";
 import type { CrossConformal as Native } from "../generated/types.js";
@@ -81,6 +81,11 @@ export abstract class CrossMethod extends Restorable {
 
   #warningsAt(alpha: number): Warning[] {
     return tooFewRows(alpha, this.#points, this.#held.state.clusters !== undefined);
+  }
+
+  /** Throws: a cross-conformal method has no threshold, and needs all its scores to predict. */
+  compact(): never {
+    return refuseCompact();
   }
 
   toJSON(): Saved {

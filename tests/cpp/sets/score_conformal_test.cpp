@@ -53,13 +53,44 @@ TEST(ScoreConformal, RefusesNaNAndBadShapes) {
             "starts: must rise from 0 to the number of scores");
 }
 
+constexpr const char* kOtherAlpha =
+    "alpha: must be that of calibration, as compact() keeps no other threshold, got 0.5";
+constexpr const char* kNoScores =
+    "scores: are needed here, but compact() keeps only thresholds. Use the full calibration.";
+
 TEST(ScoreConformal, WithoutItsScoresGivesOnlyTheThresholdsThatItHad) {
   auto model = ScoreConformal::calibrate(upTo(99));
   EXPECT_EQ(model.threshold(), 90);
   model.dropScores();
   EXPECT_EQ(model.threshold(), 90);
-  EXPECT_EQ(refusal([&] { return model.threshold({.alpha = 0.5}); }), "scores: were dropped");
-  EXPECT_EQ(refusal([&] { return toJson(model); }), "scores: were dropped");
+  EXPECT_EQ(refusal([&] { return model.threshold({.alpha = 0.5}); }), kOtherAlpha);
+  EXPECT_EQ(refusal([&] { return toJson(model); }), kNoScores);
+}
+
+TEST(ScoreConformal, CompactKeepsItsOwnThresholdAndLeavesACopyWhole) {
+  const auto whole = ScoreConformal::calibrate(upTo(9999));
+  EXPECT_EQ(whole.threshold({.alpha = 0.5}), 5000);
+  auto small = whole;
+  small.compact();
+  const std::string saved = toJson(small);
+  EXPECT_LT(saved.size(), 1000);
+  for (const ScoreConformal& model : {small, restore<ScoreConformal>(saved)}) {
+    EXPECT_EQ(model.threshold(), 9000);
+    EXPECT_EQ(model.calibration().size(), 9999);
+    EXPECT_FALSE(model.calibration().lacksRows(0.1));
+    EXPECT_EQ(toJson(model), saved);
+    EXPECT_EQ(refusal([&] { return model.threshold({.alpha = 0.5}); }), kOtherAlpha);
+    EXPECT_EQ(refusal([&] { return model.scores(); }), kNoScores);
+  }
+  EXPECT_EQ(whole.threshold({.alpha = 0.2}), 8000);
+}
+
+TEST(ScoreConformal, CompactRefusesWeightsAndChangesNothing) {
+  auto model = ScoreConformal::calibrate(upTo(99), {}, {.weights = upTo(99)});
+  EXPECT_EQ(refusal([&] { model.compact(); }),
+            "weights: cannot be used with compact(): each new row's threshold is found from the "
+            "scores");
+  EXPECT_EQ(model.scores(), upTo(99));
 }
 
 TEST(ScoreConformal, RefusesACalibrationByClass) {
