@@ -15,7 +15,10 @@ enum Stream : std::uint8_t {
   kOffsets,
   kHeaders,
   kData,
-  kWideConstants
+  kWideConstants,
+  kLinks,
+  // For what can be worked out again, and so is not kept.
+  kNoStream
 };
 
 struct Reader {
@@ -80,8 +83,9 @@ void local() {
   recent[0] = index;
 }
 
-// An operand that is not named here is small, and passes as an instruction that has none.
-void instruction() {
+// Returns the change in how deeply blocks nest. An operand that is not named here is 0 or 1, and
+// passes as an instruction that has none.
+int instruction() {
   const std::uint32_t code = next(kCode);
   const std::uint32_t vector = code == 253 ? number(kCode) : 256;
   if ((code >= 40 && code <= 62) || vector < 12 || (vector >= 84 && vector <= 93)) {
@@ -96,9 +100,40 @@ void instruction() {
   if (vector == 12 || vector == 13) run(kWideConstants, 16);
   // br_table has a list of labels.
   if (code == 14) run(kCode, number(kCode));
-  // block, loop, if, try, rethrow, the branches, call_indirect and delegate.
-  constexpr std::uint32_t kHasNumber = 0b1'0000'0010'0111'0010'0101'1100;
-  if (code < 32 && (kHasNumber >> code & 1) != 0) number(kCode);
+  const auto among = [code](std::uint32_t codes) { return code < 32 ? codes >> code & 1 : 0; };
+  // block, loop, if and try; end and delegate; rethrow, the branches, call_indirect and delegate.
+  constexpr std::uint32_t kOpens = 0b101'1100;
+  constexpr std::uint32_t kCloses = 0b1'0000'0000'0000'1000'0000'0000;
+  constexpr std::uint32_t kHasNumber = kOpens | 0b1'0000'0010'0111'0010'0000'0000;
+  const bool hasLane = (vector >= 21 && vector <= 34) || (vector >= 84 && vector <= 91);
+  if (among(kHasNumber) != 0 || hasLane || code == 252) number(kCode);
+  return static_cast<int>(among(kOpens) - among(kCloses));
+}
+
+void body() {
+  for (std::uint32_t locals = 2 * number(kHeaders); locals > 0; --locals) number(kHeaders);
+  std::iota(recent.begin(), recent.end(), 0);
+  for (int depth = 1; depth > 0;) depth += instruction();
+}
+
+// A body shows where it ends, so its size is left out of the streams.
+void function() {
+  if (streamOfByte != nullptr) {
+    const std::uint32_t size = number(kNoStream);
+    const std::uint8_t* end = at + size;
+    body();
+    if (at != end) __builtin_trap();
+    return;
+  }
+  std::uint8_t* const start = at;
+  body();
+  const std::uint32_t size = at - start;
+  const int width = size < 1 << 7 ? 1 : size < 1 << 14 ? 2 : 3;
+  __builtin_memmove(start + width, start, size);
+  for (int byte = 0; byte < width; ++byte) {
+    start[byte] = (size >> 7 * byte & 127) | (byte + 1 < width ? 128 : 0);
+  }
+  at += width;
 }
 
 }  // namespace
@@ -108,8 +143,7 @@ void instruction() {
 extern "C" [[clang::export_name("walk")]] void walk(std::uint8_t* module, std::uint32_t length,
                                                     Reader* streams, const double* byRank,
                                                     std::uint8_t* marks) {
-  constexpr std::uint32_t kCodeSection = 10;
-  constexpr std::uint32_t kDataSection = 11;
+  enum Section : std::uint8_t { kImports = 2, kExports = 7, kBodies = 10, kSegments = 11 };
   at = module;
   readers = streams;
   tokens = byRank;
@@ -118,16 +152,12 @@ extern "C" [[clang::export_name("walk")]] void walk(std::uint8_t* module, std::u
   while (at < module + length) {
     const std::uint32_t section = number(kHeaders);
     const std::uint32_t size = number(kHeaders);
-    if (section != kCodeSection) {
-      run(section == kDataSection ? kData : kHeaders, size);
-      continue;
-    }
-    for (std::uint32_t functions = number(kHeaders); functions > 0; --functions) {
-      const std::uint32_t bodySize = number(kHeaders);
-      const std::uint8_t* end = at + bodySize;
-      for (std::uint32_t locals = 2 * number(kHeaders); locals > 0; --locals) number(kHeaders);
-      std::iota(recent.begin(), recent.end(), 0);
-      while (at < end) instruction();
+    if (section == kBodies) {
+      for (std::uint32_t functions = number(kHeaders); functions > 0; --functions) function();
+    } else if (section == kImports || section == kExports) {
+      run(kLinks, size);
+    } else {
+      run(section == kSegments ? kData : kHeaders, size);
     }
   }
 }

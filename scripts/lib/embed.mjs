@@ -9,11 +9,11 @@ import { stop } from "./shell.mjs";
 const [FIRST, SINGLES, PER_PREFIX, PER_STREAM] = ["#".charCodeAt(0), 87, 56, 384];
 const MOST_TOKENS = SINGLES + ("~".charCodeAt(0) + 1 - FIRST - SINGLES) * PER_PREFIX;
 /** For each stream, how many tokens have several bytes. */
-const JOINED = [48, 48, 8, 0, 16, 8, 0, 4];
+const JOINED = [48, 48, 8, 0, 16, 8, 0, 4, 4];
 /** How many are ranked by their count. The other bytes follow in order, which costs no table. */
-const RANKED = [112, 64, 88, 0, 64, 40, 88, 24];
+const RANKED = [112, 64, 88, 0, 64, 40, 88, 24, 8];
 /** Places in the unpacker's memory. */
-const [READERS, TOKENS, MODULE] = [2048, 2304, 26_880];
+const [READERS, TOKENS, MODULE] = [2048, 2304, 29_952];
 
 /** A token is its bytes, the first lowest, under a 1. @param {number} token */
 const bitsOf = (token) => Math.log2(token) & ~7;
@@ -87,10 +87,11 @@ const decoderOf = (unpacker, ranked) => `
     const { memory, walk } = unpacker;
     memory.grow(Math.max(0, (${MODULE} + 3 * length - memory.buffer.byteLength >> 16) + 1));
     const heap = new Uint8Array(memory.buffer);
+    const encoder = new TextEncoder();
     let used = ${MODULE} + length;
     texts.forEach((text, stream) => {
       new Int32Array(heap.buffer, ${READERS} + 16 * stream).set([used, 0, 0, 0]);
-      used += new TextEncoder().encodeInto(text, heap.subarray(used)).written;
+      used += encoder.encodeInto(text, heap.subarray(used)).written;
     });
     walk(${MODULE}, length, ${READERS}, ${TOKENS}, 0);
     return new WebAssembly.Module(heap.subarray(${MODULE}, ${MODULE} + length));

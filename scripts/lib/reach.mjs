@@ -9,12 +9,12 @@ import { RUNTIME } from "./generate.mjs";
  * @typedef {{ name: string, address: number, size: number }} Chunk
  */
 
-/** What a piece of its own costs each app that loads it, in bytes. */
-const PIECE_OVERHEAD = 400;
+/** What a piece of its own costs each app that loads it, in bytes, with the time to compile it. */
+const PIECE_OVERHEAD = 1200;
 /** How many apps the whole package counts as. It loads every piece, so only their number matters to it. */
-const WHOLE_PACKAGE = 25;
+const WHOLE_PACKAGE = 10;
 /** No larger group is put on apps that do not need it. */
-const MOST_WASTED = 3000;
+const MOST_WASTED = 7000;
 
 /** The apps that import a unit. @param {string[][]} apps @param {string} unit */
 export function usersOf(apps, unit) {
@@ -69,37 +69,55 @@ export function need(part, users) {
 const countOf = (users) => users.toString(2).replaceAll("0", "").length;
 
 /**
+ * The bytes that apps would ship without need, all told, if these parts went to all of these users.
+ * @param {Part[]} parts @param {bigint} users
+ */
+function wasteOf(parts, users) {
+  const lacking = (/** @type {Part} */ part) => users & ~part.users;
+  const moved = new Set(parts.filter(lacking));
+  let waste = 0;
+  for (const part of moved) {
+    waste += part.bytes * countOf(lacking(part));
+    for (const callee of part.callees) if (lacking(callee)) moved.add(callee);
+  }
+  return waste;
+}
+
+/**
  * Groups the parts by their users, so that a group calls only into earlier ones.
- * A small group joins a more widely used one, where that wastes less than a piece would cost.
+ * Two groups become one where that wastes less than a piece would cost.
  * @param {Part[]} parts
  */
 export function groupByUsers(parts) {
   for (;;) {
     /** @type {Map<bigint, Part[]>} */
-    const groups = new Map();
+    const byUsers = new Map();
     for (const part of parts) {
-      if (!groups.has(part.users)) groups.set(part.users, []);
-      groups.get(part.users)?.push(part);
+      if (!byUsers.has(part.users)) byUsers.set(part.users, []);
+      byUsers.get(part.users)?.push(part);
     }
-    const sizes = [...groups].map(([users, members]) => ({
+    const groups = [...byUsers].map(([users, members]) => ({
       users,
       members,
       count: countOf(users),
       bytes: members.reduce((total, part) => total + part.bytes, 0),
     }));
-    sizes.sort((a, b) => b.count - a.count || Number(a.users - b.users));
-    const moves = sizes.flatMap((group) => {
-      const wider = sizes.findLast(
-        ({ users }) => users !== group.users && (users | group.users) === users,
-      );
-      if (!wider || group.bytes > MOST_WASTED) return [];
-      const gain =
-        PIECE_OVERHEAD * (group.count + WHOLE_PACKAGE) - group.bytes * (wider.count - group.count);
-      return gain > 0 ? [{ group, wider, gain }] : [];
-    });
-    const [best] = moves.sort((a, b) => b.gain - a.gain);
+    let best = { gain: 0, members: /** @type {Part[]} */ ([]), users: 0n };
+    for (const a of groups) {
+      for (const b of groups) {
+        if (a.users >= b.users) continue;
+        const shared = countOf(a.users & b.users);
+        const saved = PIECE_OVERHEAD * (shared + WHOLE_PACKAGE);
+        const [toA, toB] = [b.count - shared, a.count - shared];
+        if (saved - a.bytes * toA - b.bytes * toB <= best.gain) continue;
+        if (Math.max(toA && a.bytes, toB && b.bytes) > MOST_WASTED) continue;
+        const [members, users] = [[...a.members, ...b.members], a.users | b.users];
+        const gain = saved - wasteOf(members, users);
+        if (gain > best.gain) best = { gain, members, users };
+      }
+    }
     // A mask is above those of its subsets, and this order also puts like code together for gzip.
-    if (!best) return sizes.sort((a, b) => Number(b.users - a.users));
-    for (const part of best.group.members) need(part, best.wider.users);
+    if (best.gain === 0) return groups.sort((a, b) => Number(b.users - a.users));
+    for (const part of best.members) need(part, best.users);
   }
 }
