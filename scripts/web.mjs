@@ -1,15 +1,13 @@
-// Builds the playground into web/dist. With "serve", also serves it.
-import { join } from "node:path";
+// Builds the playground and the manual into web/dist. With "serve", also serves them.
 import { buildPackage } from "./lib/package.mjs";
-import { root } from "./lib/shell.mjs";
+import { buildSite, viteConfig } from "./lib/site.mjs";
 
 await buildPackage();
-const vite = await import("vite");
-const configFile = join(root, "web", "vite.config.ts");
-await vite.build({ configFile });
+await buildSite();
 if (process.argv[2] === "serve") {
-  const server = await vite.preview({
-    configFile,
+  const { preview } = await import("vite");
+  const server = await preview({
+    configFile: viteConfig,
     preview: { port: Number(process.env.PORT ?? 4173) },
   });
   server.printUrls();

@@ -1,8 +1,9 @@
-// Builds the playground, serves it from a sub-path under a strict policy, and opens it in Chromium.
+// Builds the site, serves it from a sub-path under a strict policy, and opens it in Chromium.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { buildSite } from "../../scripts/lib/site.mjs";
 import { launchChromium } from "../support/chromium.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -16,6 +17,7 @@ const TYPES = {
   ".js": "text/javascript",
   ".mjs": "text/javascript",
   ".css": "text/css",
+  ".png": "image/png",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
 };
@@ -24,15 +26,16 @@ const filesIn = (folder) =>
   readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
 
 /** Builds only if something changed, so that the test files share one build. */
-async function buildSite() {
-  const page = join(built, "index.html");
-  const sources = filesIn(join(root, "web")).filter((path) => !path.startsWith(built));
+async function refreshSite() {
+  const page = join(built, "manual/assets/manual.js");
+  const sources = ["web", "workbench", "docs"]
+    .flatMap((folder) => filesIn(join(root, folder)))
+    .filter((path) => !path.startsWith(built));
   const changed = Math.max(
     ...[...sources, join(root, "dist/index.js")].map((path) => statSync(path).mtimeMs),
   );
   if (existsSync(page) && statSync(page).mtimeMs > changed) return;
-  const { build } = await import("vite");
-  await build({ configFile: join(root, "web/vite.config.ts"), logLevel: "warn" });
+  await buildSite();
 }
 
 async function serve(policy) {
@@ -50,7 +53,7 @@ async function serve(policy) {
 
 /** The policy lets the page connect to nothing, unless an address is given here. */
 export async function serveSite(alsoConnectTo) {
-  await buildSite();
+  await refreshSite();
   const server = await serve(
     alsoConnectTo ? `${POLICY}; connect-src 'self' ${alsoConnectTo}` : POLICY,
   );

@@ -45,11 +45,16 @@ function LoadedScene({ scene }: { scene: SceneEntry }): JSX.Element {
   return (
     <>
       <loaded.default />
-      {next && (
-        <a class="next" href={`#/${next.id}`}>
-          <small>Next</small> {next.name} →
+      <p class="onward">
+        <a href={scene.page}>
+          <small>Manual</small> Read how this works
         </a>
-      )}
+        {next && (
+          <a href={`#/${next.id}`}>
+            <small>Next</small> {next.name} →
+          </a>
+        )}
+      </p>
     </>
   );
 }
@@ -73,6 +78,9 @@ export function App(): JSX.Element {
           Coverset <small>conformal prediction, live</small>
         </a>
         <Tabs current={scene} />
+        <a class="manual" href="manual/index.html">
+          Manual
+        </a>
       </header>
       <main ref={main} tabIndex={-1}>
         {id !== "" && !named && <Notice>The link names no scene, so this is the first one.</Notice>}

@@ -1,9 +1,11 @@
 import type { ComponentType } from "preact";
-import { SCENE_IDS, SCENE_NAMES, type SceneId } from "../state/scene-names";
+import { SCENE_IDS, SCENES, type SceneId } from "../state/scene-names";
 
 export interface SceneEntry {
   id: SceneId;
   name: string;
+  /** The address of its page in the manual. */
+  page: string;
   load(): Promise<{ default: ComponentType }>;
 }
 
@@ -21,6 +23,7 @@ const LOADERS: Record<SceneId, SceneEntry["load"]> = {
 
 export const scenes: readonly SceneEntry[] = SCENE_IDS.map((id) => ({
   id,
-  name: SCENE_NAMES[id],
+  name: SCENES[id].name,
+  page: `manual/${SCENES[id].pages[0]}.html`,
   load: LOADERS[id],
 }));

@@ -1,16 +1,11 @@
-/** The scenes in their order, by their names in the address. The page opens on the first. */
-export const SCENE_NAMES = {
-  split: "The band",
-  conditional: "For whom",
-  shapes: "Shapes",
-  classes: "Classes",
-  drift: "Drift",
-  forecasts: "Forecasts",
-  answers: "LLM answers",
-  anomalies: "Anomalies",
-  data: "Your data",
-};
+import table from "./scenes.json";
 
-export type SceneId = keyof typeof SCENE_NAMES;
+/**
+ * The scenes in their order, by their names in the address. The page opens on the first. Each of a
+ * scene's `pages` in the manual links to it, and it links to the first of them.
+ */
+export const SCENES = table;
 
-export const SCENE_IDS = Object.keys(SCENE_NAMES) as SceneId[];
+export type SceneId = keyof typeof SCENES;
+
+export const SCENE_IDS = Object.keys(SCENES) as SceneId[];

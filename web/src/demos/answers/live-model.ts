@@ -12,9 +12,13 @@ import type { Report } from "../../../../workbench/base/report";
 const MOST_TOKENS = 512;
 const MODEL = "The model at huggingface.co";
 const RUNTIME = "The model's runtime";
+const NO_RUNTIME =
+  "This copy of the playground comes without the live model's runtime. Build the site from a clone to try it.";
 
 async function fetchBytes(what: string, url: string, report?: Report): Promise<ArrayBuffer> {
   const response = await fetch(url, { credentials: "omit" });
+  // The npm package leaves the runtime out.
+  if (response.status === 404 && what === RUNTIME) throw new DownloadError(NO_RUNTIME);
   if (!response.ok)
     throw new DownloadError(`${what} could not be downloaded (status ${response.status}).`);
   const total = Number(response.headers.get("content-length"));
