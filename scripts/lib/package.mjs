@@ -53,7 +53,13 @@ export async function buildPackage() {
   split.modules.forEach((bytes, piece) => {
     writeFileSync(join(dist, "wasm", `${piece}.wasm`), bytes);
   });
-  const whole = { entryPoints: [join(source, "index.ts")], bundle: true, banner: { js: NOTICE } };
+  const whole = {
+    entryPoints: [join(source, "index.ts")],
+    bundle: true,
+    banner: { js: NOTICE },
+    // Node prints the line that threw an uncaught error.
+    lineLimit: 300,
+  };
   await buildScripts({ ...whole, outfile: join(dist, "index.js") });
   await buildScripts({
     ...whole,

@@ -2,13 +2,12 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { jobs } from "./catalog.js";
-import { growth, measure } from "./measure.js";
+import { measure } from "./measure.js";
 
 const self = fileURLToPath(import.meta.url);
 
-/** With shapes, the result of `measure`; without, that of `growth`. */
-export function measureInNode(job, size, shapes) {
-  const request = JSON.stringify({ name: job.name, size, shapes });
+export function measureInNode(job, size, shapes, { alone = false } = {}) {
+  const request = JSON.stringify({ name: job.name, size, shapes, alone });
   const reply = execFileSync("node", ["--expose-gc", self, request], {
     stdio: ["ignore", "pipe", 2],
   });
@@ -16,10 +15,10 @@ export function measureInNode(job, size, shapes) {
 }
 
 if (process.argv[1] === self) {
-  const { name, size, shapes } = JSON.parse(process.argv[2]);
+  const { name, size, shapes, alone } = JSON.parse(process.argv[2]);
   const api = await import("../../dist/index.js");
   const job = jobs.find((candidate) => candidate.name === name);
-  const result = shapes ? measure(api, job, size, shapes) : growth(api, job, size);
+  const result = measure(api, job, size, shapes, { alone });
   console.log(
     JSON.stringify(result, (_, value) => (Math.abs(value) === Infinity ? `${value}` : value)),
   );

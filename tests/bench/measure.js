@@ -1,7 +1,8 @@
 // Times one job through the public API. Runs unchanged in Node and in a browser.
 //
 // Each file in jobs/ exports `jobs`, a list of:
-//   name       the row's title
+//   name       the row's title. The mean counts the part before its first comma once.
+//   unlike     true if the peer uses another algorithm, which keeps the job out of the headline
 //   peers      the function in peers/<same name>.py that gives the Python side, or
 //   baseline   { name, calibrate, predict, answer } in plain JavaScript
 //   large      rows in the large run, for calibration and again for prediction
@@ -84,12 +85,25 @@ function runner(api, steps, size, calibration, test) {
   return () => steps.predict(api, model ?? steps.calibrate(api, calibration), test);
 }
 
-/** { typed, plain?, rows?, floor, answer, baseline? }, with times in milliseconds. */
+const bufferBytes = () => globalThis.process?.memoryUsage().arrayBuffers ?? 0;
+
+/** The first run of a job, with its time and the bytes of array buffers that it adds. */
+function firstRun(run) {
+  globalThis.gc?.();
+  globalThis.gc?.();
+  const before = bufferBytes();
+  const start = performance.now();
+  const result = run();
+  const first = performance.now() - start;
+  return { result, first, bytes: Math.max(bufferBytes() - before, 0) };
+}
+
+/** { first, typed, plain?, rows?, megabytes, floor, answer, baseline? }, with times in milliseconds. */
 export function measure(api, job, size, shapes, { alone = false } = {}) {
   const { calibration, test } = jobData(job, size);
   const hasMatrix = Object.values(test).some((array) => array.dims);
-  const result = runner(api, job, size, calibration, test)();
-  const measured = {};
+  const { result, first, bytes } = firstRun(runner(api, job, size, calibration, test));
+  const measured = { first, megabytes: (bytes + api.memoryUsage().reserved) / 1e6 };
   for (const shape of shapes.filter((name) => name !== "rows" || hasMatrix)) {
     const run = runner(api, job, size, reshape(calibration, shape), reshape(test, shape));
     measured[shape] = time(run);
@@ -99,21 +113,9 @@ export function measure(api, job, size, shapes, { alone = false } = {}) {
   measured.floor = copyFloor(size === "one" ? [test] : [calibration, test], result);
   if (job.baseline) {
     const run = runner(api, job.baseline, size, calibration, test);
-    const answer = Array.from(job.baseline.answer(run(), test));
-    measured.baseline = { name: job.baseline.name, ms: time(run), answer };
+    const theirs = firstRun(run);
+    const answer = Array.from(job.baseline.answer(theirs.result, test));
+    measured.baseline = { name: job.baseline.name, first: theirs.first, ms: time(run), answer };
   }
   return measured;
-}
-
-/** In Node: the time of a job, and the megabytes of WebAssembly memory and buffers that it adds. */
-export function growth(api, job, rows) {
-  const { calibration, test } = jobData(job, rows);
-  const inUse = () => api.memoryUsage().reserved + process.memoryUsage().arrayBuffers;
-  globalThis.gc();
-  globalThis.gc();
-  const before = inUse();
-  const run = runner(api, job, rows, calibration, test);
-  run();
-  const megabytes = Math.max(inUse() - before, 0) / 1e6;
-  return { megabytes, ms: time(run, 120) };
 }

@@ -1,13 +1,17 @@
 // npm run bench -- [words of a job's name] [--size large,thousand,one] [--all]
-// Without --all: typed inputs in Node. With it: every size and shape, Chromium, growth and start-up.
-import { cpus } from "node:os";
+// Without --all: typed inputs in Node. With it: every size and shape, Chromium, growth, start-up and
+// saves. A run of everything also writes the figures of the docs.
+import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { jobs, sizesOf } from "./catalog.js";
 import { startChromium } from "./in-chromium.js";
 import { measureInNode } from "./in-node.js";
+import { publish } from "./publish.js";
 import { startPeers } from "./python.js";
-import { GROWTH_HEADING, growthLine, heading, line, means } from "./report.js";
+import { growthTable, heading, line } from "./report.js";
+import { reportSaves } from "./saves.js";
 import { reportStartUp } from "./start-up.js";
+import { headline } from "./summary.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -34,40 +38,50 @@ function checkAgreement(job, size, ours, other) {
 
 const peers = await startPeers(values.python);
 const browser = all ? await startChromium() : undefined;
-console.log(
-  `${cpus()[0].model}, Node ${process.version}${all ? `, Chromium ${browser.version}` : ""}.`,
-);
 
-for (const size of sizes) {
-  console.log(heading(size, all));
-  const rows = [];
-  for (const job of chosen.filter((candidate) => sizesOf(candidate).includes(size))) {
-    const ours = measureInNode(job, size, all ? ["typed", "plain", "rows"] : ["typed"]);
-    const chromium = await browser?.measure(job, size);
-    const others = job.peers ? await peers.measure(job, size) : [];
-    if (ours.baseline) others.push(ours.baseline);
-    for (const other of others) checkAgreement(job, size, ours, other);
-    if (chromium)
-      checkAgreement(job, size, ours, {
-        ...chromium,
-        name: "Chromium",
-        tolerance: job.tolerance ? undefined : 1e-6,
-      });
-    const [peer] = others.sort((a, b) => a.ms - b.ms);
-    rows.push({ job, size, ours, chromium, peer });
-    console.log(line(rows.at(-1), all));
+async function measureRow(job, size) {
+  const ours = measureInNode(job, size, all ? ["typed", "plain", "rows"] : ["typed"]);
+  const chromium = await browser?.measure(job, size);
+  const others = job.peers ? await peers.measure(job, size) : [];
+  if (ours.baseline) others.push(ours.baseline);
+  for (const other of others) checkAgreement(job, size, ours, other);
+  if (chromium) {
+    const tolerance = job.tolerance ? undefined : 1e-6;
+    checkAgreement(job, size, ours, { ...chromium, name: "Chromium", tolerance });
   }
-  if (rows.length > 0) console.log(means(rows));
+  const tenth =
+    all && size === "large"
+      ? measureInNode(job, Math.ceil(job.large / 10), ["typed"], { alone: true })
+      : undefined;
+  const [peer] = others.sort((a, b) => a.ms - b.ms);
+  return { job, size, ours, chromium, tenth, peer };
+}
+
+const printed = [];
+function print(text) {
+  console.log(text);
+  printed.push(text);
+}
+
+const versions = `Node ${process.version}${all ? ` and Chromium ${browser.version}` : ""}`;
+print(`The machine has ${availableParallelism()} cores (${cpus()[0].model}), with ${versions}.`);
+
+const rows = [];
+const rowsOf = (size) => rows.filter((row) => row.size === size);
+for (const size of sizes) {
+  print(heading(size, all));
+  for (const job of chosen.filter((candidate) => sizesOf(candidate).includes(size))) {
+    rows.push(await measureRow(job, size));
+    print(line(rows.at(-1), all));
+  }
+  print(`\n${headline(rowsOf(size))}`);
 }
 peers.stop();
 await browser?.stop();
 
 if (all && sizes.includes("large")) {
-  console.log(GROWTH_HEADING);
-  for (const job of chosen.filter((candidate) => sizesOf(candidate).includes("large"))) {
-    console.log(
-      growthLine(job, measureInNode(job, Math.ceil(job.large / 10)), measureInNode(job, job.large)),
-    );
-  }
-  console.log(`\n### Size and start-up\n\n${await reportStartUp()}`);
+  print(growthTable(rowsOf("large")));
+  print(await reportStartUp());
+  print(reportSaves());
+  if (chosen.length === jobs.length && !values.size) publish(printed.join("\n"), rowsOf("large"));
 }

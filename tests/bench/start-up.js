@@ -31,10 +31,13 @@ export async function reportStartUp() {
   const row = (name, ours, empty) =>
     `| ${name} | ${ours.toFixed(1)} | ${empty.toFixed(1)} | ${(ours / empty).toFixed(1)} |`;
   return [
+    "\n## Size and start-up\n",
+    "A size is of a bundle that esbuild has minified, with the WebAssembly inside. `npm test` enforces the budgets.\n",
     "| An app imports | KB gzipped | Budget |",
     "|---|--:|--:|",
     ...(await Promise.all(BUDGETS.map(sizeRow))),
-    "",
+    "\nThe first call calibrates and predicts one row with `dist/index.js`, the file that has every method.",
+    "The empty module has one function, and is compiled and packed in the same way.\n",
     "| Fresh Node process, ms | Coverset | Empty module | Ratio |",
     "|---|--:|--:|--:|",
     row("Import", load, emptyLoad),

@@ -20,6 +20,8 @@ Data = dict[str, np.ndarray]
 
 
 PATIENCE_SECONDS = 120
+# A peer is stopped sooner, once it is this far behind another.
+FAR_BEHIND_TIMES, FAR_BEHIND_SECONDS = 3, 4
 
 
 class GaveUp(BaseException):
@@ -65,23 +67,26 @@ def milliseconds(work: Callable[[], Any], first: float) -> float:
     return 1000 * statistics.median(samples)
 
 
-def measure(peer: Peer, calibration: Data, test: Data, predict_only: bool) -> dict[str, Any]:
+def measure(
+    peer: Peer, calibration: Data, test: Data, predict_only: bool, patience: float
+) -> dict[str, Any]:
     model = peer.calibrate(calibration) if predict_only else None
 
     def work() -> Any:
         return peer.predict(model if predict_only else peer.calibrate(calibration), test)
 
     start = time.perf_counter()
-    signal.alarm(PATIENCE_SECONDS)
+    signal.alarm(math.ceil(patience))
     try:
         result = work()
     except GaveUp:
-        return {"name": f"{peer.name}, stopped", "ms": 1000 * PATIENCE_SECONDS}
+        return {"name": f"{peer.name}, stopped", "ms": 1000 * patience}
     finally:
         signal.alarm(0)
     first = time.perf_counter() - start
     return {
         "name": peer.name,
+        "first": 1000 * first,
         "ms": milliseconds(work, first),
         "answer": [
             str(float(value)).replace("inf", "Infinity") for value in peer.answer(result, test)
@@ -124,7 +129,11 @@ def main() -> None:
         calibration, test = load(request["calibration"]), load(request["test"])
         rows = max(len(values) for values in calibration.values())
         peers = [peer for peer in peers if rows <= peer.most_rows]
-        reply = [measure(peer, calibration, test, request["size"] == "one") for peer in peers]
+        reply: list[dict[str, Any]] = []
+        for peer in peers:
+            behind = [FAR_BEHIND_TIMES * other["ms"] / 1000 + FAR_BEHIND_SECONDS for other in reply]
+            patience = min([PATIENCE_SECONDS, *behind])
+            reply.append(measure(peer, calibration, test, request["size"] == "one", patience))
         print(json.dumps(reply), file=replies, flush=True)
 
 
