@@ -58,7 +58,7 @@ export async function buildPackage() {
     bundle: true,
     banner: { js: NOTICE },
     // Node prints the line that threw an uncaught error.
-    lineLimit: 300,
+    lineLimit: quick ? 0 : 300,
   };
   await buildScripts({ ...whole, outfile: join(dist, "index.js") });
   await buildScripts({
