@@ -67,7 +67,7 @@ describe.skipIf(!hasData)("real streams", () => {
     expect(floors.lower.every(Number.isFinite)).toBe(true);
     expect(kupiec.pValue).toBeGreaterThan(0.05);
     const cells = [steps, misses, kupiec.pValue.toFixed(2), independence.pValue.toPrecision(2)];
-    expect(page("value-at-risk")).toContain(`| ${cells.join(" | ")} |`);
+    expect(page("streams")).toContain(`| ${cells.join(" | ")} |`);
   });
 
   test("the alarm rings on electricity in time order, and not once it is shuffled", () => {

@@ -12,7 +12,13 @@ const pages = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)
   page.endsWith(".md"),
 );
 
+// These pages' examples need a browser, so the browser tests run them.
+const RUN_IN_BROWSER = /^docs\/(tutorial-.+|charts)\.md$/;
+// The site's build puts this file beside the pages.
+const BUILT = "coverset.tgz";
+
 function isBroken(page, link) {
+  if (link === BUILT) return false;
   const [path, anchor] = link.split("#");
   const target = path ? join(dirname(page), path) : page;
   if (!existsSync(target)) return true;
@@ -23,7 +29,7 @@ function isBroken(page, link) {
 for (const page of pages) {
   const text = readFileSync(page, "utf8");
   const program = exampleProgram(text);
-  if (program) {
+  if (program && !RUN_IN_BROWSER.test(page)) {
     test(`the examples in ${page} run and give what they say`, () => {
       // From the page's folder, so that it finds the sample data where its links do.
       const options = { input: program, stdio: "pipe", cwd: dirname(page) };
