@@ -12,14 +12,13 @@
 namespace coverset {
 namespace {
 
+using simd::F64x2;
+
 // One row's bins, ranked.
 class Ranking {
  public:
   Ranking(Values edges, bool byTail)
-      : byTail_(byTail),
-        bins_(edges.size() - 1),
-        room_(bins_ + simd::kLanes<double>),
-        memory_(5 * room_) {
+      : byTail_(byTail), bins_(edges.size() - 1), room_(bins_ + 1), memory_(7 * room_) {
     const double whole = edges.back() / 2 - edges.front() / 2;
     for (std::size_t k = 0; k < bins_; ++k) {
       part(kInverseWidths)[k] = std::min(whole / (edges[k + 1] / 2 - edges[k] / 2), 1e300);
@@ -30,44 +29,84 @@ class Ranking {
     double* heights = part(kHeights);
     double* masses = part(kMasses);
     const double* inverseWidths = part(kInverseWidths);
-    for (std::size_t k = 0; k < bins_; ++k) {
+    std::size_t k = 0;
+    simd::forEachVector(probabilities.data(), bins_, 0.0, [&](F64x2 lanes, std::size_t) {
       // Rounded to 20 binary digits, so that the rounding of edges and inputs breaks no tie.
-      const auto bits = std::bit_cast<std::uint64_t>(probabilities[k] * inverseWidths[k]);
-      heights[k] = std::bit_cast<double>((bits + 0x80000000U) >> 32 << 32);
-      masses[k] = simd::toMass(probabilities[k]);
-    }
+      const auto bits = std::bit_cast<simd::U64x2>(lanes * simd::load(inverseWidths + k));
+      simd::store(heights + k, std::bit_cast<F64x2>((bits + 0x80000000U) >> 32 << 32));
+      simd::store(masses + k, simd::toMass(lanes));
+      k += 2;
+    });
   }
 
-  double height(std::size_t bin) { return part(kHeights)[bin]; }
+  Values heights() { return {part(kHeights), bins_}; }
 
   double scoreAt(double pivot) {
-    simd::F64x2 mass{};
+    F64x2 mass{};
     for (std::size_t k = 0; k < bins_; k += 2) {
       mass += simd::keep(simd::load(part(kMasses) + k), simd::load(part(kHeights) + k) > pivot);
     }
-    const double above = simd::sumOfLanes(mass);
-    if (!byTail_) return above;
-    const double left =
-        massLeft(above, [&] { return simd::totalMass<double>({part(kMasses), bins_}); });
-    return -std::min(left + kTailTieBreak * std::min(pivot, 1.0), 1.0);
+    return scoreOf(simd::sumOfLanes(mass), pivot);
   }
 
-  // The least height whose score is within the threshold.
+  // The least height whose score is within the threshold, by selection among the open bins.
   double cutoff(double threshold) {
+    // Heights are relative to an even spread, so the bins below h hold a mass of at most h. Most
+    // are usually below what the set must leave out.
+    const double low = byTail_ ? -threshold : 1 - threshold;
+    const double floor = scoreAt(low) > threshold ? low : -1;
+    // Each open bin is a height and a mass.
+    double* open = part(kOpen);
+    double* spare = part(kSpare);
+    std::size_t size = 0;
+    for (std::size_t k = 0; k < bins_; ++k) {
+      const double height = part(kHeights)[k];
+      simd::store(open + size, F64x2{height, part(kMasses)[k]});
+      size += 2 * static_cast<std::size_t>(height > floor);
+    }
     double least = kInfinity;
-    for (Values open(part(kHeights), bins_); !open.empty();) {
-      const double pivot = open[random_.below(open.size())];
-      const auto sides = simd::partition(open, pivot, part(kLarger), part(kSmaller));
-      const bool within = scoreAt(pivot) <= threshold;
+    double taken = 0;
+    while (size > 0) {
+      const double pivot = open[2 * random_.below(size / 2)];
+      std::size_t larger = 0;
+      std::size_t smaller = 0;
+      // The mass above the pivot, and at or above it.
+      F64x2 masses = simd::splat(taken);
+      for (std::size_t k = 0; k < size; k += 2) {
+        const F64x2 bin = simd::load(open + k);
+        const double height = open[k];
+        const double mass = open[k + 1];
+        simd::store(spare + larger, bin);
+        simd::store(open + smaller, bin);
+        larger += 2 * static_cast<std::size_t>(height > pivot);
+        smaller += 2 * static_cast<std::size_t>(height < pivot);
+        masses += simd::keep(simd::splat(mass), simd::splat(height) > F64x2{pivot, below(pivot)});
+      }
+      const bool within = scoreOf(masses[0], pivot) <= threshold;
       least = within ? pivot : least;
-      open = within ? sides.smaller : sides.larger;
+      taken = within ? masses[1] : taken;
+      size = within ? smaller : larger;
+      if (!within) std::swap(open, spare);
     }
     return least;
   }
 
  private:
-  enum Part { kInverseWidths, kHeights, kMasses, kLarger, kSmaller };
+  // The last two are twice as long.
+  enum Part { kInverseWidths, kHeights, kMasses, kOpen, kSpare = kOpen + 2 };
   double* part(Part which) { return memory_.data() + which * room_; }
+
+  // Below a height, and above the next one down.
+  static double below(double height) {
+    return height > 0 ? std::bit_cast<double>(std::bit_cast<std::uint64_t>(height) - 1) : -1;
+  }
+
+  double scoreOf(double above, double pivot) {
+    if (!byTail_) return above;
+    const double left =
+        massLeft(above, [&] { return simd::totalMass<double>({part(kMasses), bins_}); });
+    return -std::min(left + kTailTieBreak * std::min(pivot, 1.0), 1.0);
+  }
 
   bool byTail_;
   std::size_t bins_;
@@ -97,7 +136,7 @@ void binScores(Values edges, Matrix<const double> probabilities, Values y, Range
     if (bin < inner.size() && inner[bin] == y[row]) ++bin;
     ranking.select(probabilities.row(row));
     const bool outside = y[row] < edges.front() || y[row] > edges.back();
-    scores[row] = outside ? kInfinity : ranking.scoreAt(ranking.height(bin));
+    scores[row] = outside ? kInfinity : ranking.scoreAt(ranking.heights()[bin]);
   }
 }
 
@@ -115,9 +154,12 @@ void binRegions(Values edges, Matrix<const double> probabilities, PerRow thresho
       const double cutoff = ranking.cutoff(thresholds[row] + (allowForRounding ? rounding : 0));
       // The edges at which membership changes.
       std::size_t count = 0;
+      std::size_t wasMember = 0;
+      const Values heights = ranking.heights();
       for (std::size_t k = 0; k < bins; ++k) {
+        const std::size_t member = heights[k] >= cutoff;
         turns[count] = k;
-        count += static_cast<std::size_t>(ranking.height(k) >= cutoff) ^ (count & 1U);
+        count += member ^ std::exchange(wasMember, member);
       }
       turns[count] = bins;
       for (std::size_t i = 0; i < count; i += 2) {

@@ -39,14 +39,15 @@ double hpdLevel(Distribution& distribution, double threshold, std::vector<Range>
   // The score is roughly how far the level is below the peak.
   const double typical = distribution.logDensity(distribution.outcomeAt(-0.5));
   const double guess = (std::isfinite(typical) ? typical : 0) - threshold;
-  const bool within = miss(guess) <= 0;
-  double near = guess;
+  Evaluation near{guess, miss(guess)};
+  const bool within = near.value <= 0;
   for (int doubling = 0; doubling < 1024; ++doubling) {
-    const double far = guess + std::ldexp(within ? -1 : 1, doubling);
-    if ((miss(far) <= 0) != within)
-      return within ? solve(miss, near, far, tolerance) : solve(miss, far, near, tolerance);
+    const double level = guess + std::ldexp(within ? -1 : 1, doubling);
+    const Evaluation far{level, miss(level)};
+    if ((far.value <= 0) != within)
+      return solve(miss, within ? near : far, within ? far : near, tolerance);
     // No finite density is this high, so point masses alone fill the set.
-    if (far > 1000) return far;
+    if (level > 1000) return level;
     near = far;
   }
   return -kInfinity;

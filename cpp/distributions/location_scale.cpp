@@ -21,6 +21,8 @@ class LocationScale : public Distribution {
     if (!student() || forecasts_.third.data[row] == df_) return;
     df_ = forecasts_.third.data[row];
     tails_ = StudentTails(df_);
+    // The rounding of the t law's continued fraction grows with df.
+    slackFactor_ = 1 + tails_.df() / 200;
     lastDepth_ = -1;
   }
 
@@ -56,9 +58,8 @@ class LocationScale : public Distribution {
 
   [[nodiscard]] bool symmetric() const override { return true; }
 
-  // The rounding of the t law's continued fraction grows with df.
   [[nodiscard]] double slack(double threshold) const override {
-    return slackOf(threshold) * (student() ? 1 + tails_.df() / 200 : 1);
+    return slackOf(threshold) * slackFactor_;
   }
 
  protected:
@@ -77,8 +78,9 @@ class LocationScale : public Distribution {
   [[nodiscard]] bool laplace() const { return forecasts_.family == Family::kLaplace; }
 
   Forecasts forecasts_;
-  double df_ = 1;
-  StudentTails tails_{1};
+  double df_ = 0;
+  StudentTails tails_;
+  double slackFactor_ = 1;
   double lastDepth_ = -1;
   double lastDeviate_ = 0;
 };

@@ -28,6 +28,7 @@ class Mixture : public Distribution {
     }
     if (std::abs(total - 1) > 0.021) refuse("distribution.weights", "must sum to 1", total, row);
     components_.clear();
+    logWeights_.clear();
     for (std::size_t k = 0; k < weights.size(); ++k) {
       if (weights[k] == 0) continue;
       const double weight = weights[k] / total;
@@ -88,10 +89,21 @@ class Mixture : public Distribution {
 
   // By component: between two modes, F itself is too flat to subtract.
   double logMassBetween(double low, double high) override {
+    if (logWeights_.empty()) {
+      for (const Component& c : components_) logWeights_.push_back(std::log(c.weight));
+    }
     double total = -kInfinity;
-    for (const Component& c : components_) {
-      const auto at = [&](double y) { return normalPosition((y - c.mean) / c.sd); };
-      total = logAdd(total, std::log(c.weight) + logBetween(at(low), at(high)));
+    for (std::size_t k = 0; k < components_.size(); ++k) {
+      const Component& c = components_[k];
+      double from = (low - c.mean) / c.sd;
+      double to = (high - c.mean) / c.sd;
+      // The tail past z is at most exp(-z^2 / 2), so most tails need not be worked out.
+      const double near = std::max({from, -to, 0.0});
+      if (-near * near / 2 < total - kLostInRounding) continue;
+      const double reach = near * near + 2 * kLostInRounding;
+      if (from < 0 && from * from > reach) from = -kInfinity;
+      if (to > 0 && to * to > reach) to = kInfinity;
+      total = logAdd(total, logWeights_[k] + logBetween(normalPosition(from), normalPosition(to)));
     }
     return total;
   }
@@ -102,6 +114,8 @@ class Mixture : public Distribution {
  private:
   Forecasts forecasts_;
   std::vector<Component> components_;
+  // Empty until the row needs them.
+  std::vector<double> logWeights_;
   std::vector<double> terms_;
   MixtureLevelSet search_;
   double lastDepth_ = -1;

@@ -31,6 +31,7 @@ void MixtureLevelSet::find(std::span<const Component> components, double level,
                            std::vector<Range>& pieces) {
   pieces_ = &pieces;
   halvingsLeft_ = 500 * std::ssize(components);
+  crossings_.clear();
   cores_.clear();
   halos_.clear();
   pairs_.assign((components.size() + 1) / 2, {F64x2{}, F64x2{}, simd::splat(-kInfinity), F64x2{}});
@@ -63,6 +64,7 @@ void MixtureLevelSet::find(std::span<const Component> components, double level,
     }
     searchStrip(from, halo.max);
   }
+  closeIn();
 }
 
 [[gnu::noinline]] MixtureLevelSet::Point MixtureLevelSet::evaluate(double y) {
@@ -118,7 +120,9 @@ void MixtureLevelSet::search(const Point& a, const Point& b) {
   const bool bInside = b.height >= 1;
   if (fall <= 0 || rise <= 0) {
     if (!aInside && !bInside) return;
-    return pieces_->push_back({aInside ? a.y : crossing(b, a), bInside ? b.y : crossing(a, b)});
+    if (aInside != bInside)
+      crossings_.push_back({{a.y, b.y}, aInside ? a : b, pieces_->size(), aInside});
+    return pieces_->push_back({a.y, b.y});
   }
 
   // The steepest lines from the two ends meet above, and below, everything between them.
@@ -140,22 +144,35 @@ void MixtureLevelSet::search(const Point& a, const Point& b) {
   samplesUsed_ = centre.first;
 }
 
-double MixtureLevelSet::crossing(Point inside, Point outside) {
-  const std::size_t used = samplesUsed_;
-  Point at = inside;
-  for (int step = 0; step < 100 && std::abs(at.height - 1) > 2e-13; ++step) {
-    const auto within = [&](double y) {
-      return y > std::min(inside.y, outside.y) && y < std::max(inside.y, outside.y);
-    };
-    // Newton's step on the log of the height, with a rational stand-in for the log.
-    double next = at.y - 2 * (at.height - 1) / (at.height + 1) * at.height / at.slope;
-    if (!within(next) || step > 20) next = inside.y / 2 + outside.y / 2;
-    if (!within(next)) break;
-    at = evaluate(next);
-    samplesUsed_ = used;
-    (at.height >= 1 ? inside : outside) = at;
+// All the crossings take each step together, so that the processor can overlap their evaluations.
+void MixtureLevelSet::closeIn() {
+  for (int step = 0; !crossings_.empty(); ++step) {
+    std::size_t open = 0;
+    for (Crossing crossing : crossings_) {
+      Point& at = crossing.latest;
+      auto& [low, high] = crossing.bracket;
+      const bool movesLow = (at.height >= 1) == crossing.upper;
+      low = movesLow ? at.y : low;
+      high = movesLow ? high : at.y;
+      const auto within = [&](double y) { return y > low && y < high; };
+      // Newton's step on the log of the height, with a rational stand-in for the log.
+      double next = at.y - 2 * (at.height - 1) / (at.height + 1) * at.height / at.slope;
+      if (!within(next) || step > 20) next = low / 2 + high / 2;
+      const bool off = std::abs(at.height - 1) > 2e-13;
+      if (off && step < 100 && within(next)) {
+        at.y = next;
+        crossings_[open++] = crossing;
+      } else {
+        Range& piece = (*pieces_)[crossing.piece];
+        (crossing.upper ? piece.max : piece.min) = !off ? at.y : crossing.upper ? high : low;
+      }
+    }
+    crossings_.erase(crossings_.begin() + open, crossings_.end());
+    for (Crossing& crossing : crossings_) {
+      samplesUsed_ = 0;
+      crossing.latest = evaluate(crossing.latest.y);
+    }
   }
-  return std::abs(at.height - 1) > 2e-13 ? outside.y : at.y;
 }
 
 }  // namespace coverset

@@ -42,14 +42,23 @@ class MixtureLevelSet {
     std::size_t first;
   };
 
+  // An end of a piece that lies between two points.
+  struct Crossing {
+    Range bracket;
+    Point latest;
+    std::size_t piece;
+    bool upper;
+  };
+
   Point evaluate(double y);
   void searchStrip(double low, double high);
   void search(const Point& a, const Point& b);
-  double crossing(Point inside, Point outside);
+  void closeIn();
 
   std::vector<Pair> pairs_;
   std::vector<Sample> samples_;
   std::size_t samplesUsed_ = 0;
+  std::vector<Crossing> crossings_;
   std::vector<Range> cores_;
   std::vector<Range> halos_;
   std::vector<Range>* pieces_ = nullptr;

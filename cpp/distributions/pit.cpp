@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "coverset/base/error.h"
+#include "coverset/base/simd/vector.h"
 #include "coverset/distributions/tails.h"
 
 namespace coverset {
@@ -12,9 +13,10 @@ namespace {
 double scoreOf(Range position, Side side, PitScale scale) {
   const double lower = -position.max;
   const double upper = position.min;
-  const double score = side == Side::kBoth    ? std::max({0.0, lower, upper})
-                       : side == Side::kLower ? lower
-                                              : upper;
+  // As vectors, which take no branch on the outcome's side of the median.
+  const double both =
+      simd::max(simd::max(simd::F64x2{}, simd::splat(lower)), simd::splat(upper))[0];
+  const double score = side == Side::kBoth ? both : side == Side::kLower ? lower : upper;
   return scale == PitScale::kDeviate ? normalDeviate(score) : score;
 }
 
@@ -37,6 +39,13 @@ void pitScores(const Forecasts& forecasts, Values y, Side side, Range range, Pit
   const auto distribution = makeDistribution(forecasts, Use::kCdf);
   if (isBand(forecasts, scale)) return bandScores(asBands(forecasts), y, side, range, scores);
   requireWithin("y", y, range);
+  if (forecasts.family == Family::kStudentT) {
+    for (std::size_t row = 0; row < y.size(); ++row)
+      scores[row] = (y[row] - forecasts.first.data[row]) / forecasts.second.data[row];
+    StudentTails::positions(forecasts.third.flat(), scores);
+    for (double& score : scores) score = scoreOf({score, score}, side, scale);
+    return;
+  }
   for (std::size_t row = 0; row < y.size(); ++row) {
     distribution->select(row);
     scores[row] = scoreOf(distribution->position(y[row]), side, scale);

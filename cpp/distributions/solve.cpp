@@ -5,13 +5,19 @@
 
 namespace coverset {
 
-// The secant method inside a bracket. It bisects whenever two steps fail to halve the error.
 double solve(Function f, double inside, double outside, double tolerance) {
-  double previous = inside;
-  double previousValue = f.call(f.context, inside);
+  const double value = f(inside);
+  if (value >= -tolerance) return inside;
+  return solve(f, Evaluation{inside, value}, Evaluation{outside, f(outside)}, tolerance);
+}
+
+// The secant method inside a bracket. It bisects whenever two steps fail to halve the error.
+double solve(Function f, Evaluation atInside, Evaluation atOutside, double tolerance) {
+  auto [previous, previousValue] = atInside;
+  auto [current, currentValue] = atOutside;
+  double inside = previous;
+  double outside = current;
   if (previousValue >= -tolerance) return inside;
-  double current = outside;
-  double currentValue = f.call(f.context, outside);
   double earlierError = INFINITY;
   for (int step = 0; step < 300 && !(std::abs(currentValue) <= tolerance); ++step) {
     const auto within = [&](double x) {
@@ -25,7 +31,7 @@ double solve(Function f, double inside, double outside, double tolerance) {
     previous = current;
     previousValue = currentValue;
     current = next;
-    currentValue = f.call(f.context, next);
+    currentValue = f(next);
     (currentValue <= 0 ? inside : outside) = next;
   }
   return std::abs(currentValue) <= tolerance ? current : outside;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "coverset/base/views.h"
+#include "coverset/base/simd/vector.h"
 #include "coverset/distributions/solve.h"
 
 namespace coverset {
@@ -12,26 +12,37 @@ namespace {
 
 using std::numbers::ln2;
 
-// The continued fraction of the incomplete beta function (DLMF 8.17.22), by Wallis's recurrence.
-// Eigen's betainc underflows in the far tails; this leaves the tiny factor to the caller's logs.
-double betaFraction(double a, double b, double x) {
-  double previousTop = 0;
-  double previousBottom = 1;
-  double value = 1;
-  for (int m = 0; m < 1000; ++m) {
-    const double odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1));
-    const double even = (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2));
-    const double middleTop = value + odd * previousTop;
-    const double middleBottom = 1 + odd * previousBottom;
-    const double rescale = 1 / (middleBottom + even);
-    const double next = (middleTop + even * value) * rescale;
+constexpr std::size_t kBatch = 64;
+
+using simd::F64x2;
+
+// The continued fraction of the incomplete beta function (DLMF 8.17.22), by Wallis's recurrence,
+// for two sets of arguments side by side. Eigen's betainc underflows in the far tails; this leaves
+// the tiny factor to the caller's logs.
+struct BetaFraction {
+  [[gnu::always_inline]] void step(F64x2 m) {
+    const F64x2 one = simd::loaded<1.0>;
+    const F64x2 base = a + (m + m);
+    const F64x2 odd = -(a + m) * (a + b + m) * x / (base * (base + one));
+    const F64x2 even = (m + one) * (b - m - one) * x / ((base + one) * (base + simd::loaded<2.0>));
+    const F64x2 middleTop = value + odd * previousTop;
+    const F64x2 middleBottom = one + odd * previousBottom;
+    const F64x2 rescale = one / (middleBottom + even);
+    const F64x2 next = (middleTop + even * value) * rescale;
     previousTop = middleTop * rescale;
     previousBottom = middleBottom * rescale;
-    if (std::abs(next - value) <= 1e-15 * next) return next;
-    value = next;
+    const F64x2 change = simd::max(next - value, value - next);
+    // A lane stops on its own, so that no result depends on its neighbour.
+    value = settled ? value : next;
+    settled |= change <= simd::loaded<1e-15> * next;
   }
-  return value;
-}
+
+  F64x2 a, b, x;
+  F64x2 value{1, 1};
+  F64x2 previousTop{};
+  F64x2 previousBottom{1, 1};
+  simd::Mask<double> settled{};
+};
 
 }  // namespace
 
@@ -49,10 +60,11 @@ double logBelow(double position) {
 
 double logAdd(double a, double b) {
   const auto [low, high] = std::minmax(a, b);
-  return low == -kInfinity ? high : high + std::log1p(std::exp(low - high));
+  return high - low < kLostInRounding ? high + std::log1p(std::exp(low - high)) : high;
 }
 
 double logSubtract(double a, double b) {
+  if (a - b > kLostInRounding) return a;
   return a > b ? a + std::log(-std::expm1(b - a)) : -kInfinity;
 }
 
@@ -63,6 +75,7 @@ double logBetween(double low, double high) {
 
 double normalPosition(double z) {
   const double x = std::abs(z) / std::numbers::sqrt2;
+  if (x == kInfinity) return z;
   if (x < 0.5) return std::copysign(std::log1p(-std::erf(x)), z);
   if (x < 26) return std::copysign(std::log(std::erfc(x)), z);
   // erfc underflows from here on, and its asymptotic series has converged.
@@ -103,16 +116,74 @@ double StudentTails::deviateOfDrop(double drop) const {
 }
 
 double StudentTails::position(double z) const {
-  if (z == 0 || std::isinf(z)) return z;
+  positions(this, {&z, 1});
+  return z;
+}
+
+// Each stage is a long chain of roundings, so the rows of a batch go through it together.
+void StudentTails::positions(const StudentTails* laws, Output z) {
   // Twice the tail is I_x(df / 2, 1 / 2) at x = df / (df + z^2).
-  const double a = df_ / 2;
-  const double logX = -2 * logDrop(z) / (df_ + 1);
-  const double rest = -std::expm1(logX);
-  const double logFront = a * logX + std::log(rest) / 2 - logBeta_;
-  if (rest > 1.5 / (a + 2.5)) {
-    return std::copysign(logFront + std::log(betaFraction(a, 0.5, std::exp(logX)) / a), z);
+  std::array<double, kBatch> logX;
+  std::array<double, kBatch> rest;
+  std::array<double, kBatch> logFront;
+  const std::size_t count = z.size();
+  for (std::size_t i = 0; i < count; ++i) logX[i] = -2 * laws[i].logDrop(z[i]) / (laws[i].df_ + 1);
+  for (std::size_t i = 0; i < count; ++i) rest[i] = -std::expm1(logX[i]);
+  for (std::size_t i = 0; i < count; ++i)
+    logFront[i] = laws[i].df_ / 2 * logX[i] + std::log(rest[i]) / 2 - laws[i].logBeta_;
+
+  // Rows near the centre come first, as they use the other form of the fraction.
+  std::array<std::uint8_t, kBatch> order;
+  std::size_t central = 0;
+  for (std::size_t i = 0, end = count; i < count; ++i) {
+    const bool far = rest[i] > 1.5 / (laws[i].df_ / 2 + 2.5);
+    order[central] = order[end - 1] = i;
+    central += static_cast<std::size_t>(!far);
+    end -= static_cast<std::size_t>(far);
   }
-  return std::copysign(std::log1p(-2 * std::exp(logFront) * betaFraction(0.5, a, rest)), z);
+  std::array<double, kBatch> a;
+  std::array<double, kBatch> b;
+  std::array<double, kBatch> x;
+  for (std::size_t k = 0; k < (count + 3) / 4 * 4; ++k) {
+    const std::size_t i = order[std::min(k, count - 1)];
+    const bool far = std::min(k, count - 1) >= central;
+    a[k] = far ? laws[i].df_ / 2 : 0.5;
+    b[k] = far ? 0.5 : laws[i].df_ / 2;
+    x[k] = far ? std::exp(logX[i]) : rest[i];
+  }
+  std::array<double, kBatch> fractions;
+  for (std::size_t k = 0; k < count; k += 4) {
+    BetaFraction low{simd::load(&a[k]), simd::load(&b[k]), simd::load(&x[k])};
+    BetaFraction high{simd::load(&a[k + 2]), simd::load(&b[k + 2]), simd::load(&x[k + 2])};
+    F64x2 m{};
+    for (int step = 0; step < 1000 && simd::maskBits<double>(low.settled & high.settled) != 3;
+         ++step, m += simd::loaded<1.0>) {
+      low.step(m);
+      high.step(m);
+    }
+    simd::store(&fractions[k], low.value);
+    simd::store(&fractions[k + 2], high.value);
+  }
+  for (std::size_t k = 0; k < central; ++k) fractions[k] *= -2 * std::exp(logFront[order[k]]);
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::size_t i = order[k];
+    const double depth =
+        k < central ? std::log1p(fractions[k]) : logFront[i] + std::log(fractions[k] / a[k]);
+    z[i] = std::copysign(depth, z[i]);
+  }
+}
+
+void StudentTails::positions(Values df, Output z) {
+  std::array<StudentTails, kBatch> laws;
+  for (std::size_t first = 0; first < z.size(); first += kBatch) {
+    const Output batch = z.subspan(first, std::min(kBatch, z.size() - first));
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const std::size_t row = first + i;
+      const bool same = row > 0 && df[row] == df[row - 1];
+      laws[i] = same ? laws[(row - 1) % kBatch] : StudentTails(df[row]);
+    }
+    positions(laws.data(), batch);
+  }
 }
 
 double StudentTails::deviate(double position) const {

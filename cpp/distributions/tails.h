@@ -4,6 +4,8 @@
 // median is at 0, and each tail keeps its precision where F itself would round to 0 or 1.
 #pragma once
 
+#include "coverset/base/views.h"
+
 namespace coverset {
 
 double positionOfProbability(double probability);
@@ -11,6 +13,9 @@ double probabilityOfPosition(double position);
 
 // log F at a position. log(1 - F) is the same at its negative.
 double logBelow(double position);
+
+// A term whose log is this far below a sum's does not change the sum.
+inline constexpr double kLostInRounding = 40;
 
 // log(exp(a) + exp(b)), and log(exp(a) - exp(b)) for a >= b.
 double logAdd(double a, double b);
@@ -30,7 +35,11 @@ double slackOf(double threshold);
 // Student's t with `df` degrees of freedom.
 class StudentTails {
  public:
+  StudentTails() = default;
   explicit StudentTails(double df);
+
+  // Replaces each z by its position under its own df.
+  static void positions(Values df, Output z);
 
   [[nodiscard]] double df() const { return df_; }
   [[nodiscard]] double logPeak() const;
@@ -41,8 +50,10 @@ class StudentTails {
   [[nodiscard]] double deviate(double position) const;
 
  private:
-  double df_;
-  double logBeta_;
+  static void positions(const StudentTails* laws, Output z);
+
+  double df_ = 0;
+  double logBeta_ = 0;
 };
 
 }  // namespace coverset

@@ -4,7 +4,9 @@
 #include <array>
 #include <cmath>
 
+#include "coverset/base/array.h"
 #include "coverset/base/order.h"
+#include "coverset/sets/score_scans.h"
 
 namespace coverset {
 namespace {
@@ -31,13 +33,13 @@ class Tracer {
         height_(grid.lines[1].size()),
         scores_(scores),
         threshold_(threshold),
-        seen_(scores.size()) {}
+        seen_(scores.size()) {
+    std::ranges::fill(seen_, 0);
+  }
 
   Contours trace() {
-    for (int j = 0; j < height_; ++j) {
-      for (int i = 0; i < width_; ++i) {
-        if (inside({i, j, 0}) && seen_[index({i, j, 0})] == 0) tracePolygon(i, j);
-      }
+    for (const int k : indicesAtMost(scores_, threshold_)) {
+      if (seen_[k] == 0) tracePolygon(k % width_, k / width_);
     }
     return std::move(contours_);
   }
@@ -54,22 +56,29 @@ class Tracer {
     return onGrid(at) && scores_[index(at)] <= threshold_;
   }
 
-  // Floods one connected part. Its first point in scan order lies on its outer ring, to the south.
+  // Floods one connected part, a run along x at a time. Its first point in scan order lies on its
+  // outer ring, to the south. Any other ring is a hole, and so has the part to its west somewhere.
   void tracePolygon(int i, int j) {
     traceRing({i, j, 3}, false);
-    seen_[index({i, j, 0})] |= kReached;
-    std::vector<Arrow> pending{{i, j, 0}};
+    std::vector<std::int32_t> pending;
+    pending.push_back(index({i, j, 0}));
     while (!pending.empty()) {
-      const Arrow point = pending.back();
+      int first = pending.back();
       pending.pop_back();
-      for (int direction = 0; direction < 4; ++direction) {
-        const Arrow arrow{point.i, point.j, direction};
-        const Arrow next = arrow.ahead();
-        if (!inside(next)) {
-          if (((seen_[index(arrow)] >> direction) & 1) == 0) traceRing(arrow, true);
-        } else if ((seen_[index(next)] & kReached) == 0) {
-          seen_[index(next)] |= kReached;
-          pending.push_back(next);
+      if ((seen_[first] & kReached) != 0) continue;
+      const int row = first / width_;
+      const int rowStart = row * width_;
+      while (first > rowStart && scores_[first - 1] <= threshold_) --first;
+      int end = first;
+      for (; end < rowStart + width_ && scores_[end] <= threshold_; ++end) seen_[end] |= kReached;
+      if ((seen_[end - 1] & 1U) == 0) traceRing({end - 1 - rowStart, row, 0}, true);
+      for (const int side : {-1, 1}) {
+        if (row + side < 0 || row + side == height_) continue;
+        const Values beside = scores_.first(end + side * width_);
+        std::size_t k = first + side * width_;
+        while ((k = firstAtMost(beside, threshold_, k)) < beside.size()) {
+          if ((seen_[k] & kReached) == 0) pending.push_back(k);
+          while (k < beside.size() && beside[k] <= threshold_) ++k;
         }
       }
     }
@@ -110,7 +119,7 @@ class Tracer {
   int height_;
   Values scores_;
   double threshold_;
-  std::vector<std::uint8_t> seen_;
+  Array<std::uint8_t> seen_;
   Contours contours_;
 };
 

@@ -7,23 +7,61 @@
 
 namespace coverset {
 
+using simd::F32x4;
+using simd::F64x2;
+
 double massTolerance(double alpha) { return std::max(alpha / 50, 1e-6); }
 
 void heightsOf(Values scores, Output heights) {
-  // Measured from a fixed top, as exponentiate takes nothing above 0.
-  constexpr double kTop = 300;
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    heights[i] = scores[i] > -kInfinity ? std::min(-scores[i], kTop) : -kInfinity;
+  const F64x2 none = simd::splat(kInfinity);
+  const auto withoutPoles = [&](F64x2 lanes) { return lanes > -none ? lanes : none; };
+  const F64x2 leasts = simd::fold(scores, kInfinity,
+                                  [&](F64x2 a, F64x2 b) { return simd::min(a, withoutPoles(b)); });
+  // Measured from the highest, so that floats have the range. Their digits are enough for a mass.
+  const double least = std::clamp(std::min(leasts[0], leasts[1]), -300.0, 400.0);
+  const F64x2 unit = simd::splat(least < 400 ? std::exp(-least) : 0);
+  const auto write = [&](const double* from, double* to) __attribute__((always_inline)) {
+    const F64x2 low = simd::load(from);
+    const F64x2 high = simd::load(from + 2);
+    const F32x4 drops = __builtin_convertvector(
+        __builtin_shufflevector(least - low, least - high, 0, 1, 2, 3), F32x4);
+    const auto counts = (drops > simd::loaded<-87.0F>)&(drops < simd::loaded<HUGE_VALF>);
+    F32x4 shares{};
+    if (simd::maskBits<float>(counts) != 0)
+      shares = simd::keep(simd::expNegative(simd::min(drops, F32x4{})), counts);
+    simd::store(to, simd::widenLow(shares) * unit);
+    simd::store(to + 2, simd::widenHigh(shares) * unit);
+  };
+  std::array<double, 4> rest{};
+  const std::size_t whole = scores.size() / 4 * 4;
+  std::ranges::copy(scores.subspan(whole), rest.begin());
+  for (std::size_t i = 0; i <= whole; i += 4)
+    write(i < whole ? &scores[i] : rest.data(), i < whole ? &heights[i] : rest.data());
+  std::copy_n(rest.begin(), scores.size() - whole, heights.begin() + whole);
+}
+
+Range alternateMasses(Values points, Values heights) {
+  const std::size_t last = points.size() - 1;
+  F64x2 sums{};
+  std::size_t i = 1;
+  for (; i + 1 < last; i += 2) {
+    sums += (simd::load(&points[i + 1]) - simd::load(&points[i - 1])) * simd::load(&heights[i]);
   }
-  simd::exponentiate<double>(heights, kTop, heights);
-  for (double& height : heights) height *= std::exp(kTop);
+  if (i < last) sums[0] += (points[last] - points[i - 1]) * heights[i];
+  if (last == 0) return {0, 0};
+  sums[1] += (points[1] - points[0]) * heights[0];
+  const double end = (points[last] - points[last - 1]) * heights[last];
+  sums += i < last ? F64x2{0, end} : F64x2{end, 0};
+  return {std::min(sums[0], sums[1]), std::max(sums[0], sums[1])};
 }
 
 double trapezoid(Values points, Values heights) {
-  double twice = 0;
-  for (std::size_t i = 1; i < points.size(); ++i)
-    twice += (points[i] - points[i - 1]) * (heights[i - 1] + heights[i]);
-  return twice / 2;
+  const Range halves = alternateMasses(points, heights);
+  return (halves.min + halves.max) / 2;
+}
+
+void addScaled(Values heights, double factor, Output sums) {
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += heights[i] * factor;
 }
 
 Integral::Integral(Values points, Values heights) : mass(trapezoid(points, heights)) {

@@ -10,13 +10,19 @@ namespace coverset {
 // The mass that a search may leave unaccounted for, and so the coverage that it may lose.
 double massTolerance(double alpha);
 
-// The densities that scores of -log density stand for. A pole counts as 0, as it has no width.
+// The densities that scores of -log density stand for, to a float's precision. A pole counts as 0,
+// as it has no width.
 void heightsOf(Values scores, Output heights);
 
 // The trapezoid rule over sorted points.
 double trapezoid(Values points, Values heights);
+// The two estimates from every other point, whose mean that is. They agree on a density that the
+// points resolve.
+Range alternateMasses(Values points, Values heights);
 
-// The same, with its error.
+void addScaled(Values heights, double factor, Output sums);
+
+// The trapezoid rule, with its error.
 struct Integral {
   Integral(Values points, Values heights);
 

@@ -24,25 +24,25 @@ class LevelSearch {
 
   void start(double threshold, MassCheck check = {});
   [[nodiscard]] const std::vector<double>& probes() const { return probes_; }
-  // NaN past the window means that the score is not defined there. Returns the index of a NaN
-  // inside it, or -1.
-  std::ptrdiff_t answer(Values scores);
+  // NaN past the window means that the score is not defined there, and is overwritten. Returns
+  // the index of a NaN inside it, or -1.
+  std::ptrdiff_t answer(Output scores);
   // If mass is missing, or the score was infinite at every probe, the set is the whole range.
   void write(Regions& out) const;
   [[nodiscard]] bool missedMass() const { return missedMass_; }
   [[nodiscard]] double massFound() const { return mass_; }
 
  private:
-  struct Sample {
-    double y;
-    double score;
-  };
-
-  void checkMass(double leastScore);
+  void checkMass();
   void split(std::size_t i, int parts);
+  [[nodiscard]] Range expectedCrossing(std::size_t i) const;
+  [[nodiscard]] bool isCoarse(double width, double jump) const;
+  void merge(Values scores);
+  void dropRepeats();
+  Values heights();
   void layGrid(double shift, std::size_t size);
   void probeDoubts(Range fresh);
-  [[nodiscard]] bool inside(std::size_t i) const { return samples_[i].score <= threshold_; }
+  [[nodiscard]] bool inside(std::size_t i) const { return scores_[i] <= threshold_; }
   [[nodiscard]] bool mayHideCrossing(std::size_t i) const;
 
   Range window_;
@@ -54,14 +54,23 @@ class LevelSearch {
   double resolution_;
   double threshold_ = 0;
   int round_ = 0;
+  // The lowest score, once the probes of a grid are done.
+  double least_ = kInfinity;
   double mass_ = 1;
+  // Whether the first grid resolved a mass of 1, and nothing since has hinted at more.
+  bool accounted_ = false;
   bool missedMass_ = false;
   double shift_ = 0;
   std::size_t laidSize_ = 0;
   bool relaid_ = false;
 
   std::vector<double> probes_;
-  std::vector<Sample> samples_;
+  // Every row starts with the same probes.
+  std::vector<double> firstProbes_;
+  // The samples, in order.
+  std::vector<double> points_;
+  std::vector<double> scores_;
+  std::vector<double> heights_;
 };
 
 }  // namespace coverset

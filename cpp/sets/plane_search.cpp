@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "coverset/sets/score_scans.h"
+
 namespace coverset {
 namespace {
 
@@ -24,19 +26,21 @@ enum class Framing {
   kNarrowed,
 };
 
-Framing reframe(std::array<Range, 2>& frame, std::size_t size, Values scores, double threshold) {
-  // With nothing inside, the lowest score stands in for the set.
-  const double level = std::max(threshold, std::ranges::min(scores));
+// `points` are the indices of the set's points, in order.
+Framing reframe(std::array<Range, 2>& frame, std::size_t size, Indices points) {
   const double last = size - 1;
-  std::array<Range, 2> used{{{last, 0}, {last, 0}}};
-  for (std::size_t k = 0; k < scores.size(); ++k) {
-    if (scores[k] > level) continue;
-    const std::array<std::size_t, 2> at{k % size, k / size};
-    for (const int axis : {0, 1}) {
-      used[axis] = {std::min<double>(used[axis].min, at[axis]),
-                    std::max<double>(used[axis].max, at[axis])};
-    }
+  std::size_t rowStart = 0;
+  std::size_t left = size;
+  std::size_t right = 0;
+  for (const std::size_t k : points) {
+    while (k >= rowStart + size) rowStart += size;
+    left = std::min(left, k - rowStart);
+    right = std::max(right, k - rowStart);
   }
+  const auto between = [](std::size_t low, std::size_t high) {
+    return Range{static_cast<double>(low), static_cast<double>(high)};
+  };
+  const std::array used{between(left, right), between(points[0] / size, rowStart / size)};
   const auto touches = [&](Range span) { return span.min == 0 || span.max == last; };
   const auto small = [&](Range span) { return span.max - span.min + 6 < last / 3; };
   const bool widen = touches(used[0]) || touches(used[1]);
@@ -51,15 +55,12 @@ Framing reframe(std::array<Range, 2>& frame, std::size_t size, Values scores, do
 }
 
 // The share of the set's points that lie on its edge. A band five points across has 0.4.
-double edgeShare(std::span<const std::uint8_t> inside, std::size_t size) {
-  double points = 0;
-  double inner = 0;
-  for (std::size_t k = size; k + size < inside.size(); ++k) {
-    if (inside[k] == 0) continue;
-    ++points;
+// None of them is on the grid's border.
+double edgeShare(Indices points, ConstFlags inside, std::size_t size) {
+  std::size_t inner = 0;
+  for (const std::size_t k : points)
     inner += inside[k - 1] & inside[k + 1] & inside[k - size] & inside[k + size];
-  }
-  return points == 0 ? 0 : 1 - inner / points;
+  return points.empty() ? 0 : 1 - static_cast<double>(inner) / points.size();
 }
 
 }  // namespace
@@ -88,15 +89,21 @@ void PlaneSearch::frame(Values scores) {
   const double mass = normalized && !massAddsUp_ ? PlaneMass(grid, scores).along[0].mass : 1;
   massAddsUp_ = check_.addsUp(mass);
   if (!massAddsUp_ && frames_ == 0) survey_.includeDips(grid, scores);
-  const Framing framing = reframe(frame_, size_, scores, threshold_);
+  const Array<std::int32_t> points = indicesAtMost(scores, threshold_);
+  // With nothing inside, the lowest score stands in for the set.
+  const Framing framing = points.empty()
+                              ? reframe(frame_, size_, indicesAtMost(scores, leastOf(scores)))
+                              : reframe(frame_, size_, points);
   if (++frames_ < kMostFrames && framing != Framing::kGood) {
     grid = Grid::even(frame_[0], frame_[1], size_);
     return;
   }
-  framed_.inside.resize(scores.size());
-  for (std::size_t k = 0; k < scores.size(); ++k) framed_.inside[k] = scores[k] <= threshold_;
-  const double edge =
-      framing == Framing::kGood && size_ >= kSketchSize ? edgeShare(framed_.inside, size_) : 0;
+  framed_.inside = Array<std::uint8_t>(scores.size());
+  std::ranges::fill(framed_.inside, 0);
+  for (const std::size_t k : points) framed_.inside[k] = 1;
+  const double edge = framing == Framing::kGood && size_ >= kSketchSize
+                          ? edgeShare(points, framed_.inside, size_)
+                          : 0;
   if (edge > 0.4 && 2 * size_ <= kFinestSize) {
     size_ *= 2;
     grid = Grid::even(frame_[0], frame_[1], size_);
@@ -139,8 +146,8 @@ void PlaneSearch::survey(Values scores) {
   bool more = std::ranges::any_of(surveyed.split(), [&](Values ring) {
     return framed_.holds(ring[0], ring[1]) && !framed_.holds(ring);
   });
-  for (std::size_t k = 0; k < scores.size() && !unbounded; ++k) {
-    if (scores[k] > threshold_) continue;
+  for (const std::size_t k : indicesAtMost(scores, threshold_)) {
+    if (unbounded) break;
     const std::size_t i = k % xs.size();
     const std::size_t j = k / xs.size();
     unbounded = i == 0 || j == 0 || i + 1 == xs.size() || j + 1 == ys.size();

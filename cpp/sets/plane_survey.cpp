@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "coverset/base/order.h"
+#include "coverset/sets/score_scans.h"
 
 namespace coverset {
 namespace {
@@ -61,8 +62,11 @@ void forEachDip(const Grid& grid, Values scores, double threshold, Visit visit) 
     return std::max(ratio, 1 / ratio);
   };
   for (std::size_t j = 1; j + 1 < ys.size(); ++j) {
+    const Values line = scores.subspan(j * xs.size(), xs.size());
     for (std::size_t i = 1; i + 1 < xs.size(); ++i) {
-      const double* at = &scores[j * xs.size() + i];
+      if (line[i] > threshold) i = skipSlope(line, threshold, i);
+      if (i + 1 == xs.size()) break;
+      const double* at = &line[i];
       if (!(*at > threshold && *at < at[-1] && *at <= at[1])) continue;
       Range around{kInfinity, -kInfinity};
       for (const double* row : {at - xs.size(), at, at + xs.size()}) {
@@ -130,8 +134,7 @@ PlaneMass::PlaneMass(const Grid& grid, Values scores) {
   std::vector<double> heights(xs.size());
   for (std::size_t j = 0; j < ys.size(); ++j) {
     heightsOf(scores.subspan(j * xs.size(), xs.size()), heights);
-    const double depth = width(ys, j);
-    for (std::size_t i = 0; i < xs.size(); ++i) byX[i] += heights[i] * depth;
+    addScaled(heights, width(ys, j), byX);
     byY[j] = trapezoid(xs, heights);
   }
   along = {{xs, byX}, {ys, byY}};
@@ -198,7 +201,7 @@ bool PlaneSurvey::refineForMass(Values scores, const DrawnSet& drawn) {
   missedMass_ = false;
   if (check_.addsUp(mass_)) return false;
   if (refineDips(scores, drawn)) return true;
-  const double least = std::ranges::min(scores);
+  const double least = leastOf(scores);
   const MassCheck check = check_.given(least);
   const MassCheck::Next next = check.next(mass_, error, cell_);
   if (next == MassCheck::Next::kStop) return false;

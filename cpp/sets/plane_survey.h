@@ -3,6 +3,7 @@
 // drawn too coarsely, and for a density, for as long as MassCheck asks.
 #pragma once
 
+#include "coverset/base/array.h"
 #include "coverset/sets/contours.h"
 #include "coverset/sets/density_mass.h"
 
@@ -24,7 +25,7 @@ struct DrawnSet {
   [[nodiscard]] bool holds(Values ring) const;
 
   Grid grid;
-  std::vector<std::uint8_t> inside;
+  Array<std::uint8_t> inside;
 };
 
 class PlaneSurvey {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "coverset/base/error.h"
+#include "coverset/sets/score_scans.h"
 
 namespace coverset {
 
@@ -45,7 +46,7 @@ std::ptrdiff_t PolygonSearch::answer(Output values) {
   if (search_.done()) return -1;
   toScores(values);
   const auto& [xs, ys] = search_.grid().lines;
-  for (std::size_t k = 0; k < values.size(); ++k) {
+  for (std::size_t k = firstNaN(values); k < values.size(); ++k) {
     if (!std::isnan(values[k])) continue;
     values[k] = planeScore(searched(), options_, xs[k % xs.size()], ys[k / xs.size()], values[k]);
     if (std::isnan(values[k])) return static_cast<std::ptrdiff_t>(k);

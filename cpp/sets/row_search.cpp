@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "coverset/base/error.h"
+#include "coverset/sets/score_scans.h"
 
 namespace coverset {
 
@@ -50,8 +51,7 @@ void RowSearch::refuseNaN() const {
 }
 
 void RowSearch::toScores(Output values) const {
-  if (searched_ == Searched::kScore) return;
-  for (double& value : values) value = -value;
+  if (searched_ == Searched::kLogDensity) negate(values);
 }
 
 }  // namespace coverset

@@ -1,12 +1,6 @@
 import { refuse } from "../base/error.js";
-import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
-import {
-  checkColumns,
-  checkLength,
-  type Numbers,
-  readMatrix,
-  readVector,
-} from "../base/inputs/arrays.js";
+import { type Block, call, type Frame, forEachChunk, type RowSource } from "../base/frame.js";
+import { checkColumns, checkLength, readMatrix, readVector } from "../base/inputs/arrays.js";
 import { type Fields, readChoice, readFields, readPositive } from "../base/inputs/fields.js";
 import type { Matrix, Vector } from "../base/inputs/types.js";
 import core from "../generated/distributions/forecasts.js";
@@ -41,13 +35,20 @@ type Family = keyof typeof PARAMETERS;
 const FAMILIES = Object.keys(PARAMETERS) as Family[];
 type Doubles = Block<Float64Array>;
 
+const repeated = (value: number, length: number): RowSource => ({
+  length,
+  columns: 1,
+  kind: Float64Array,
+  copyRows: (start, end, to, offset) => to.fill(value, offset, offset + end - start),
+});
+
 /** @internal A checked `distribution`. */
 export class Forecasts {
   readonly field: string;
   readonly family: NativeFamily;
   readonly length: number;
   readonly bytesPerRow: number;
-  readonly #parts: Numbers[];
+  readonly #parts: RowSource[];
   readonly #levels: Float64Array | undefined;
   readonly #tailScale: number;
 
@@ -66,8 +67,11 @@ export class Forecasts {
     this.#parts = [first];
     for (const name of firstName === "values" ? [] : others) {
       const entry = given[name];
-      const values = typeof entry === "number" ? new Float64Array(first.length).fill(entry) : entry;
-      const part = read(values, `${field}.${name}`, first);
+      if (typeof entry === "number" && read === readVector) {
+        this.#parts.push(repeated(entry, first.length));
+        continue;
+      }
+      const part = read(entry, `${field}.${name}`, first);
       checkColumns(part, first.columns, `as ${first.field} has`);
       this.#parts.push(part);
     }

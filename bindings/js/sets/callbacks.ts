@@ -1,7 +1,7 @@
 // What the methods that call a user's function share.
 
 import { callBack, place, refuse } from "../base/error.js";
-import { readVector, type Sized } from "../base/inputs/arrays.js";
+import { type Numbers, readVector, type Sized } from "../base/inputs/arrays.js";
 import { type Fields, readRange, readWhole, refuseOption } from "../base/inputs/fields.js";
 import { limits } from "../base/inputs/limits.js";
 import { CONDITIONS } from "../calibration/conditions.js";
@@ -30,16 +30,17 @@ export function readWindow(value: unknown): [number, number] {
     : refuseOption("search", "must have a finite width", to - from);
 }
 
-/** Calls the user's function on coordinates and a row, and copies its one number a point. */
+/** Calls the user's function on coordinates and a row, for its one number a point. */
 export function evaluateAt(
   callback: Callback,
   field: string,
   coordinates: Float64Array[],
   row: number,
-): Float64Array {
+): Numbers {
   const points = { field: "the points that it was given", length: coordinates[0].length };
-  const returned = callBack(place(field, row), () => callback(...coordinates, row));
-  return readVector(returned, `${place(field, row)}: the result`, points).toFloat64();
+  const where = place(field, row);
+  const returned = callBack(where, () => callback(...coordinates, row));
+  return readVector(returned, `${where}: the result`, points);
 }
 
 export function refuseNaN(field: string, row: number, at: readonly number[]): never {

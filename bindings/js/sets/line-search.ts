@@ -49,7 +49,7 @@ export function searchLine(
         search.start(row);
         for (let probes = search.probes(); probes.length > 0; probes = search.probes()) {
           const values = evaluateAt(callback, field, [probes], row);
-          const undefinedAt = call((frame) => search.answer(frame.all(values)));
+          const undefinedAt = call((frame) => search.answer(frame.input(values)));
           // The callback may have written over its probes.
           if (undefinedAt >= 0) refuseNaN(field, row, [search.probes()[undefinedAt]]);
         }

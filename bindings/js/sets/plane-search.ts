@@ -63,7 +63,7 @@ export function searchPlane(
     search.start(row);
     while (search.probeCount() > 0) {
       const values = evaluateAt(callback, field, probesOf(search), row);
-      const undefinedAt = call((frame) => search.answer(frame.all(values)));
+      const undefinedAt = call((frame) => search.answer(frame.input(values)));
       // The callback may have written over its probes.
       if (undefinedAt >= 0)
         refuseNaN(
@@ -76,7 +76,8 @@ export function searchPlane(
     return search.outline();
   };
   const holds = (atX: number, atY: number, row: number) => {
-    const [value] = evaluateAt(callback, field, [Float64Array.of(atX), Float64Array.of(atY)], row);
+    const point = [Float64Array.of(atX), Float64Array.of(atY)];
+    const [value] = evaluateAt(callback, field, point, row).toFloat64();
     const score = core().planeScore(searched, settings, atX, atY, value);
     return Number.isNaN(score) ? refuseNaN(field, row, [atX, atY]) : score <= thresholds[row];
   };

@@ -1,0 +1,50 @@
+#include "coverset/sets/score_scans.h"
+
+#include "coverset/base/simd/scan.h"
+
+namespace coverset {
+
+using simd::F64x2;
+
+void negate(Output values) {
+  for (double& value : values) value = -value;
+}
+
+double leastOf(Values scores) {
+  const F64x2 lanes =
+      simd::fold(scores, kInfinity, [](F64x2 a, F64x2 b) { return simd::min(a, b); });
+  return std::min(lanes[0], lanes[1]);
+}
+
+std::size_t firstAtMost(Values scores, double level, std::size_t from) {
+  const auto atMost = [&](std::size_t i) { return simd::load(&scores[i]) <= level; };
+  while (from + 4 <= scores.size() && simd::maskBits<double>(atMost(from) | atMost(from + 2)) == 0)
+    from += 4;
+  while (from < scores.size() && scores[from] > level) ++from;
+  return from;
+}
+
+Array<std::int32_t> indicesAtMost(Values scores, double level) {
+  Array<std::int32_t> indices(scores.size());
+  std::size_t count = 0;
+  for (std::size_t k = 0; (k = firstAtMost(scores, level, k)) < scores.size();) {
+    for (; k < scores.size() && scores[k] <= level; ++k) indices[count++] = k;
+  }
+  return Array<std::int32_t>(Indices(indices).first(count));
+}
+
+std::size_t firstNaN(Values values, std::size_t from) {
+  return from + simd::firstOutside(values.subspan(from), -kInfinity, kInfinity);
+}
+
+std::size_t skipSlope(Values scores, double level, std::size_t from) {
+  for (; from + 2 < scores.size(); from += 2) {
+    const F64x2 own = simd::load(&scores[from]);
+    const F64x2 lower = simd::min(simd::load(&scores[from - 1]), simd::load(&scores[from + 1]));
+    const auto onSlope = (lower > level) & ((lower < own) | (own == simd::loaded<kInfinity>));
+    if (simd::maskBits<double>(onSlope) != 3) break;
+  }
+  return from;
+}
+
+}  // namespace coverset

@@ -1,0 +1,25 @@
+// The passes that the searches make over every score of a grid.
+#pragma once
+
+#include "coverset/base/array.h"
+#include "coverset/base/views.h"
+
+namespace coverset {
+
+// Changes the sign of each.
+void negate(Output values);
+
+// These three take no NaN.
+double leastOf(Values scores);
+// The index of the first score from `from` on that is at most the level, or the size.
+std::size_t firstAtMost(Values scores, double level, std::size_t from = 0);
+Array<std::int32_t> indicesAtMost(Values scores, double level);
+
+// The index of the first NaN from `from` on, or the size.
+std::size_t firstNaN(Values values, std::size_t from = 0);
+
+// Passes over the scores from `from` on, which is at least 1, that are on a slope above the level:
+// both neighbours are above it, and one is lower. Returns where it stopped, which may be early.
+std::size_t skipSlope(Values scores, double level, std::size_t from);
+
+}  // namespace coverset
