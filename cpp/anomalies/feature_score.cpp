@@ -1,6 +1,7 @@
 #include "coverset/anomalies/feature_score.h"
 
 #include "coverset/base/error.h"
+#include "coverset/learners/finite_source.h"
 #include "coverset/learners/mahalanobis.h"
 
 namespace coverset {
@@ -32,12 +33,12 @@ FeatureScore FeatureScore::fit(Array<double> training, std::size_t columns,
     refuseAs("too-large", field,
              "must have at most 4096 columns for \"mahalanobis\"; \"knn\" takes more", columns);
   }
-  requireFinite(field, rows);
 
   FeatureScore score;
   score.distance_ = settings.score;
   score.columns_ = columns;
   if (nearest) {
+    requireFinite(field, rows);
     score.neighbors_ =
         settings.neighbors > 0 ? settings.neighbors : std::min(rows.rows, kUsualNeighbors);
     score.known_ = std::move(training);
@@ -46,6 +47,7 @@ FeatureScore FeatureScore::fit(Array<double> training, std::size_t columns,
     score.mean_ = Array<double>(columns);
     score.covariance_ = Array<double>(columns * columns);
     fitCovariance(rows, true, score.mean_, score.covariance_);
+    requireFiniteSource(field, rows, score.mean_);
     score.factorCovariance();
   }
   return score;
@@ -75,9 +77,9 @@ void FeatureScore::score(Matrix<const double> features, Output scores) const {
              features.columns);
   }
   if (nearest_) return nearest_->scores(features, scores);
-  requireFinite("features", features);
   mahalanobisDistances(features, {mean_.data(), 1, columns_}, {factor_.data(), 1, factor_.size()},
                        scores);
+  requireFiniteSource("features", features, scores);
 }
 
 void FeatureScore::state(Archive& archive) {

@@ -1,18 +1,18 @@
 #include "coverset/anomalies/nearest_neighbour.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numeric>
 
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
-#include "coverset/base/simd/leaf_distances.h"
 
 namespace coverset {
 namespace {
 
-using simd::kLeafRows;
+using simd::F32x4;
+
+constexpr std::size_t kLeafRows = DistanceScreen::kBlockRows;
 // Squares of standardised values must not overflow.
 constexpr double kFarthest = 1e15;
 
@@ -24,12 +24,18 @@ struct NearestNeighbours::Search {
   std::vector<float> row;
   // How far the row is from the current cell along each column.
   std::vector<float> offsets;
-  // The k least squared distances so far, ascending.
+  // The least squared distances so far, ascending, in whole vectors. `farthest` is the k-th.
   std::vector<float> nearest;
+  float farthest = 0;
+  DistanceScreen::Probe probe = {};
 };
 
-NearestNeighbours::NearestNeighbours(Matrix<const double> known, std::size_t k)
-    : k_(k), columns_(known.columns), centres_(columns_), deviations_(columns_) {
+[[gnu::cold]] NearestNeighbours::NearestNeighbours(Matrix<const double> known, std::size_t k)
+    : k_(k),
+      columns_(known.columns),
+      centres_(columns_),
+      deviations_(columns_),
+      screen_(leavesFor(known.rows) * kLeafRows, columns_) {
   requireFinite("features", known);
   if (k < 1 || k > known.rows) refuse("neighbors", "must be from 1 to the training rows", k);
   for (std::size_t column = 0; column < columns_; ++column) {
@@ -52,7 +58,7 @@ NearestNeighbours::NearestNeighbours(Matrix<const double> known, std::size_t k)
     deviations_[column] = deviation > 0 ? deviation : unit;
   }
   splits_.resize(leavesFor(known.rows));
-  leaves_.assign(splits_.size() * kLeafRows * columns_, kInfinity);
+  rows_.assign(splits_.size() * kLeafRows * columns_, kInfinity);
   std::vector<std::int32_t> order(known.rows);
   std::iota(order.begin(), order.end(), 0);
   build(known, order, 0);
@@ -68,10 +74,12 @@ void NearestNeighbours::build(Matrix<const double> known, std::span<std::int32_t
     return standardised(known.row(order[i])[column], column);
   };
   if (order.size() <= kLeafRows) {
-    float* leaf = &leaves_[firstLeaf * kLeafRows * columns_];
-    for (std::size_t column = 0; column < columns_; ++column) {
-      for (std::size_t i = 0; i < order.size(); ++i)
-        leaf[column * kLeafRows + i] = value(i, column);
+    for (std::size_t i = 0, row = firstLeaf * kLeafRows; i < order.size(); ++i, ++row) {
+      for (std::size_t column = 0; column < columns_; ++column) {
+        const float own = value(i, column);
+        rows_[(row / 4 * columns_ + column) * 4 + row % 4] = own;
+        screen_.set(row, column, own);
+      }
     }
     return;
   }
@@ -99,24 +107,43 @@ void NearestNeighbours::build(Matrix<const double> known, std::span<std::int32_t
   build(known, order.subspan(half * kLeafRows), firstLeaf + half);
 }
 
+// Takes the distances of the leaf's rows that have a bit in `candidates`, and keeps the least.
+[[gnu::flatten]] void NearestNeighbours::measure(Search& state, std::size_t firstRow,
+                                                 std::uint32_t candidates) const {
+  while (candidates != 0) {
+    const unsigned first = std::countr_zero(candidates) & ~3U;
+    candidates &= ~(15U << first);
+    const float* four = &rows_[(firstRow + first) * columns_];
+    F32x4 sums{};
+    for (const float value : state.row) {
+      const F32x4 difference = simd::load(four) - value;
+      sums += difference * difference;
+      four += 4;
+    }
+    for (unsigned near = simd::maskBits<float>(sums < state.farthest); near != 0;
+         near &= near - 1) {
+      // An insertion into the sorted list that has no branch to mispredict.
+      const F32x4 distance = simd::splat(sums[std::countr_zero(near)]);
+      F32x4 before{};
+      for (float *at = state.nearest.data(), *end = at + k_; at < end; at += 4) {
+        const F32x4 own = simd::load(at);
+        const F32x4 shifted = __builtin_shufflevector(before, own, 3, 4, 5, 6);
+        simd::store(at, simd::min(own, simd::max(shifted, distance)));
+        before = own;
+      }
+    }
+    state.farthest = state.nearest[k_ - 1];
+  }
+  screen_.narrow(state.probe, state.farthest);
+}
+
 // `gap` is the squared distance from the row to the cell of these leaves (Arya and Mount 1993).
 void NearestNeighbours::search(Search& state, std::size_t firstLeaf, std::size_t leaves,
                                float gap) const {
-  std::vector<float>& nearest = state.nearest;
   if (leaves == 1) {
-    std::array<float, kLeafRows> distances;
-    std::uint32_t near =
-        simd::leafDistances(&leaves_[firstLeaf * kLeafRows * columns_], state.row.data(), columns_,
-                            nearest.back(), distances.data());
-    for (; near != 0; near &= near - 1) {
-      // An insertion into the sorted list that has no branch to mispredict.
-      const float distance = distances[std::countr_zero(near)];
-      if (distance >= nearest.back()) continue;
-      for (std::size_t i = k_ - 1; i > 0; --i) {
-        nearest[i] = std::min(nearest[i], std::max(nearest[i - 1], distance));
-      }
-      nearest[0] = std::min(nearest[0], distance);
-    }
+    const std::size_t first = firstLeaf * kLeafRows;
+    const std::uint32_t candidates = screen_.mayBeNear(state.probe, first);
+    if (candidates != 0) measure(state, first, candidates);
     return;
   }
   const std::size_t half = leaves / 2;
@@ -126,7 +153,7 @@ void NearestNeighbours::search(Search& state, std::size_t firstLeaf, std::size_t
   search(state, right ? firstLeaf + half : firstLeaf, right ? leaves - half : half, gap);
   const float before = state.offsets[split.column];
   gap += offset * offset - before * before;
-  if (gap >= nearest.back()) return;
+  if (gap >= state.farthest) return;
   state.offsets[split.column] = offset;
   search(state, right ? firstLeaf : firstLeaf + half, right ? half : leaves - half, gap);
   state.offsets[split.column] = before;
@@ -139,10 +166,12 @@ void NearestNeighbours::scores(Matrix<const double> rows, Output out) const {
     for (std::size_t column = 0; column < columns_; ++column) {
       state.row[column] = standardised(rows.row(i)[column], column);
     }
-    state.nearest.assign(k_, kInfinity);
+    state.nearest.assign(k_ + 3, kInfinity);
+    state.farthest = kInfinity;
+    screen_.aim(state.probe, state.row);
     search(state, 0, splits_.size(), 0);
     double total = 0;
-    for (const double squared : state.nearest) total += std::sqrt(squared);
+    for (const double squared : std::span(state.nearest).first(k_)) total += std::sqrt(squared);
     out[i] = total / k_;
   }
 }

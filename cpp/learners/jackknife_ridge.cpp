@@ -40,7 +40,8 @@ JackknifeRidge JackknifeRidge::tune(const TrainingRows& rows, const JackknifeOpt
   Table tuningX;
   result.encoder_ =
       FeatureEncoder::fit(tuning, categories, {tuningY, 0, {}, frozenColumn}, tuningX);
-  const RidgeProblem problem(tuningX, TargetScale::fit(tuningY).shrink(tuningY), options.degree);
+  const Column shrunk = TargetScale::fit(tuningY).shrink(tuningY);
+  const RidgeProblem problem(tuningX, shrunk, options.degree);
   Table x = result.encoder_.apply(raw);
   std::ranges::copy(tuningX.values, x.row(leftOut).data());
   result.solve(x, y, problem.tune().penalty, leftOut, options);
@@ -79,7 +80,7 @@ void JackknifeRidge::predictInto(const Table& raw, double alpha, const Intervals
   const std::size_t k = conformalRank(residuals_.size(), {alpha});
   const Table x = encoder_.apply(raw);
   const Column centers = model_.predict(x).values;
-  const Table terms = polynomialTerms(x, model_.degree).withColumn(Column(x.rows, 1));
+  const Table terms = polynomialTerms(x.view(), model_.degree).withColumn(Column(x.rows, 1));
   Column lowered(residuals_.size());
   for (std::size_t i = 0; i < x.rows; ++i) {
     if (k > residuals_.size()) {

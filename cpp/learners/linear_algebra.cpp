@@ -1,18 +1,17 @@
-// Everything here is made of Eigen's dot product and scaled sum. Its blocked product and Cholesky
-// kernels would add 8 KB to the download, and pay off only past a few hundred columns. They also
-// add in another order, which would change the last bits of what saved models predict.
+// Predictions are made of Eigen's dot product, whose order of adding saved models rely on.
 #include "coverset/learners/linear_algebra.h"
 
 #include <Eigen/Core>
 
+#include "coverset/base/array.h"
 #include "coverset/base/error.h"
 #include "coverset/learners/cholesky.h"
+#include "coverset/learners/cross_products.h"
 
 namespace coverset {
 namespace {
 
 constexpr std::size_t kMaxUnknowns = 2001;
-constexpr std::size_t kBlock = 256;
 // A column with less than this share of its square left over is a combination of earlier ones.
 constexpr double kCollinear = 1e-13;
 
@@ -22,9 +21,15 @@ Eigen::Map<const Eigen::VectorXd> view(Values values) {
 
 constexpr auto kCompiledDot = [](Values a, Values b) { return dot(a, b); };
 
+void requireFewUnknowns(std::size_t count) {
+  if (count <= kMaxUnknowns) return;
+  refuse("features",
+         "must give a linear model at most 2,000 terms (lower degree, or use the forest)", count);
+}
+
 }  // namespace
 
-[[gnu::noinline]] double dot(Values a, Values b) { return view(a).dot(view(b)); }
+[[gnu::noinline, gnu::flatten]] double dot(Values a, Values b) { return view(a).dot(view(b)); }
 
 [[gnu::noinline]] void addScaled(Output to, double factor, Values values) {
   Eigen::Map<Eigen::VectorXd>(to.data(), Eigen::Index(to.size())) += factor * view(values);
@@ -44,21 +49,30 @@ Column times(const Table& x, Values v) {
   return result;
 }
 
+void writeAffine(Matrix<const double> x, Values v, double intercept, Matrix<double> out,
+                 std::size_t column) {
+  for (std::size_t i = 0; i < x.rows; ++i) out.row(i)[column] = intercept + dot(v, x.row(i));
+}
+
 Table gram(const Table& x) {
-  if (x.rows > kMaxUnknowns) {
-    refuse("features",
-           "must give a linear model at most 2,000 terms (lower degree, or use the forest)",
-           x.rows);
-  }
+  requireFewUnknowns(x.rows);
   Table result(x.rows, x.rows);
-  for (std::size_t first = 0; first < x.columns; first += kBlock) {
-    const auto block = [&](std::size_t j) {
-      return x.row(j).subspan(first, std::min(kBlock, x.columns - first));
-    };
-    for (std::size_t j = 0; j < x.rows; ++j) {
-      for (std::size_t k = 0; k <= j; ++k) result.at(j, k) += dot(block(j), block(k));
-    }
-  }
+  Array<StridedColumn> rows(x.rows);
+  for (std::size_t j = 0; j < x.rows; ++j) rows[j] = {x.row(j).data()};
+  addCrossProducts(rows, x.columns, false, {result.values.data(), x.rows, x.rows});
+  return result;
+}
+
+Table scatter(Matrix<const double> x, Values y, Column& means) {
+  requireFewUnknowns(x.columns);
+  const std::size_t size = x.columns + 1;
+  Table result(size, size);
+  Array<StridedColumn> columns(size);
+  for (std::size_t j = 0; j < x.columns; ++j) columns[j] = {x.data + j, x.columns};
+  columns[x.columns] = {y.data()};
+  addCrossProducts(columns, x.rows, true, {result.values.data(), size, size});
+  means = Column(size);
+  for (std::size_t j = 0; j < size; ++j) means[j] = columns[j].centre;
   return result;
 }
 

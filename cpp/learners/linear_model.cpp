@@ -18,7 +18,7 @@ double polynomialTermCount(std::size_t columns, std::uint32_t degree) {
   return count - 1;
 }
 
-Table termRows(const Table& features, std::uint32_t degree) {
+void requireRoomForTerms(Matrix<const double> features, std::uint32_t degree) {
   if (degree < 1 || degree > LinearModel::kMaxDegree)
     refuse("degree", "must be from 1 to 10", degree);
   const double cells = polynomialTermCount(features.columns, degree) * double(features.rows);
@@ -28,7 +28,11 @@ Table termRows(const Table& features, std::uint32_t degree) {
            "forest)",
            cells);
   }
-  return degree > 1 ? polynomialTerms(features, degree).transposed() : features.transposed();
+}
+
+Table termRows(const Table& features, std::uint32_t degree) {
+  requireRoomForTerms(features.view(), degree);
+  return degree > 1 ? polynomialTerms(features.view(), degree).transposed() : features.transposed();
 }
 
 void addOnes(Table& terms) {
@@ -36,7 +40,7 @@ void addOnes(Table& terms) {
   terms.rows += 1;
 }
 
-Table polynomialTerms(const Table& features, std::uint32_t degree) {
+Table polynomialTerms(Matrix<const double> features, std::uint32_t degree) {
   const std::size_t columns = features.columns;
   Table terms(features.rows, std::size_t(polynomialTermCount(columns, degree)));
   // Among the terms of the last degree, those from starts[j] on use no column before j.
@@ -58,13 +62,17 @@ Table polynomialTerms(const Table& features, std::uint32_t degree) {
   return terms;
 }
 
-void requireNumericFit(Matrix<const double> features, Values y, double penalty) {
+void requireFitSizes(Matrix<const double> features, Values y, double penalty) {
   if (!(penalty >= 0 && penalty < kInfinity))
     refuseOption("penalty", "must be a finite number, 0 or more", penalty);
   if (features.rows == 0) refuse("features", "must have at least 1 row", 0);
   if (features.columns == 0)
     refuseAs("shape-mismatch", "features", "must have at least 1 column", 0);
   requireLength("y", y.size(), features.rows);
+}
+
+void requireNumericFit(Matrix<const double> features, Values y, double penalty) {
+  requireFitSizes(features, y, penalty);
   requireFinite("features", features);
   requireFinite("y", y);
 }
@@ -80,15 +88,16 @@ Table LinearModel::predict(const Table& features) const {
   if (polynomialTermCount(features.columns, degree) != double(coefficients.columns)) {
     refuseColumns(features);
   }
-  const Table expanded = degree > 1 ? polynomialTerms(features, degree) : Table();
-  const Table& terms = degree > 1 ? expanded : features;
   Table result(features.rows, intercepts.size());
-  for (std::size_t i = 0; i < features.rows; ++i) {
-    for (std::size_t k = 0; k < intercepts.size(); ++k) {
-      result.at(i, k) = intercepts[k] + dot(coefficients.row(k), terms.row(i));
-    }
-  }
+  predictInto(features.view(), result.values);
   return result;
+}
+
+void LinearModel::predictInto(Matrix<const double> features, Output out) const {
+  const Table expanded = degree > 1 ? polynomialTerms(features, degree) : Table();
+  const Matrix<const double> terms = degree > 1 ? expanded.view() : features;
+  for (std::size_t k = 0; k < outputs(); ++k)
+    writeAffine(terms, coefficients.row(k), intercepts[k], {out.data(), terms.rows, outputs()}, k);
 }
 
 void LinearModel::state(Archive& archive) {

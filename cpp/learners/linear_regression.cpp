@@ -1,6 +1,7 @@
 #include "coverset/learners/linear_regression.h"
 
 #include "coverset/base/error.h"
+#include "coverset/learners/finite_source.h"
 #include "coverset/learners/quantile_regression.h"
 #include "coverset/learners/ridge.h"
 #include "coverset/learners/softmax_regression.h"
@@ -12,14 +13,13 @@ void PlainLinearModel::adopt(LinearModel model, std::size_t columns) {
   columns_ = columns;
 }
 
-Table PlainLinearModel::checked(Matrix<const double> features) const {
+Matrix<const double> PlainLinearModel::checked(Matrix<const double> features) const {
   if (features.rows == 0) features.columns = columns_;
   if (features.columns != columns_) {
     refuseAs("shape-mismatch", "features", "must have as many columns as the model was fitted on",
              features.columns);
   }
-  requireFinite("features", features);
-  return Table(features);
+  return features;
 }
 
 void PlainLinearModel::weightsState(Archive& archive) {
@@ -41,9 +41,9 @@ void PlainLinearModel::weightsState(Archive& archive) {
 
 LinearRegression LinearRegression::ridge(Matrix<const double> features, Values y, double penalty,
                                          std::uint32_t degree) {
-  requireNumericFit(features, y, penalty);
+  requireFitSizes(features, y, penalty);
   LinearRegression result;
-  result.adopt(RidgeProblem(Table(features), y, degree).solve(penalty).model, features.columns);
+  result.adopt(RidgeProblem(features, y, degree).solve(penalty).model, features.columns);
   return result;
 }
 
@@ -58,7 +58,15 @@ LinearRegression LinearRegression::quantile(Matrix<const double> features, Value
 }
 
 Column LinearRegression::predict(Matrix<const double> features) const {
-  return model().predict(checked(features)).values;
+  Column result(features.rows);
+  predictInto(features, result);
+  return result;
+}
+
+void LinearRegression::predictInto(Matrix<const double> features, Output out) const {
+  requireLength("the results", out.size(), features.rows);
+  model().predictInto(checked(features), out);
+  requireFiniteSource("features", features, out);
 }
 
 void LinearRegression::state(Archive& archive) {
@@ -82,7 +90,9 @@ SoftmaxRegression SoftmaxRegression::fit(Matrix<const double> features, Indices 
 }
 
 Table SoftmaxRegression::probabilities(Matrix<const double> features) const {
-  return softmaxProbabilities(model(), checked(features));
+  features = checked(features);
+  requireFinite("features", features);
+  return softmaxProbabilities(model(), Table(features));
 }
 
 void SoftmaxRegression::state(Archive& archive) {

@@ -15,8 +15,8 @@ class PlainLinearModel : public Saveable {
  protected:
   void adopt(LinearModel model, std::size_t columns);
   [[nodiscard]] const LinearModel& model() const { return model_; }
-  // A copy of new rows, if the model can take them.
-  [[nodiscard]] Table checked(Matrix<const double> features) const;
+  // The new rows, if they have the model's columns.
+  [[nodiscard]] Matrix<const double> checked(Matrix<const double> features) const;
   void weightsState(Archive& archive);
 
  private:
@@ -38,6 +38,7 @@ class LinearRegression final : public PlainLinearModel {
                                    double penalty = 0, std::uint32_t degree = 1);
 
   [[nodiscard]] Column predict(Matrix<const double> features) const;
+  void predictInto(Matrix<const double> features, Output out) const;
   void state(Archive& archive) override;
 };
 

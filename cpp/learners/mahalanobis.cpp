@@ -4,14 +4,17 @@
 #include <cmath>
 #include <numbers>
 
+#include "coverset/base/array.h"
 #include "coverset/base/error.h"
+#include "coverset/base/simd/products.h"
 #include "coverset/learners/cholesky.h"
+#include "coverset/learners/cross_products.h"
 
 namespace coverset {
 namespace {
 
+using simd::F64x2;
 using ConstVector = Eigen::Map<const Eigen::VectorXd>;
-using Vector = Eigen::Map<Eigen::VectorXd>;
 
 constexpr auto kInlineDot = [](Values a, Values b) {
   return ConstVector(a.data(), a.size()).dot(ConstVector(b.data(), b.size()));
@@ -22,34 +25,69 @@ std::span<T> rowOrShared(Matrix<T> matrix, std::size_t row) {
   return matrix.row(matrix.rows == 1 ? 0 : row);
 }
 
+// Vectors of rows that are solved side by side, since one row alone is a chain of dependent steps.
+constexpr std::size_t kTogether = 6;
+
+// Rows that lie `step` values apart. With a step of 0, one row fills every lane.
+struct Lanes {
+  const double* first;
+  std::size_t step;
+
+  [[nodiscard, gnu::always_inline]] F64x2 at(std::size_t vector, std::size_t column) const {
+    return F64x2{first[2 * vector * step + column], first[(2 * vector + 1) * step + column]};
+  }
+};
+
+// Solves L w = point - centre. Writes -w, a column after a column, and then the length of each w.
+// Returns whether all their squares were in the normal range of a double.
+// Every lane takes the same steps, so a row's distance owes nothing to the rows beside it.
+template <std::size_t kVectors>
+[[gnu::noinline, gnu::flatten]] bool whiten(Lanes points, Lanes centres, const double* factor,
+                                            std::size_t d, double* white, double* lengths) {
+  constexpr std::size_t kWidth = 2 * kVectors;
+  for (std::size_t i = 0; i < d; ++i, factor += d) {
+    std::array<F64x2, kVectors> rest;
+    simd::unrolled<kVectors>([&](std::size_t v) { rest[v] = points.at(v, i) - centres.at(v, i); });
+    simd::addProducts<1>(rest, factor, white, i);
+    const double pivot = -factor[i];
+    simd::unrolled<kVectors>(
+        [&](std::size_t v) { simd::store(white + i * kWidth + 2 * v, rest[v] / pivot); });
+  }
+  std::array<F64x2, kVectors> squares{};
+  for (std::size_t i = 0; i < d; ++i, white += kWidth) {
+    simd::unrolled<kVectors>([&](std::size_t v) {
+      squares[v] += simd::load(white + 2 * v) * simd::load(white + 2 * v);
+    });
+  }
+  simd::Mask<double> normal = ~simd::Mask<double>{};
+  simd::unrolled<kVectors>([&](std::size_t v) {
+    normal &= (squares[v] >= simd::loaded<std::numeric_limits<double>::min()>)&(
+        squares[v] < simd::loaded<kInfinity>);
+    simd::store(lengths + 2 * v, simd::squareRoot(squares[v]));
+  });
+  return simd::maskBits<double>(normal) == 3;
+}
+
 }  // namespace
 
 [[gnu::cold]] void fitCovariance(Matrix<const double> rows, bool centred, Output mean,
                                  Output covariance) {
-  const auto d = static_cast<Eigen::Index>(rows.columns);
+  const std::size_t d = rows.columns;
   const double n = std::max<std::size_t>(rows.rows, 1);
-  Vector centre(mean.data(), d);
-  Eigen::Map<Eigen::MatrixXd> result(covariance.data(), d, d);
-  centre.setZero();
-  result.setZero();
-  for (std::size_t i = 0; centred && i < rows.rows; ++i) {
-    // A running mean leaves a constant column exactly constant.
-    centre += (ConstVector(rows.row(i).data(), d) - centre) / (i + 1.0);
-  }
-  Eigen::VectorXd offset(d);
-  for (std::size_t i = 0; i < rows.rows; ++i) {
-    offset = ConstVector(rows.row(i).data(), d) - centre;
-    for (Eigen::Index j = 0; j < d; ++j)
-      result.col(j).tail(d - j) += offset[j] * offset.tail(d - j);
-  }
-  for (Eigen::Index j = 0; j < d; ++j) {
-    const double variance = result(j, j) / n;
-    const double fallback = 1e-12 * (centre[j] == 0 ? 1 : centre[j] * centre[j]);
+  const Matrix<double> result{covariance.data(), d, d};
+  Array<StridedColumn> columns(d);
+  for (std::size_t j = 0; j < d; ++j) columns[j] = {rows.data + (rows.rows > 0 ? j : 0), d};
+  std::ranges::fill(covariance, 0);
+  addCrossProducts(columns, rows.rows, centred, result);
+  for (std::size_t j = 0; j < d; ++j) {
+    mean[j] = columns[j].centre;
+    const double variance = result.row(j)[j] / n;
+    const double fallback = 1e-12 * (mean[j] == 0 ? 1 : mean[j] * mean[j]);
     const bool usable = std::isnormal(variance);
-    result(j, j) = usable ? variance : std::isnormal(fallback) ? fallback : 1;
-    for (Eigen::Index i = j + 1; i < d; ++i) {
-      const bool both = usable && std::isnormal(result(i, i) / n);
-      result(i, j) = result(j, i) = both ? result(i, j) / (n + d) : 0;
+    result.row(j)[j] = usable ? variance : std::isnormal(fallback) ? fallback : 1;
+    for (std::size_t i = j + 1; i < d; ++i) {
+      const bool both = usable && std::isnormal(result.row(i)[i] / n);
+      result.row(i)[j] = result.row(j)[i] = both ? result.row(i)[j] / (n + d) : 0;
     }
   }
 }
@@ -60,8 +98,8 @@ void standardDeviations(Values covariance, Output deviations) {
   }
 }
 
-void factorCovariances(const char* field, Matrix<const double> covariances, std::size_t d,
-                       Matrix<double> factors) {
+[[gnu::flatten]] void factorCovariances(const char* field, Matrix<const double> covariances,
+                                        std::size_t d, Matrix<double> factors) {
   requireFinite(field, covariances);
   for (std::size_t row = 0; row < covariances.rows; ++row) {
     const Matrix<const double> s{covariances.row(row).data(), d, d};
@@ -86,36 +124,27 @@ void factorCovariances(const char* field, Matrix<const double> covariances, std:
 
 void mahalanobisDistances(Matrix<const double> points, Matrix<const double> centres,
                           Matrix<const double> factors, Output distances) {
-  // Rows that share a factor are solved side by side: one row alone is a chain of dependent steps.
-  constexpr std::size_t kTogether = 8;
-  using Lanes = Eigen::Array<double, kTogether, 1>;
+  constexpr std::size_t kWidth = 2 * kTogether;
   const std::size_t d = points.columns;
-  const std::size_t step = factors.rows == 1 ? kTogether : 1;
-  Eigen::Array<double, kTogether, Eigen::Dynamic> white =
-      Eigen::Array<double, kTogether, Eigen::Dynamic>::Zero(kTogether, d);
-  for (std::size_t first = 0; first < points.rows; first += step) {
-    const std::size_t count = std::min(step, points.rows - first);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      const Values point = points.row(first + lane);
-      const Values centre = rowOrShared(centres, first + lane);
-      for (std::size_t i = 0; i < d; ++i) white(lane, i) = point[i] - centre[i];
+  const std::size_t centreStep = centres.rows == 1 ? 0 : d;
+  Array<double> white(kWidth * d);
+  for (std::size_t row = 0; row < points.rows;) {
+    const std::size_t end = std::min(row + kWidth, points.rows);
+    if (factors.rows == 1 && end - row == kWidth &&
+        whiten<kTogether>({points.row(row).data(), d},
+                          {centres.data + row * centreStep, centreStep}, factors.data, d,
+                          white.data(), &distances[row])) {
+      row = end;
     }
-    const double* factor = rowOrShared(factors, first).data();
-    Lanes squares = Lanes::Zero();
-    for (std::size_t i = 0; i < d; ++i, factor += d) {
-      Lanes rest = white.col(i);
-      for (std::size_t j = 0; j < i; ++j) rest -= factor[j] * white.col(j);
-      white.col(i) = rest / factor[i];
-      squares += white.col(i).square();
-    }
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      double distance = std::sqrt(squares[lane]);
-      if (!std::isnormal(squares[lane])) {
+    for (; row < end; ++row) {
+      std::array<double, 2> length{};
+      if (!whiten<1>({points.row(row).data(), 0}, {centres.data + row * centreStep, 0},
+                     rowOrShared(factors, row).data(), d, white.data(), length.data())) {
         // The squares left the range of a double. The distance itself may not have.
-        distance = 0;
-        for (std::size_t i = 0; i < d; ++i) distance = std::hypot(distance, white(lane, i));
+        length[0] = 0;
+        for (std::size_t i = 0; i < d; ++i) length[0] = std::hypot(length[0], white[2 * i]);
       }
-      distances[first + lane] = std::isnan(distance) ? kInfinity : distance;
+      distances[row] = std::isnan(length[0]) ? kInfinity : length[0];
     }
   }
 }

@@ -17,45 +17,52 @@ constexpr double kLeastFreedom = 1e-12;
 
 }  // namespace
 
-RidgeProblem::RidgeProblem(const Table& features, Values y, std::uint32_t degree)
-    : degree_(degree), target_(toColumn(y)), targetMean_(meanOf(y)) {
-  terms_ = termRows(features, degree);
-  termMeans_ = centerRows(terms_);
-  for (double& value : target_) value -= targetMean_;
-  if (const double size = meanSquare(target_); !std::isfinite(size)) {
-    refuse("y", "must have a finite sum of squares (rescale it)", size);
+RidgeProblem::RidgeProblem(Matrix<const double> features, Values y, std::uint32_t degree)
+    : degree_(degree), features_(features), y_(y) {
+  requireRoomForTerms(features, degree);
+  if (degree > 1) products_ = polynomialTerms(features, degree);
+  const std::size_t count = terms().columns;
+  byRows_ = count > y.size();
+  // By rows, this is for y alone.
+  gram_ = scatter(byRows_ ? Matrix<const double>{nullptr, y.size(), 0} : terms(), y, termMeans_);
+  // A value that is not finite shows in its mean, which saves a pass over the rows.
+  if (byRows_ || !std::isfinite(meanOf(termMeans_))) requireNumericFit(features, y, 0);
+  if (!std::isfinite(gram_.values.back())) {
+    refuse("y", "must have a finite sum of squares (rescale it)", kInfinity);
   }
-  byRows_ = terms_.rows > terms_.columns;
-  gram_ = byRows_ ? gram(terms_.transposed()) : gram(terms_);
+  targetMean_ = termMeans_.back();
+  if (byRows_) {
+    centered_ = Table(terms()).transposed();
+    termMeans_ = centerRows(centered_);
+    gram_ = gram(centered_.transposed());
+    right_ = difference(y, Column(y.size(), targetMean_));
+  } else {
+    termMeans_.pop_back();
+    right_ = toColumn(gram_.row(count).first(count));
+    gram_ = gram_.slice(0, count);
+  }
 }
 
 RidgeFit RidgeProblem::solve(double penalty, std::size_t leftOut, bool keepChanges) const {
   const Cholesky system(gram_, penalty);
-  // The coefficients that a centered target would give.
-  const auto slopesFor = [&](const Column& target) {
-    return byRows_ ? times(terms_, system.solve(target)) : system.solve(times(terms_, target));
+  const auto slopesFor = [&](const Column& right) {
+    return byRows_ ? times(centered_, system.solve(right)) : system.solve(right);
   };
-  const Column slopes = slopesFor(target_);
+  const Column slopes = slopesFor(right_);
   RidgeFit fit{{degree_, {}, {}},
                penalty,
                Column(leftOut),
                Table(keepChanges ? leftOut : 0, slopes.size() + 1)};
   fit.model.addOutput(slopes, termMeans_, targetMean_);
 
-  const double share = 1 / double(target_.size());
-  Column row(terms_.rows);
+  const double share = 1 / double(y_.size());
   for (std::size_t i = 0; i < leftOut; ++i) {
-    for (std::size_t j = 0; j < row.size(); ++j) row[j] = terms_.at(j, i);
-    Column influence;
-    if (byRows_) {
-      Column unit(target_.size(), -share);
-      unit[i] += 1;
-      influence = slopesFor(unit);
-    } else {
-      influence = system.solve(row);
-    }
+    const Column row = difference(terms().row(i), termMeans_);
+    Column unit(byRows_ ? y_.size() : 0, -share);
+    if (byRows_) unit[i] += 1;
+    const Column influence = slopesFor(byRows_ ? unit : row);
     const double freedom = std::max(1 - share - dot(influence, row), kLeastFreedom);
-    const double residual = (target_[i] - dot(slopes, row)) / freedom;
+    const double residual = (y_[i] - targetMean_ - dot(slopes, row)) / freedom;
     fit.leftOutResiduals[i] = residual;
     if (!keepChanges) continue;
     addScaled(fit.leftOutChanges.row(i).first(slopes.size()), -residual, influence);
@@ -72,7 +79,7 @@ RidgeFit RidgeProblem::tune() const {
     if (byRows_ && penalty < 1e-2) break;
     RidgeFit fit = solve(
         penalty,
-        std::min(target_.size(), terms_.rows > kWideTerms ? kRowsForWideTuning : kRowsForTuning));
+        std::min(y_.size(), termMeans_.size() > kWideTerms ? kRowsForWideTuning : kRowsForTuning));
     if (best.model.empty() || meanSquare(fit.leftOutResiduals) < meanSquare(best.leftOutResiduals))
       best = std::move(fit);
   }

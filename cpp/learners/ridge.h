@@ -19,7 +19,10 @@ struct RidgeFit {
 // The system solved is the smaller of terms by terms and rows by rows.
 class RidgeProblem {
  public:
-  RidgeProblem(const Table& features, Values y, std::uint32_t degree);
+  // The features and y are not copied, so they must outlast the problem.
+  RidgeProblem(Matrix<const double> features, Values y, std::uint32_t degree);
+  RidgeProblem(const Table& features, Values y, std::uint32_t degree)
+      : RidgeProblem(features.view(), y, degree) {}
 
   // Leaves out each of the first `leftOut` rows in closed form.
   RidgeFit solve(double penalty, std::size_t leftOut = 0, bool keepChanges = false) const;
@@ -28,14 +31,23 @@ class RidgeProblem {
   RidgeFit tune() const;
 
  private:
+  [[nodiscard]] Matrix<const double> terms() const {
+    return degree_ > 1 ? products_.view() : features_;
+  }
+
   std::uint32_t degree_;
-  // A centered row for each term.
-  Table terms_;
+  Matrix<const double> features_;
+  Values y_;
+  // The terms, if they are more than the features.
+  Table products_;
   Column termMeans_;
-  Column target_;
-  double targetMean_;
-  bool byRows_;
+  double targetMean_ = 0;
+  bool byRows_ = false;
+  // If the system is by rows: a centered row for each term.
+  Table centered_;
+  // The system, without its penalty.
   Table gram_;
+  Column right_;
 };
 
 }  // namespace coverset

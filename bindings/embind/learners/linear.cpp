@@ -5,10 +5,6 @@
 namespace coverset::embind {
 namespace {
 
-void predict(const LinearRegression& model, FeatureRows features, Output out) {
-  writeResults(model.predict(features), out);
-}
-
 SoftmaxRegression fitSoftmax(FeatureRows features, Indices y, std::size_t classes, double penalty,
                              std::uint32_t degree) {
   return SoftmaxRegression::fit(features, y, Labels(classes), penalty, degree);
@@ -25,7 +21,7 @@ COVERSET_UNIT(learners_linear) {
       .restorable()
       .factory<&LinearRegression::ridge>("ridge(features, y, penalty, degree)")
       .factory<&LinearRegression::quantile>("quantile(features, y, level, penalty, degree)")
-      .method<&predict>("predict(features, out)");
+      .method<&LinearRegression::predictInto>("predict(features, out)");
   Class<SoftmaxRegression, Saveable>("SoftmaxRegression")
       .restorable()
       .factory<&fitSoftmax>("fit(features, y, classes, penalty, degree)")
