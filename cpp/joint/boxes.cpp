@@ -5,6 +5,9 @@
 #include <numbers>
 
 #include "coverset/base/error.h"
+#include "coverset/base/simd/rounding.h"
+#include "coverset/base/simd/scan.h"
+#include "coverset/joint/targets.h"
 
 namespace coverset {
 
@@ -28,9 +31,66 @@ std::vector<double> Boxes::logVolumes() const {
   return out;
 }
 
+void requireScales(Matrix<const double> scales) {
+  using Limits = std::numeric_limits<double>;
+  const std::size_t at = simd::firstOutside(scales.flat(), Limits::denorm_min(), Limits::max());
+  if (at == scales.flat().size()) return;
+  refuse("scales", "must be a finite number above 0", scales.data[at], at / scales.columns,
+         at % scales.columns);
+}
+
+[[gnu::flatten]] void largestScaledErrors(Matrix<const double> predictions,
+                                          Matrix<const double> scales, Matrix<const double> y,
+                                          Output scores) {
+  const std::size_t targets = y.columns;
+  const std::size_t scaleStep = scales.rows == 1 ? 0 : targets;
+  const double* centre = predictions.data;
+  const double* scale = scales.data;
+  const double* outcome = y.data;
+  simd::F64x2 total{};
+  for (double& score : scores) {
+    simd::F64x2 largest{};
+    const auto see = [&](auto load) {
+      total += load(outcome) - load(centre);
+      largest = simd::max(
+          largest, simd::divideUp(simd::distanceUp(load(outcome), load(centre)), load(scale)));
+    };
+    std::size_t k = 0;
+    for (; k + 1 < targets; k += 2) see([k](const double* row) { return simd::load(row + k); });
+    if (k < targets) see([k](const double* row) { return simd::splat(row[k]); });
+    score = simd::largestLane(largest)[0];
+    centre += targets;
+    outcome += targets;
+    scale += scaleStep;
+  }
+  // The sum of the errors tells whether the rows need a closer look.
+  if (!std::isfinite(simd::sumOfLanes(total))) requireJointRows(predictions, y);
+}
+
+[[gnu::flatten]] void boundsAround(Matrix<const double> predictions, Matrix<const double> scales,
+                                   PerRow thresholds, Matrix<double> lower, Matrix<double> upper) {
+  const std::size_t targets = predictions.columns;
+  const std::size_t scaleStep = scales.rows == 1 ? 0 : targets;
+  const double* scale = scales.data;
+  for (std::size_t row = 0, at = 0; row < predictions.rows; ++row, scale += scaleStep) {
+    const double threshold = thresholds[row];
+    std::size_t k = 0;
+    for (; k + 1 < targets; k += 2, at += 2) {
+      const simd::F64x2 centre = simd::load(predictions.data + at);
+      const simd::F64x2 reach = threshold * simd::load(scale + k);
+      simd::store(lower.data + at, centre - reach);
+      simd::store(upper.data + at, centre + reach);
+    }
+    if (k == targets) continue;
+    lower.data[at] = predictions.data[at] - threshold * scale[k];
+    upper.data[at] = predictions.data[at] + threshold * scale[k];
+    ++at;
+  }
+}
+
 void takeColumn(Matrix<const double> matrix, std::size_t column, Output values) {
   for (std::size_t row = 0; row < values.size(); ++row) {
-    values[row] = matrix.row(matrix.rows == 1 ? 0 : row)[column];
+    values[row] = matrix.row(row)[column];
   }
 }
 

@@ -22,6 +22,18 @@ struct Boxes {
   std::vector<double> upper;
 };
 
+// Refuses a scale that is not finite and above 0.
+void requireScales(Matrix<const double> scales);
+
+// Each row's largest |y - prediction| / scale, rounded up as in sets/band.h. `scales` has a row for
+// each row, or one that all share.
+void largestScaledErrors(Matrix<const double> predictions, Matrix<const double> scales,
+                         Matrix<const double> y, Output scores);
+
+// The bounds prediction ± threshold * scale, which cross if the threshold is negative.
+void boundsAround(Matrix<const double> predictions, Matrix<const double> scales, PerRow thresholds,
+                  Matrix<double> lower, Matrix<double> upper);
+
 // Copies one column of a matrix out, or in.
 void takeColumn(Matrix<const double> matrix, std::size_t column, Output values);
 void putColumn(Values values, std::size_t column, Matrix<double> matrix);

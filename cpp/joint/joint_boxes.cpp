@@ -6,41 +6,6 @@
 #include "coverset/learners/mahalanobis.h"
 
 namespace coverset {
-namespace {
-
-// Scores and bounds one target at a time.
-class TargetColumns {
- public:
-  explicit TargetColumns(const BoxRows& rows)
-      : rows_(rows), centres_(rows.predictions.rows), scales_(rows.predictions.rows) {}
-
-  void score(std::size_t target, Values y, Output scores) {
-    if (rows_.distributions.empty()) return bandScores(bands(target), y, Side::kBoth, {}, scores);
-    pitScores(rows_.distributions[target], y, Side::kBoth, {}, PitScale::kPosition, scores);
-  }
-
-  void bound(std::size_t target, PerRow thresholds, const IntervalsOut& out) {
-    if (rows_.distributions.empty()) {
-      bandIntervals(bands(target), thresholds, thresholds, {}, out);
-    } else {
-      pitIntervals(rows_.distributions[target], thresholds, thresholds, {}, PitScale::kPosition,
-                   out);
-    }
-  }
-
- private:
-  Bands bands(std::size_t target) {
-    takeColumn(rows_.predictions, target, centres_);
-    takeColumn(rows_.scales, target, scales_);
-    return Bands::around(centres_, scales_);
-  }
-
-  BoxRows rows_;
-  Array<double> centres_;
-  Array<double> scales_;
-};
-
-}  // namespace
 
 Names namesOf(BoxSource) {
   static constexpr std::array kNames{"predictions", "scales", "distributions"};
@@ -117,9 +82,9 @@ BoxRows JointBoxes::checked(const BoxRows& rows) const {
     return rows;
   }
   requireMatrix("predictions", rows.predictions, rows.rows(), targets_);
-  requireFinite("predictions", rows.predictions);
   if (source == BoxSource::kPredictions) return {rows.predictions, {scales_.data(), 1, targets_}};
   requireMatrix("scales", rows.scales, rows.rows(), targets_);
+  requireScales(rows.scales);
   return rows;
 }
 
@@ -127,13 +92,15 @@ void JointBoxes::score(const BoxRows& rows, Matrix<const double> y, Output score
   requireMatrix("y", y, rows.rows(), targets_);
   requireLength("the scores", scores.size(), y.rows);
   if (y.rows == 0) return;
-  TargetColumns columns(checked(rows));
+  const auto [predictions, scales, distributions] = checked(rows);
+  if (distributions.empty()) return largestScaledErrors(predictions, scales, y, scores);
   requireFinite("y", y);
   Array<double> outcomes(y.rows);
   Array<double> own(y.rows);
   for (std::size_t target = 0; target < targets_; ++target) {
     takeColumn(y, target, outcomes);
-    columns.score(target, outcomes, target == 0 ? scores : Output(own));
+    pitScores(distributions[target], outcomes, Side::kBoth, {}, PitScale::kPosition,
+              target == 0 ? scores : Output(own));
     if (target > 0) keepLargest(own, scores);
   }
 }
@@ -153,13 +120,28 @@ void JointBoxes::predictInto(const BoxRows& rows, const Query& query, Matrix<dou
   requireMatrix("the boxes", lower, count, targets_);
   requireMatrix("the boxes", upper, count, targets_);
   if (count == 0) return;
-  TargetColumns columns(checked(rows));
+  const auto [predictions, scales, distributions] = checked(rows);
   const RowThresholds thresholds = calibration().thresholds(query, count);
+  if (distributions.empty()) {
+    requireFinite("predictions", predictions);
+    boundsAround(predictions, scales, thresholds, lower, upper);
+    // A basis can give a row a threshold below every score. Its sides are then empty intervals.
+    const Values found = thresholds.matrix().flat();
+    for (std::size_t row = 0; row < found.size(); ++row) {
+      for (std::size_t k = row * targets_; found[row] < 0 && k < (row + 1) * targets_; ++k) {
+        std::uint8_t empty = 0;
+        IntervalsOut{{lower.data + k, 1}, {upper.data + k, 1}, {&empty, 1}}.set(0, lower.data[k],
+                                                                                upper.data[k], {});
+      }
+    }
+    return;
+  }
   Array<double> low(count);
   Array<double> high(count);
   Array<std::uint8_t> empty(count);
   for (std::size_t target = 0; target < targets_; ++target) {
-    columns.bound(target, thresholds, {low, high, empty});
+    pitIntervals(distributions[target], thresholds, thresholds, {}, PitScale::kPosition,
+                 {low, high, empty});
     putColumn(low, target, lower);
     putColumn(high, target, upper);
   }

@@ -2,6 +2,7 @@
 
 #include "coverset/base/error.h"
 #include "coverset/joint/shape_learning.h"
+#include "coverset/learners/finite_source.h"
 #include "coverset/learners/mahalanobis.h"
 
 namespace coverset {
@@ -39,7 +40,6 @@ void JointEllipsoids::check(const EllipsoidRows& rows) const {
   if (count > 0) requireSameUse("covariances", given(rows.covariances.flat()), !covariance_);
   requireMatrix("predictions", rows.predictions, count, targets_);
   if (!covariance_) requireMatrix("covariances", rows.covariances, count, targets_ * targets_);
-  requireFinite("predictions", rows.predictions);
 }
 
 void JointEllipsoids::score(const EllipsoidRows& rows, Matrix<const double> y,
@@ -47,15 +47,15 @@ void JointEllipsoids::score(const EllipsoidRows& rows, Matrix<const double> y,
   check(rows);
   requireMatrix("y", y, rows.predictions.rows, targets_);
   requireLength("the scores", scores.size(), y.rows);
-  requireFinite("y", y);
   const std::size_t width = targets_ * targets_;
-  if (covariance_) {
-    return mahalanobisDistances(y, rows.predictions, {factor_.data(), 1, width}, scores);
-  }
-  Array<double> room(y.rows * width);
-  const Matrix<double> factors{room.data(), y.rows, width};
-  factorCovariances("covariances", rows.covariances, targets_, factors);
-  mahalanobisDistances(y, rows.predictions, factors, scores);
+  Array<double> own(covariance_ ? 0 : y.rows * width);
+  if (!covariance_)
+    factorCovariances("covariances", rows.covariances, targets_, {own.data(), y.rows, width});
+  mahalanobisDistances(y, rows.predictions,
+                       {(covariance_ ? factor_ : own).data(), covariance_ ? 1 : y.rows, width},
+                       scores);
+  requireFiniteSource("predictions", rows.predictions, scores);
+  requireFiniteSource("y", y, scores);
 }
 
 Ellipsoids JointEllipsoids::predict(const EllipsoidRows& rows, const Query& query) const {
@@ -74,6 +74,7 @@ Ellipsoids JointEllipsoids::predict(const EllipsoidRows& rows, const Query& quer
 void JointEllipsoids::predictInto(const EllipsoidRows& rows, const Query& query,
                                   Matrix<double> factors, Output radii) const {
   check(rows);
+  requireFinite("predictions", rows.predictions);
   requireLength("the radii", radii.size(), rows.predictions.rows);
   if (!covariance_) {
     requireMatrix("the factors", factors, radii.size(), targets_ * targets_);
