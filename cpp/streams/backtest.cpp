@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "coverset/base/error.h"
+#include "coverset/base/simd/vector.h"
 #include "coverset/calibration/rank.h"
 
 namespace coverset {
@@ -19,6 +20,24 @@ double deviance(double misses, double hits, double rate) {
   return std::max(0.0, 2 * (term(misses, rate) + term(hits, 1 - rate)));
 }
 
+// At how many places both flags are 0.
+[[gnu::noinline]] std::size_t countBothMissed(const std::uint8_t* first, const std::uint8_t* second,
+                                              std::size_t size) {
+  using Bytes [[gnu::vector_size(16)]] = std::uint8_t;
+  std::size_t count = 0;
+  std::size_t i = 0;
+  for (; i + sizeof(Bytes) <= size; i += sizeof(Bytes)) {
+    Bytes a;
+    Bytes b;
+    std::memcpy(&a, first + i, sizeof a);
+    std::memcpy(&b, second + i, sizeof b);
+    const auto missed = std::bit_cast<simd::U64x2>((a | b) == 0);
+    count += (std::popcount(missed[0]) + std::popcount(missed[1])) / 8;
+  }
+  for (; i < size; ++i) count += (first[i] | second[i]) == 0;
+  return count;
+}
+
 LikelihoodRatio onOneDegree(double statistic) {
   return {statistic, std::erfc(std::sqrt(statistic / 2))};
 }
@@ -28,12 +47,9 @@ LikelihoodRatio onOneDegree(double statistic) {
 Backtest backtest(ConstFlags covered, double alpha) {
   requireLevel({alpha});
   if (covered.empty()) refuse("sets", "must have at least 1 row", 0);
-  std::size_t misses = 0;
-  for (const std::uint8_t hit : covered) misses += hit == 0;
-  std::size_t missesAfterMiss = 0;
-  for (std::size_t i = 1; i < covered.size(); ++i) {
-    missesAfterMiss += (covered[i - 1] | covered[i]) == 0;
-  }
+  const std::uint8_t* hits = covered.data();
+  const std::size_t misses = countBothMissed(hits, hits, covered.size());
+  const std::size_t missesAfterMiss = countBothMissed(hits, hits + 1, covered.size() - 1);
   const double rate = deviance(misses, covered.size() - misses, alpha);
 
   double clustering = 0;
