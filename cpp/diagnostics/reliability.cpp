@@ -5,6 +5,7 @@
 #include "coverset/base/binomial.h"
 #include "coverset/base/error.h"
 #include "coverset/base/probabilities.h"
+#include "coverset/diagnostics/bins.h"
 #include "coverset/diagnostics/strata.h"
 
 namespace coverset {
@@ -43,14 +44,9 @@ std::vector<double> equalWidths(Values probabilities, std::size_t count,
                                 std::span<std::int32_t> bins) {
   std::vector<double> ends(2 * count);
   for (std::size_t i = 0; i < ends.size(); ++i) ends[i] = std::ceil(i / 2.0) / count;
-  const auto last = static_cast<std::int32_t>(count) - 1;
-  for (std::size_t row = 0; row < bins.size(); ++row) {
-    // Rounding can put the product in either neighbour, so the ends decide.
-    const double probability = probabilities[row];
-    const std::int32_t bin = std::clamp(static_cast<std::int32_t>(probability * count), 0, last);
-    bins[row] = bin - (bin > 0 && probability <= ends[2 * bin]) +
-                (bin < last && probability > ends[2 * bin + 1]);
-  }
+  std::vector<double> cuts(count - 1);
+  for (std::size_t i = 0; i < cuts.size(); ++i) cuts[i] = ends[2 * i + 1];
+  placeAmongCuts(probabilities, cuts, bins);
   return ends;
 }
 

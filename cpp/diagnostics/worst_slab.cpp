@@ -1,12 +1,12 @@
 #include "coverset/diagnostics/worst_slab.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/base/random.h"
 #include "coverset/calibration/clusters.h"
+#include "coverset/diagnostics/bins.h"
 #include "coverset/learners/binning.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/learners/ridge.h"
@@ -27,20 +27,21 @@ struct Stretch {
 
 // The stretch of at least `least` rows with the lowest coverage, if that is below `toBeat`. Each
 // pass finds the stretch that falls furthest short of the last one's coverage (Dinkelbach 1967).
-Stretch worstStretch(Column positions, Values covered, double least, double toBeat) {
+Stretch worstStretch(Values positions, Indices covered, double least, double toBeat) {
   // Slabs end only at the edges of bins, which saves sorting every row for every direction.
   const Column cuts = cutPoints(
       {positions.data(), positions.data() + std::min(positions.size(), kRowsForCuts)}, kBins);
-  countBelow(cuts, positions, positions);
+  Array<std::int32_t> bins(positions.size());
+  placeAmongCuts(positions, cuts, bins);
+  // The misses and the hits of each bin, and then the rows and the hits before each edge.
+  RowIndices counts(2 * (cuts.size() + 1));
+  for (std::size_t i = 0; i < bins.size(); ++i) ++counts[2 * bins[i] + covered[i]];
   Column rows(cuts.size() + 2);
   Column hits(cuts.size() + 2);
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const auto edge = std::int32_t(positions[i]) + 1;
-    rows[edge] += 1;
-    hits[edge] += covered[i];
+  for (std::size_t bin = 0; bin <= cuts.size(); ++bin) {
+    rows[bin + 1] = rows[bin] + counts[2 * bin] + counts[2 * bin + 1];
+    hits[bin + 1] = hits[bin] + counts[2 * bin + 1];
   }
-  std::partial_sum(rows.begin(), rows.end(), rows.begin());
-  std::partial_sum(hits.begin(), hits.end(), hits.begin());
 
   for (Stretch worst{{}, toBeat};;) {
     const auto surplus = [&, rate = worst.coverage](std::size_t edge) {
@@ -75,10 +76,10 @@ Slab worstSlab(Matrix<const double> features, ConstFlags covered, const SlabSear
   const std::size_t columns = features.columns;
   const RowIndices order = shuffledRows(features.rows, search.seed);
   Table x(std::min(features.rows / 2, kMaxSearchRows), columns);
-  Column hits(x.rows);
+  RowIndices hits(x.rows);
   for (std::size_t i = 0; i < x.rows; ++i) {
     std::ranges::copy(features.row(order[i]), x.row(i).data());
-    hits[i] = covered[order[i]];
+    hits[i] = covered[order[i]] != 0;
   }
 
   // Directions are drawn for standardized columns, so that units don't matter.
@@ -106,7 +107,9 @@ Slab worstSlab(Matrix<const double> features, ConstFlags covered, const SlabSear
       // The difference of two uniforms is round enough, since any direction is a fair one to try.
       for (double& value : trial) value = random.uniform() - random.uniform();
       if (k == columns && columns <= kMaxColumnsForFit)
-        trial = RidgeProblem(standard.transposed(), hits, 1).solve(1).model.coefficients.values;
+        trial = RidgeProblem(standard.transposed(), Column(hits.begin(), hits.end()), 1)
+                    .solve(1)
+                    .model.coefficients.values;
       for (std::size_t j = 0; j < columns; ++j) trial[j] *= perUnit[j];
     }
     const Stretch stretch =
