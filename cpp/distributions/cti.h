@@ -42,6 +42,8 @@ class CTI : public Calibrated {
   void score(const Forecasts& forecasts, Values y, Output scores) const;
   void scoreLogDensities(Values logDensities, Output scores) const;
 
+  // A search also checks a density's mass against the threshold at this second alpha.
+  void compact() override { compactKeeping(1 - massTolerance(calibration().level().alpha)); }
   void publish(Output scores) const override;
   void state(Archive& archive) override;
 

@@ -27,6 +27,8 @@ class JointDensity : public Calibrated {
   // The scores of rows whose outcomes are known.
   static void score(Values logDensities, Output scores);
 
+  // A search also checks a density's mass against the threshold at this second alpha.
+  void compact() override { compactKeeping(1 - massTolerance(calibration().level().alpha)); }
   void state(Archive& archive) override { calibrationState(archive); }
 };
 

@@ -14,7 +14,6 @@ import {
 } from "../base/inputs/fields.js";
 import { checkLimit } from "../base/inputs/limits.js";
 import type { Matrix, Vector } from "../base/inputs/types.js";
-import { type Saved, save } from "../base/saving.js";
 import { deletingOnError, readState, type Words } from "../base/state.js";
 import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
@@ -164,8 +163,9 @@ export class AnomalyDetector extends Calibrated {
     return flags;
   }
 
-  override toJSON(): Saved {
-    return save(AnomalyDetector.kind, { ...this.#score?.state, ...this.calibration.state });
+  /** @internal */
+  protected override wholeState(state: Fields): Fields {
+    return { ...this.#score?.state, ...state };
   }
 
   /** Frees a built-in score's memory now, which garbage collection would do later. */

@@ -89,7 +89,6 @@ test("it survives being pushed out of the cache", () => {
 });
 
 const calibrations = specimens.filter(({ name, make, makeArgs }) => {
-  if (/^(CTI callback|JointDensity|AnomalyDetector [km])/.test(name)) return false;
   const made = make?.(api, ...makeArgs);
   made?.dispose?.();
   return made instanceof api.Calibrated || name.startsWith("Cross");
@@ -97,14 +96,21 @@ const calibrations = specimens.filter(({ name, make, makeArgs }) => {
 const needsScores = ({ name, makeArgs: [data] }) =>
   data.weights ||
   data.basis ||
-  /^(Cross|PredictiveSystem|AnomalyDetector scores)|pValues|ScoreConformal clusters/.test(name);
+  /^(Cross|PredictiveSystem|AnomalyDetector (scores|mahalanobis))|pValues|ScoreConformal clusters/.test(
+    name,
+  );
 
 test.each(calibrations)("$name gives the same result, unless it needs the scores", (specimen) => {
   const whole = specimen.make(api, ...specimen.makeArgs);
   const useArgs = specimen.useArgs.map((part) =>
     part?.alpha ? { ...part, alpha: undefined } : part,
   );
-  const run = () => runSpecimen(api, specimen, { object: reopened(whole.compact()), useArgs });
+  const run = () => {
+    const small = whole.compact();
+    const object = reopened(small);
+    small.dispose?.();
+    return runSpecimen(api, specimen, { object, useArgs });
+  };
   const { inUse } = api.memoryUsage();
   if (needsScores(specimen)) expectRefusal(run, "compact()");
   else expect(run()).toEqual(runSpecimen(api, specimen, { useArgs }));
