@@ -6,15 +6,35 @@
 #include <cmath>
 #include <memory>
 
+#include "coverset/base/array.h"
 #include "coverset/base/random.h"
+#include "coverset/base/simd/mass.h"
 #include "coverset/base/simd/scan.h"
 
 namespace coverset {
 namespace {
 
-double selectInPlace(Output values, std::size_t k) {
-  std::nth_element(values.data(), values.data() + (k - 1), values.data() + values.size());
-  return values[k - 1];
+// Quickselect. Its partitions have no branch to mispredict, unlike those of std::nth_element.
+[[gnu::noinline, gnu::flatten]] double quickselect(Values open, std::size_t k) {
+  const std::size_t room = open.size() + simd::kLanes<double>;
+  const auto sides = std::make_unique_for_overwrite<double[]>(2 * room);
+  for (Random random(k); open.size() > 1;) {
+    const auto any = [&] { return simd::splat(open[random.below(open.size())]); };
+    const simd::F64x2 a = any();
+    const simd::F64x2 b = any();
+    const double pivot = simd::max(simd::min(a, b), simd::min(simd::max(a, b), any()))[0];
+    const auto parts = simd::partition(open, pivot, sides.get(), sides.get() + room);
+    const std::size_t atMost = open.size() - parts.larger.size();
+    if (k <= parts.smaller.size()) {
+      open = parts.smaller;
+    } else if (k > atMost) {
+      k -= atMost;
+      open = parts.larger;
+    } else {
+      return pivot;
+    }
+  }
+  return open.empty() ? kInfinity : open[0];
 }
 
 // Two values from a random sample that very likely have the k-th smallest between them
@@ -29,8 +49,8 @@ Range bracket(Values values, std::size_t k) {
   const double margin = 3 * std::sqrt(size * share * (1 - share)) + 2;
   const double low = size * share - margin;
   const double high = size * share + margin + 1;
-  return {low < 1 ? -kInfinity : selectInPlace(sample, static_cast<std::size_t>(low)),
-          high > size ? kInfinity : selectInPlace(sample, static_cast<std::size_t>(high))};
+  return {low < 1 ? -kInfinity : quickselect(sample, static_cast<std::size_t>(low)),
+          high > size ? kInfinity : quickselect(sample, static_cast<std::size_t>(high))};
 }
 
 // Orders as the value does, with -0 and 0 alike.
@@ -41,44 +61,61 @@ std::uint64_t sortKey(double value) {
 
 constexpr std::size_t kShort = 24;
 
-// A stable radix sort from the top digit down. Each level spreads the items over the range of
-// keys that it was given, so clustered values need few levels. An insertion pass finishes.
-template <class Item, class KeyOf>
-void spread(std::span<Item> items, Item* spare, KeyOf keyOf) {
+double keyOf(double value) { return value; }
+double keyOf(const Keyed& item) { return item.key; }
+
+// A stable radix sort from the top digit down, which leaves runs of up to kShort unsorted. Each
+// level spreads the items over the range of keys that it was given, so clustered values need few
+// levels. `from` is overwritten.
+template <class Item>
+void spread(Item* from, std::span<Item> to) {
+  const std::span<const Item> items(from, to.size());
   std::uint64_t low = UINT64_MAX;
   std::uint64_t high = 0;
+  Range seen{kInfinity, -kInfinity};
   for (const Item& item : items) {
-    low = std::min(low, keyOf(item));
-    high = std::max(high, keyOf(item));
+    const double key = keyOf(item);
+    if (key >= seen.min && key <= seen.max) continue;
+    seen = {std::min(seen.min, key), std::max(seen.max, key)};
+    low = std::min(low, sortKey(key));
+    high = std::max(high, sortKey(key));
   }
-  if (low == high) return;
+  if (items.size() <= kShort || low == high) {
+    std::ranges::copy(items, to.begin());
+    return;
+  }
+  const std::uint64_t range = high - low;
   const int digits = std::min<int>(std::bit_width(items.size()), 13);
-  const int shift = std::max(static_cast<int>(std::bit_width(high - low)) - digits, 0);
+  const int shift = std::max(static_cast<int>(std::bit_width(range)) - digits, 0);
   const auto bucketOf = [&](const Item& item) {
-    return static_cast<std::size_t>((keyOf(item) - low) >> shift);
+    return static_cast<std::size_t>((sortKey(keyOf(item)) - low) >> shift);
   };
-  std::vector<std::uint32_t> next(((high - low) >> shift) + 2);
-  for (const Item& item : items) ++next[bucketOf(item) + 1];
-  for (std::size_t bucket = 1; bucket < next.size(); ++bucket) next[bucket] += next[bucket - 1];
-  for (const Item& item : items) spare[next[bucketOf(item)]++] = item;
-  std::copy_n(spare, items.size(), items.begin());
-  std::size_t start = 0;
-  for (const std::size_t end : next) {
-    if (end - start > kShort) spread(items.subspan(start, end - start), spare, keyOf);
+  std::vector<std::uint32_t> next((range >> shift) + 1);
+  for (const Item& item : items) ++next[bucketOf(item)];
+  std::uint32_t start = 0;
+  std::uint32_t longest = 0;
+  for (std::uint32_t& count : next) {
+    longest = std::max(longest, count);
+    start += std::exchange(count, start);
+  }
+  for (const Item item : items) to[next[bucketOf(item)]++] = item;
+  if (longest <= kShort) return;
+  start = 0;
+  for (const std::uint32_t end : next) {
+    if (const auto bucket = to.subspan(start, end - start); bucket.size() > kShort) {
+      std::ranges::copy(bucket, from);
+      spread(from, bucket);
+    }
     start = end;
   }
 }
 
-template <class Item, class ValueOf>
-void sortBy(std::span<Item> items, ValueOf valueOf) {
-  if (items.size() > kShort) {
-    const auto spare = std::make_unique_for_overwrite<Item[]>(items.size());
-    spread(items, spare.get(), [&](const Item& item) { return sortKey(valueOf(item)); });
-  }
+template <class Item>
+void insertionSort(std::span<Item> items) {
   for (std::size_t i = 1; i < items.size(); ++i) {
     const Item item = items[i];
     std::size_t at = i;
-    for (; at > 0 && valueOf(item) < valueOf(items[at - 1]); --at) items[at] = items[at - 1];
+    for (; at > 0 && keyOf(item) < keyOf(items[at - 1]); --at) items[at] = items[at - 1];
     items[at] = item;
   }
 }
@@ -86,37 +123,35 @@ void sortBy(std::span<Item> items, ValueOf valueOf) {
 }  // namespace
 
 double kthSmallest(Values values, std::size_t k) {
+  if (values.size() < 2000) return quickselect(values, k);
   const auto kept = std::make_unique_for_overwrite<double[]>(values.size());
-  if (values.size() >= 400) {
-    const Range range = bracket(values, k);
-    const auto [below, count] = simd::keepWithin(values, range, kept.get());
-    if (below < k && k <= below + count) {
-      if (range.min == range.max) return range.min;
-      // Ties can keep the bracket from narrowing, and the recursion must end.
-      if (count < values.size() / 2) return kthSmallest({kept.get(), count}, k - below);
-      return selectInPlace({kept.get(), count}, k - below);
-    }
-  }
-  std::ranges::copy(values, kept.get());
-  return selectInPlace({kept.get(), values.size()}, k);
+  const Range range = bracket(values, k);
+  const auto [below, count] = simd::keepWithin(values, range, kept.get());
+  if (k <= below || k > below + count) return quickselect(values, k);
+  if (range.min == range.max) return range.min;
+  // Ties can keep the bracket from narrowing, and the recursion must end.
+  if (count < values.size() / 2) return kthSmallest({kept.get(), count}, k - below);
+  return quickselect({kept.get(), count}, k - below);
 }
 
 void sortValues(Output values) {
-  sortBy(values, [](double value) { return value; });
+  if (values.size() > kShort) spread(Array<double>(Values(values)).data(), values);
+  insertionSort(values);
+}
+
+void sortByKey(std::span<Keyed> items, Keyed* sorted) {
+  const std::span to(sorted, items.size());
+  spread(items.data(), to);
+  insertionSort(to);
 }
 
 std::vector<std::int32_t> ascendingOrder(Values values) {
-  struct Entry {
-    double value;
-    std::int32_t index;
-  };
-  std::vector<Entry> entries(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    entries[i] = {values[i], static_cast<std::int32_t>(i)};
-  }
-  sortBy(std::span(entries), [](const Entry& entry) { return entry.value; });
-  std::vector<std::int32_t> order(values.size());
-  for (std::size_t i = 0; i < order.size(); ++i) order[i] = entries[i].index;
+  const std::size_t size = values.size();
+  Array<Keyed> room(2 * size);
+  for (std::size_t i = 0; i < size; ++i) room[i] = {values[i], static_cast<double>(i)};
+  sortByKey({room.data(), size}, room.data() + size);
+  std::vector<std::int32_t> order(size);
+  for (std::size_t i = 0; i < size; ++i) order[i] = static_cast<std::int32_t>(room[size + i].value);
   return order;
 }
 

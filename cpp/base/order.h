@@ -19,6 +19,14 @@ inline double trimmedMaximum(Values values, double dropped) {
 // Sorts in place, in about linear time.
 void sortValues(Output values);
 
+struct Keyed {
+  double key;
+  double value;
+};
+
+// Writes the items to `sorted` in order of key, and overwrites them. Equal keys keep their order.
+void sortByKey(std::span<Keyed> items, Keyed* sorted);
+
 // The indices that put the values in ascending order. Equal values keep their order.
 std::vector<std::int32_t> ascendingOrder(Values values);
 

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <memory>
 
+#include "coverset/base/array.h"
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
+#include "coverset/base/simd/scan.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/calibration/ranked_cell.h"
 
@@ -28,13 +30,36 @@ void arrangeByCell(Values scores, Indices cells, Indices starts, double* arrange
 // Dividing by this keeps sums from overflowing and whole weights exact, and turns equal weights
 // into ones, which gives the unweighted rank exactly.
 double weightUnit(Values weights) {
-  const auto [lightest, heaviest] = std::ranges::minmax(weights);
+  const double heaviest = simd::largest(weights);
   if (heaviest == 0) refuse("weights", "must not all be 0", 0);
-  return lightest == heaviest ? heaviest : std::ldexp(1.0, std::ilogb(heaviest));
+  const bool equal = simd::firstOutside(weights, heaviest, heaviest) == weights.size();
+  return equal ? heaviest : std::ldexp(1.0, std::ilogb(heaviest));
 }
 
 std::size_t firstCell(Indices groups, std::size_t row, std::size_t columns) {
   return groups.empty() ? 0 : groups[row] * columns;
+}
+
+// The most calibration scores that may lie below one whose p-value exceeds alpha. It gallops from
+// the guess.
+std::size_t mostBelow(const RankedCell& cell, double alpha, std::size_t guess) {
+  const std::size_t size = cell.scores().size();
+  const auto inSet = [&](std::size_t below) { return below <= size && cell.pValue(below) > alpha; };
+  std::size_t inside = std::min(guess, size);
+  std::size_t outside = inside + 1;
+  for (std::size_t step = 1; !inSet(inside); step *= 2) {
+    outside = inside;
+    inside -= std::min(step, inside);
+  }
+  for (std::size_t step = 1; inSet(outside); step *= 2) {
+    inside = outside;
+    outside += step;
+  }
+  while (outside - inside > 1) {
+    const std::size_t middle = (inside + outside) / 2;
+    (inSet(middle) ? inside : outside) = middle;
+  }
+  return inside;
 }
 
 double scoreAtRank(Values scores, Level level) {
@@ -108,11 +133,9 @@ void gatherRows(Values table, Indices groups, Matrix<double> out) {
 }
 
 void requireWeights(Values weights) {
-  for (std::size_t row = 0; row < weights.size(); ++row) {
-    if (!(weights[row] >= 0 && weights[row] < kInfinity)) {
-      refuse("weights", "must be a finite number, 0 or more", weights[row], row);
-    }
-  }
+  const std::size_t row = simd::firstOutside(weights, 0.0, std::numeric_limits<double>::max());
+  if (row == weights.size()) return;
+  refuse("weights", "must be a finite number, 0 or more", weights[row], row);
 }
 
 double rankScores(Values scores, Indices cells, Values weights, Output sorted,
@@ -128,16 +151,23 @@ double rankScores(Values scores, Indices cells, Values weights, Output sorted,
   requireWeights(weights);
   const double unit = weights.empty() ? 1 : weightUnit(weights);
   const std::vector<double> shares = clusterShares(cells, clusters);
+  // Weights travel with their scores, because fetching them in sorted order would miss the cache.
+  Array<Keyed> rows(scores.size());
   std::vector<std::int32_t> next(starts.begin(), starts.end());
-  for (const std::int32_t row : ascendingOrder(scores)) {
-    const std::size_t at = next[cells.empty() ? 0 : cells[row]]++;
-    sorted[at] = scores[row];
-    tailWeights[at] =
-        (weights.empty() ? 1 : weights[row] / unit) * (shares.empty() ? 1 : shares[row]);
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    rows[cells.empty() ? row : next[cells[row]]++] = {
+        scores[row],
+        (weights.empty() ? 1 : weights[row] / unit) * (shares.empty() ? 1 : shares[row])};
   }
+  Array<Keyed> ofCell(scores.size());
   for (std::size_t cell = 0; cell + 1 < starts.size(); ++cell) {
-    for (std::int32_t at = starts[cell + 1] - 1; at > starts[cell]; --at) {
-      tailWeights[at - 1] += tailWeights[at];
+    const std::size_t start = starts[cell];
+    const std::size_t size = starts[cell + 1] - start;
+    sortByKey({rows.data() + start, size}, ofCell.data());
+    double tail = 0;
+    for (std::size_t at = size; at-- > 0;) {
+      sorted[start + at] = ofCell[at].key;
+      tailWeights[start + at] = tail += ofCell[at].value;
     }
   }
   static_assert(1 / (1 / kClusterWeight) == kClusterWeight, "a test point must weigh one cluster");
@@ -148,32 +178,35 @@ void weightedThresholds(const RankedScores& ranked, double alpha, Indices groups
                         Matrix<double> out) {
   requireLevel({alpha});
   requireWeights(weights);
-  // Neighbouring rows have nearly the same answer, so each search gallops from the last one.
-  std::size_t guess = 0;
-  for (std::size_t row = 0; row < out.rows; ++row) {
-    for (std::size_t column = 0; column < out.columns; ++column) {
-      const RankedCell cell(ranked, firstCell(groups, row, out.columns) + column,
-                            weights.empty() ? 1 : weights[row]);
-      const std::size_t size = cell.scores().size();
-      const auto inSet = [&](std::size_t below) {
-        return below <= size && cell.pValue(below) > alpha;
-      };
-      std::size_t inside = std::min(guess, size);
-      std::size_t outside = inside + 1;
-      for (std::size_t step = 1; !inSet(inside); step *= 2) {
-        outside = inside;
-        inside -= std::min(step, inside);
+  // Rows have nearly the same answer, so a guess is looked for among the answers so far.
+  std::size_t first = 0;
+  std::size_t last = 0;
+  for (std::size_t column = 0; column < out.columns; ++column) {
+    for (std::size_t row = 0; row < out.rows; ++row) {
+      const double weight = weights.empty() ? 1 : weights[row];
+      const RankedCell cell(ranked, firstCell(groups, row, out.columns) + column, weight);
+      const Values scores = cell.scores();
+      std::size_t below = first;
+      bool sure = false;
+      if (first + 1 < scores.size() && !ranked.tailWeights.empty()) {
+        const double* tails = &ranked.tailWeights[cell.start()];
+        const double own = weight / ranked.unit;
+        const double total = own + tails[0];
+        const double needed = alpha * total - own;
+        for (std::size_t left = std::min(last, scores.size() - 2) - first + 1; left > 1;
+             left -= left / 2) {
+          below += (left / 2) & -std::size_t{tails[below + left / 2] > needed};
+        }
+        // A p-value rounds in another way, so near a tie it has the last word.
+        const double rounding = 0x1p-48 * total + std::numeric_limits<double>::min();
+        sure = tails[below] - needed > rounding && needed - tails[below + 1] > rounding;
       }
-      for (std::size_t step = 1; inSet(outside); step *= 2) {
-        inside = outside;
-        outside += step;
+      if (!sure) {
+        below = mostBelow(cell, alpha, below);
+        first = row + column == 0 ? below : std::min(first, below);
+        last = std::max(last, below);
       }
-      while (outside - inside > 1) {
-        const std::size_t middle = (inside + outside) / 2;
-        (inSet(middle) ? inside : outside) = middle;
-      }
-      guess = inside;
-      out.row(row)[column] = inside == size ? kInfinity : cell.scores()[inside];
+      out.data[row * out.columns + column] = below == scores.size() ? kInfinity : scores[below];
     }
   }
 }

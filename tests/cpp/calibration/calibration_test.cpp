@@ -101,7 +101,7 @@ std::vector<double> awkwardValues(std::size_t n, int kind, Random& random) {
 
 TEST(Order, AgreesWithTheStandardLibrary) {
   Random random(1);
-  for (const std::size_t n : {1, 2, 25, 399, 400, 5000, 30000}) {
+  for (const std::size_t n : {1, 2, 25, 399, 400, 1999, 2000, 5000, 30000}) {
     for (int kind = 0; kind < 5; ++kind) {
       const std::vector<double> values = awkwardValues(n, kind, random);
       std::vector<std::int32_t> order(n);
