@@ -10,9 +10,10 @@ import type { Vector } from "../base/inputs/types.js";
 import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS } from "../calibration/level.js";
-import type { Conditions, PredictOptions } from "../calibration/types.js";
+import type { Conditions } from "../calibration/types.js";
 import core from "../generated/regression/band_method.js";
 import { type Band, type BandOptions, readBandShape } from "../sets/band.js";
+import type { IntervalOptions } from "../sets/buffers.js";
 import type { Intervals } from "../sets/intervals.js";
 import { BandMethod, calibrateBand } from "./band-method.js";
 
@@ -63,9 +64,9 @@ export class CQR extends BandMethod {
     return new CQR(Calibration.restore(core().CQR, state, version));
   }
 
-  predict(data: CQRData, options?: PredictOptions): Intervals {
+  predict(data: CQRData, options?: IntervalOptions): Intervals {
     const fields = readFields(data, "data", FIELDS);
-    return this.predictBand(readBand(fields), fields, options);
+    return this.predictBandInto(readBand(fields), fields, options);
   }
 
   /** The scores of new rows whose outcome is known. */

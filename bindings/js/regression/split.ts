@@ -3,9 +3,9 @@ import type { Vector } from "../base/inputs/types.js";
 import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
 import { LEVEL_OPTIONS } from "../calibration/level.js";
-import type { PredictOptions } from "../calibration/types.js";
 import core from "../generated/regression/band_method.js";
 import { type BandOptions, readBandShape, readPoints, type SplitData } from "../sets/band.js";
+import type { IntervalOptions } from "../sets/buffers.js";
 import type { Intervals } from "../sets/intervals.js";
 import { BandMethod, calibrateBand } from "./band-method.js";
 
@@ -37,9 +37,9 @@ export class SplitConformal extends BandMethod {
     return new SplitConformal(Calibration.restore(core().SplitConformal, state, version));
   }
 
-  predict(data: SplitData, options?: PredictOptions): Intervals {
+  predict(data: SplitData, options?: IntervalOptions): Intervals {
     const fields = this.#read(data);
-    return this.predictBand(readPoints(fields), fields, options);
+    return this.predictBandInto(readPoints(fields), fields, options);
   }
 
   /** The scores of new rows whose outcome is known. */

@@ -1,4 +1,5 @@
 export type { BandOptions, Sides, SplitData } from "./band.js";
+export type { IntervalBuffers, IntervalOptions } from "./buffers.js";
 export {
   type EvaluateOptions,
   type Evaluation,

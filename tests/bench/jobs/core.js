@@ -29,6 +29,21 @@ const split = (name, peers, extra, target) => ({
   answer: intervalDigest,
 });
 
+function total(values) {
+  let sum = 0;
+  for (let row = 0; row < values.length; row++) sum += values[row];
+  return sum;
+}
+
+let buffers;
+
+/** As a caller who predicts batch after batch would keep them. */
+function buffersOf(rows) {
+  if (buffers?.lower.length !== rows)
+    buffers = { lower: new Float64Array(rows), upper: new Float64Array(rows) };
+  return buffers;
+}
+
 const positives = (rows, random) => vector(rows, () => 0.5 + random.uniform());
 
 const classifier = (name, peers, large, columns, options, more) => ({
@@ -48,6 +63,21 @@ const randomized = { tolerance: { large: 0.03, thousand: 0.15, one: 1 } };
 
 export const jobs = [
   split("Split", "split"),
+  {
+    ...split("Split, every bound read", "split_read"),
+    large: 700_000,
+    sizes: ["large"],
+    predict(_, model, data) {
+      const { lower, upper } = model.predict(data);
+      return [total(lower), total(upper)];
+    },
+    answer: (totals) => totals,
+  },
+  {
+    ...split("Split, into the caller's arrays", "split"),
+    sizes: ["large"],
+    predict: (_, model, data) => model.predict(data, { out: buffersOf(data.predictions.length) }),
+  },
   split(
     "Split, 100 groups",
     "split_groups",
@@ -79,8 +109,8 @@ export const jobs = [
   classifier("SAPS", "saps", 20_000, 100, { score: "saps", randomized: false }),
   classifier("Top-k", "topk", 20_000, 100, { score: "topk" }),
   classifier("Margin", "margin", 20_000, 100, { score: "margin" }),
-  classifier("LAC by class", "lac_by_class", 100_000, 10, { byClass: true }),
-  classifier("LAC from logits", "lac_logits", 10_000, 1000, undefined, {
+  classifier("LAC, by class", "lac_by_class", 100_000, 10, { byClass: true }),
+  classifier("LAC, from logits", "lac_logits", 10_000, 1000, undefined, {
     data(rows, random) {
       const { probabilities, y } = classData(rows, 1000, random);
       return { logits: { ...probabilities, data: probabilities.data.map(Math.log) }, y };

@@ -88,6 +88,17 @@ def split() -> list[Peer]:
     return [crepes_split(), mapie, torchcp]
 
 
+def split_read() -> list[Peer]:
+    def reading(peer: Peer) -> Peer:
+        def predict(model: Any, d: Data) -> list[float]:
+            lower, upper = np.asarray(peer.predict(model, d)).reshape(-1, 2).T
+            return [lower.sum(), upper.sum()]
+
+        return Peer(peer.name, peer.calibrate, predict, lambda totals, _: totals)
+
+    return [reading(peer) for peer in split()]
+
+
 def split_scaled() -> list[Peer]:
     return [crepes_split()]
 
