@@ -90,7 +90,7 @@ void requirePositive(const char* field, Values values) {
 }
 
 void requireNumbers(const char* field, Values values) {
-  require(field, "must be a number", values, {});
+  if (std::isnan(simd::sum(values))) require(field, "must be a number", values, {});
 }
 
 void requireWithin(const char* field, Values values, Range range) {

@@ -14,8 +14,10 @@ namespace {
 // These pass over a whole row, so a call costs little, and a copy in each caller would cost a
 // download.
 template <class T>
-[[gnu::noinline]] double drawFor(std::span<const T> row, std::uint64_t seed) {
-  return uniformFromBits(simd::hashRow(row, seed));
+[[gnu::noinline]] void drawFor(Matrix<const T> rows, std::uint64_t seed, double* draws) {
+  for (std::size_t i = 0; i < rows.rows; ++i) {
+    draws[i] = uniformFromBits(simd::hashRow(rows.row(i), seed));
+  }
 }
 
 template <class T>
@@ -23,22 +25,39 @@ template <class T>
   return simd::topTwo(row);
 }
 
+// Applies a score to the rows of a matrix, which must be asked for in order.
 template <class T>
-[[gnu::always_inline]] inline RowScore<T> forRow(const ClassScore& score, std::span<const T> row,
-                                                 bool ofLabel = false) {
-  RowScore<T> bound{score, row};
-  if (score.randomized && bound.needsAbove()) {
-    bound.u = drawFor(row, score.seed);
-    bound.sparesTop =
-        ofLabel ? score.topClass == TopClass::kScoresLeast : score.topClass != TopClass::kDrawn;
+class RowScores {
+ public:
+  RowScores(const ClassScore& score, Matrix<const T> rows) : score_(score), rows_(rows) {}
+
+  [[gnu::always_inline]] RowScore<T> operator()(std::size_t i, bool ofLabel = false) {
+    RowScore<T> bound{score_, rows_.row(i)};
+    if (score_.randomized && bound.needsAbove()) {
+      if (i % kTogether == 0) {
+        drawFor<T>({bound.row.data(), std::min(kTogether, rows_.rows - i), rows_.columns},
+                   score_.seed, draws_.data());
+      }
+      bound.u = draws_[i % kTogether];
+      bound.sparesTop =
+          ofLabel ? score_.topClass == TopClass::kScoresLeast : score_.topClass != TopClass::kDrawn;
+    }
+    if (score_.method == ClassMethod::kSaps || score_.method == ClassMethod::kMargin) {
+      const Range two = topTwoOf(bound.row);
+      bound.runnerUp = two.min;
+      bound.top = two.max;
+    }
+    return bound;
   }
-  if (score.method == ClassMethod::kSaps || score.method == ClassMethod::kMargin) {
-    const Range two = topTwoOf(row);
-    bound.runnerUp = two.min;
-    bound.top = two.max;
-  }
-  return bound;
-}
+
+ private:
+  // A draw is a long chain of multiplications, and those of several rows overlap.
+  static constexpr std::size_t kTogether = 16;
+
+  const ClassScore& score_;
+  Matrix<const T> rows_;
+  std::array<double, kTogether> draws_;
+};
 
 // For where a score is not the inner loop.
 template <class T>
@@ -48,10 +67,9 @@ template <class T>
 
 // To save sorting them, classes below the cutoff may get an infinite score.
 template <class T>
-[[gnu::noinline]] void scoreRow(const ClassScore& score, std::span<const T> row, Output scores,
-                                T cutoff = 0) {
-  const RowScore scoreOf = forRow(score, row);
-  if (score.method == ClassMethod::kLac) {
+[[gnu::noinline]] void scoreRow(const RowScore<T>& scoreOf, Output scores, T cutoff = 0) {
+  const auto row = scoreOf.row;
+  if (scoreOf.score.method == ClassMethod::kLac) {
     for (std::size_t k = 0; k < row.size(); ++k) scores[k] = scoreOf.lac(row[k]);
   } else if (!scoreOf.needsAbove() || row.size() <= simd::kShortRow) {
     for (std::size_t k = 0; k < row.size(); ++k) {
@@ -158,9 +176,10 @@ void labelScores(const ClassScore& score, Matrix<const T> probabilities, Indices
     }
     return;
   }
+  RowScores forRow(score, probabilities);
   for (std::size_t i = 0; i < labels.size(); ++i) {
     const auto row = probabilities.row(i);
-    const RowScore scoreOf = forRow(score, row, true);
+    const RowScore scoreOf = forRow(i, true);
     const T own = row[labels[i]];
     scores[i] = scoreOf(own, scoreOf.needsAbove() ? simd::above(row, own) : simd::Above{});
   }
@@ -168,8 +187,8 @@ void labelScores(const ClassScore& score, Matrix<const T> probabilities, Indices
 
 template <class T>
 void classScores(const ClassScore& score, Matrix<const T> probabilities, Matrix<double> scores) {
-  for (std::size_t i = 0; i < scores.rows; ++i)
-    scoreRow(score, probabilities.row(i), scores.row(i));
+  RowScores forRow(score, probabilities);
+  for (std::size_t i = 0; i < scores.rows; ++i) scoreRow(forRow(i), scores.row(i));
 }
 
 template <class T>
@@ -198,14 +217,17 @@ std::size_t classSets(const ClassScore& score, Matrix<const T> probabilities,
     return members.finish();
   }
   CutoffSearch<T> search(lac ? 0 : probabilities.columns);
+  // When one cutoff serves every row, the matrix is a single long row.
+  if (sharedCutoffs) probabilities = {probabilities.data, 1, probabilities.flat().size()};
+  RowScores forRow(score, probabilities);
   if (thresholds.columns > 1) {
     std::vector<double> scores(probabilities.columns);
     double loosest = -kInfinity;
     for (std::size_t i = 0; i < probabilities.rows; ++i) {
       const auto row = probabilities.row(i);
       T cutoff = 0;
-      if (const RowScore scoreOf = forRow(score, row);
-          scoreOf.needsAbove() && row.size() > simd::kShortRow) {
+      const RowScore scoreOf = forRow(i);
+      if (scoreOf.needsAbove() && row.size() > simd::kShortRow) {
         // Only classes within the loosest finite threshold need a rank. Rows may share it.
         if (i < thresholds.rows) loosest = -kInfinity;
         for (std::size_t k = 0; i < thresholds.rows && k < row.size(); ++k) {
@@ -213,7 +235,7 @@ std::size_t classSets(const ClassScore& score, Matrix<const T> probabilities,
         }
         cutoff = search.find(scoreOf, row, loosest);
       }
-      scoreRow(score, row, scores, cutoff);
+      scoreRow(scoreOf, scores, cutoff);
       bool needsTop = rule.nonEmpty;
       for (std::size_t k = 0; needsTop && k < row.size(); ++k) {
         needsTop = scores[k] > thresholdAt(i, k);
@@ -226,12 +248,10 @@ std::size_t classSets(const ClassScore& score, Matrix<const T> probabilities,
     return members.finish();
   }
 
-  // When one cutoff serves every row, the matrix is a single long row.
-  if (sharedCutoffs) probabilities = {probabilities.data, 1, probabilities.flat().size()};
   for (std::size_t i = 0; i < probabilities.rows; ++i) {
     const auto row = probabilities.row(i);
     const double threshold = thresholdAt(i, 0);
-    const RowScore scoreOf = forRow(score, row);
+    const RowScore scoreOf = forRow(i);
     const T cutoff = scoreOf.needsAbove() ? search.find(scoreOf, row, threshold)
                      : lac                ? leastAtOrAbove<T>(-threshold)
                                           : marginCutoff<T>(scoreOf, threshold);

@@ -11,15 +11,31 @@ namespace {
 
 using simd::F64x2;
 
-void requireBands(const Bands& bands) {
+void requireBands(const Bands& bands, BandFields fields = {}) {
   if (bands.lower.data() == bands.upper.data()) {
-    requireFinite("predictions", bands.lower);
+    requireFinite(fields.points, bands.lower);
   } else {
     requireFinite("lower", bands.lower);
     requireFinite("upper", bands.upper);
   }
-  requirePositive("scales", bands.scales);
+  requirePositive(fields.scales, bands.scales);
 }
+
+bool isWholeLine(Range range) { return range.min == -kInfinity && range.max == kInfinity; }
+
+// Watches the values that a kernel loads, so that checking them needs no pass of its own. A sum of
+// values stands for them all, and may overflow, so a doubt only calls for the exact check.
+class Doubts {
+ public:
+  void unlessFinite(F64x2 lanes) {
+    seen_ |= std::bit_cast<simd::U64x2>(lanes - lanes);  // NOLINT(misc-redundant-expression)
+  }
+  void unlessPositive(F64x2 lanes) { seen_ |= std::bit_cast<simd::U64x2>(lanes <= 0.0); }
+  [[nodiscard]] bool any() const { return (seen_[0] | seen_[1]) != 0; }
+
+ private:
+  simd::U64x2 seen_{};
+};
 
 // Two neighbouring rows, or the last row twice.
 template <bool kFull>
@@ -47,29 +63,38 @@ template <class Visit>
 
 }  // namespace
 
-void bandScores(const Bands& bands, Values y, Side side, Range range, Output scores) {
-  requireBands(bands);
-  requireWithin("y", y, range);
+void bandScores(const Bands& bands, Values y, Side side, Range range, Output scores,
+                BandFields fields) {
   const double* lower = bands.lower.data();
   const double* upper = bands.upper.data();
   const double* scales = bands.scales.empty() ? nullptr : bands.scales.data();
+  const double* outcomes = y.data();
+  double* out = scores.data();
+  Doubts doubts;
   if (side == Side::kBoth && lower == upper) {
-    forEachPair(y.size(), [=](auto pair) {
-      pair.store(scores.data(), simd::distanceUp(pair(y.data()), pair(lower)));
+    forEachPair(y.size(), [&](auto pair) {
+      doubts.unlessFinite(pair(outcomes) + pair(lower));
+      pair.store(out, simd::distanceUp(pair(outcomes), pair(lower)));
     });
   } else {
-    forEachPair(y.size(), [=](auto pair) {
-      const F64x2 under = simd::subtractUp(pair(lower), pair(y.data()));
-      const F64x2 over = simd::subtractUp(pair(y.data()), pair(upper));
-      pair.store(scores.data(), side == Side::kBoth    ? simd::max(under, over)
-                                : side == Side::kLower ? under
-                                                       : over);
+    forEachPair(y.size(), [&](auto pair) {
+      doubts.unlessFinite(pair(outcomes) + pair(lower) + pair(upper));
+      const F64x2 under = simd::subtractUp(pair(lower), pair(outcomes));
+      const F64x2 over = simd::subtractUp(pair(outcomes), pair(upper));
+      pair.store(out, side == Side::kBoth    ? simd::max(under, over)
+                      : side == Side::kLower ? under
+                                             : over);
     });
   }
-  if (scales == nullptr) return;
-  forEachPair(y.size(), [=](auto pair) {
-    pair.store(scores.data(), simd::divideUp(pair(scores.data()), pair(scales)));
-  });
+  if (scales != nullptr) {
+    forEachPair(y.size(), [&](auto pair) {
+      doubts.unlessFinite(pair(scales));
+      doubts.unlessPositive(pair(scales));
+      pair.store(out, simd::divideUp(pair(out), pair(scales)));
+    });
+  }
+  if (doubts.any()) requireBands(bands, fields);
+  if (doubts.any() || !isWholeLine(range)) requireWithin("y", y, range);
 }
 
 void bandWidths(Values lower, Values upper, double floor, Output scales) {
@@ -98,47 +123,63 @@ void IntervalsOut::requireRows(std::size_t rows) const {
 }
 
 void bandEnds(const Bands& bands, PerRow thresholds, Side side, Range range, Output ends) {
-  requireBands(bands);
-  const double* edges = (side == Side::kLower ? bands.lower : bands.upper).data();
+  const double* lower = bands.lower.data();
+  const double* upper = bands.upper.data();
+  const double* edges = side == Side::kLower ? lower : upper;
   const double* scales = bands.scales.empty() ? nullptr : bands.scales.data();
   const double sign = side == Side::kLower ? -1 : 1;
-  forEachPair(ends.size(), [=](auto pair) {
-    const F64x2 end = pair(edges) + sign * pair(thresholds) * pair.scale(scales);
+  Doubts doubts;
+  forEachPair(ends.size(), [&](auto pair) {
+    const F64x2 scale = pair.scale(scales);
+    doubts.unlessFinite(pair(lower) + pair(upper) + scale);
+    doubts.unlessPositive(scale);
+    const F64x2 end = pair(edges) + sign * pair(thresholds) * scale;
     pair.store(ends.data(),
                simd::min(simd::max(end, simd::splat(range.min)), simd::splat(range.max)));
   });
+  if (doubts.any()) requireBands(bands);
 }
 
 std::size_t bandIntervals(const Bands& bands, PerRow lowerThresholds, PerRow upperThresholds,
-                          Range range, const IntervalsOut& out) {
-  requireBands(bands);
+                          Range range, const IntervalsOut& out, BandFields fields) {
   const double* lower = bands.lower.data();
   const double* upper = bands.upper.data();
   const double* scales = bands.scales.empty() ? nullptr : bands.scales.data();
   double* lowOut = out.lower.data();
   double* highOut = out.upper.data();
   const std::size_t rows = out.lower.size();
-  const bool uncut = range.min == -kInfinity && range.max == kInfinity;
+  if (rows == 0) return 0;
+  Doubts doubts;
   simd::Mask<double> crossed{};
   const auto write = [&](auto pair, F64x2 down, F64x2 up) __attribute__((always_inline)) {
-    const F64x2 low = pair(lower) - down;
-    const F64x2 high = pair(upper) + up;
+    F64x2 low = pair(lower);
+    F64x2 high = pair(upper);
+    F64x2 loaded = low + high;
+    if (scales != nullptr) {
+      const F64x2 scale = pair(scales);
+      doubts.unlessPositive(scale);
+      loaded += scale;
+      down *= scale;
+      up *= scale;
+    }
+    doubts.unlessFinite(loaded);
+    low -= down;
+    high += up;
     pair.store(lowOut, low);
     pair.store(highOut, high);
     crossed |= low > high;
   };
-  if (rows > 0 && scales == nullptr && lowerThresholds.shared() && upperThresholds.shared()) {
+  if (lowerThresholds.shared() && upperThresholds.shared()) {
     const F64x2 down = simd::splat(lowerThresholds[0]);
     const F64x2 up = simd::splat(upperThresholds[0]);
     forEachPair(rows, [&](auto pair) { write(pair, down, up); });
   } else {
-    forEachPair(rows, [&](auto pair) {
-      write(pair, pair(lowerThresholds) * pair.scale(scales),
-            pair(upperThresholds) * pair.scale(scales));
-    });
+    forEachPair(rows,
+                [&](auto pair) { write(pair, pair(lowerThresholds), pair(upperThresholds)); });
   }
+  if (doubts.any()) requireBands(bands, fields);
   std::ranges::fill(out.empty, 0);
-  if (uncut && simd::maskBits<double>(crossed) == 0) return 0;
+  if (isWholeLine(range) && simd::maskBits<double>(crossed) == 0) return 0;
   std::size_t empties = 0;
   for (std::size_t i = 0; i < rows; ++i) {
     out.set(i, lowOut[i], highOut[i], range);

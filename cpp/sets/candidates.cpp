@@ -1,6 +1,7 @@
 #include "coverset/sets/candidates.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "coverset/base/error.h"
 #include "coverset/base/simd/members.h"
@@ -8,22 +9,36 @@
 
 namespace coverset {
 
-void requireCandidateScores(Values scores, Indices starts) {
-  const auto at = static_cast<std::int32_t>(simd::firstOutside(scores, -kInfinity, kInfinity));
-  if (at == std::ssize(scores)) return;
-  const auto row = std::ranges::upper_bound(starts, at) - starts.begin() - 1;
-  refuse("scores", "must be a number", scores[at], row, at - starts[row]);
+std::size_t ScoredCandidates::checkedRows() const {
+  if (columns > 0) {
+    requireLength("scores", scores.size(), rows() * columns);
+  } else if (starts.empty() || starts[0] != 0 ||
+             static_cast<std::size_t>(starts.back()) != scores.size() ||
+             !std::ranges::is_sorted(starts)) {
+    refuseAs("shape-mismatch", "starts", "must rise from 0 to the number of scores");
+  }
+  return rows();
 }
 
-std::size_t candidateSets(Values scores, Indices starts, PerRow thresholds, Flags bits,
+void ScoredCandidates::requireScores() const {
+  if (!std::isnan(simd::sum(scores))) return;
+  const std::size_t at = simd::firstOutside(scores, -kInfinity, kInfinity);
+  if (at == scores.size()) return;
+  std::size_t row = 0;
+  while (start(row + 1) <= at) ++row;
+  refuse("scores", "must be a number", scores[at], row, at - start(row));
+}
+
+std::size_t candidateSets(const ScoredCandidates& rows, PerRow thresholds, Flags bits,
                           Output keys) {
-  requireCandidateScores(scores, starts);
+  rows.requireScores();
   simd::MemberWriter<double> members(bits, keys);
-  for (std::size_t row = 0; row + 1 < starts.size(); ++row) {
-    const double threshold = thresholds[row];
-    for (const double score : scores.subspan(starts[row], starts[row + 1] - starts[row])) {
-      members.add(-score, score <= threshold);
-    }
+  // When one threshold serves every row, they are a single long row.
+  const std::size_t count = rows.rows();
+  const std::size_t step = thresholds.shared() ? count : 1;
+  for (std::size_t row = 0; row < count; row += step) {
+    const std::size_t first = rows.start(row);
+    members.keepAtMost(rows.scores.subspan(first, rows.start(row + step) - first), thresholds[row]);
   }
   return members.finish();
 }

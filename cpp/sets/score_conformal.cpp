@@ -2,17 +2,8 @@
 
 #include "coverset/base/error.h"
 #include "coverset/base/pick.h"
-#include "coverset/sets/candidates.h"
 
 namespace coverset {
-
-std::size_t ScoredCandidates::checkedRows() const {
-  if (starts.empty() || starts[0] != 0 ||
-      static_cast<std::size_t>(starts.back()) != scores.size() || !std::ranges::is_sorted(starts)) {
-    refuseAs("shape-mismatch", "starts", "must rise from 0 to the number of scores");
-  }
-  return starts.size() - 1;
-}
 
 ScoreConformal ScoreConformal::calibrate(Values scores, Level level, const Conditions& conditions) {
   ScoreConformal method;
@@ -25,19 +16,20 @@ std::size_t ScoreConformal::predictInto(const ScoredCandidates& rows, const Quer
   requireLength("the bits", bits.size(), (rows.scores.size() + 7) / 8);
   requireLength("the keys", keys.size(), rows.scores.size() + simd::kSpareKeys);
   const RowThresholds thresholds = calibration().thresholds(query, rows.checkedRows());
-  return candidateSets(rows.scores, rows.starts, thresholds, bits, keys);
+  return candidateSets(rows, thresholds, bits, keys);
 }
 
 LabelSets ScoreConformal::predict(const ScoredCandidates& rows, const Query& query) const {
-  const auto starts = rows.starts.first(rows.checkedRows() + 1);
-  return LabelSets::written<double>({starts.begin(), starts.end()}, [&](Flags bits, Output keys) {
+  std::vector<std::int32_t> starts(rows.checkedRows() + 1);
+  for (std::size_t row = 0; row < starts.size(); ++row) starts[row] = rows.start(row);
+  return LabelSets::written<double>(std::move(starts), [&](Flags bits, Output keys) {
     return predictInto(rows, query, bits, keys);
   });
 }
 
 void ScoreConformal::pValues(const ScoredCandidates& rows, const Query& query, Output out) const {
   const std::size_t count = rows.checkedRows();
-  requireCandidateScores(rows.scores, rows.starts);
+  rows.requireScores();
   const Array<std::int32_t> groups = calibration().groupsOf(query, count);
   requireWeights(query.weights);
   requireLength("the p-values", out.size(), rows.scores.size());
@@ -48,8 +40,8 @@ void ScoreConformal::pValues(const ScoredCandidates& rows, const Query& query, O
       if (!groups.empty()) own.groups = Codes(Indices(&groups[row], 1));
       if (!query.weights.empty()) own.weights = query.weights.subspan(row, 1);
       own.basis = {query.basis.row(row).data(), 1, query.basis.columns};
-      const std::size_t first = rows.starts[row];
-      const std::size_t size = rows.starts[row + 1] - first;
+      const std::size_t first = rows.start(row);
+      const std::size_t size = rows.start(row + 1) - first;
       calibration().pValues(own, {rows.scores.data() + first, 1, size},
                             {out.data() + first, 1, size});
     }
@@ -59,7 +51,7 @@ void ScoreConformal::pValues(const ScoredCandidates& rows, const Query& query, O
   const bool alike = groups.empty() && query.weights.empty();
   Array<std::int32_t> rowOf(alike ? 0 : rows.scores.size());
   for (std::size_t row = 0; !alike && row < count; ++row) {
-    std::fill(rowOf.data() + rows.starts[row], rowOf.data() + rows.starts[row + 1], row);
+    std::fill(rowOf.data() + rows.start(row), rowOf.data() + rows.start(row + 1), row);
   }
   Array<std::int32_t> ownGroups;
   Array<double> ownWeights;

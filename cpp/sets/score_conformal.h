@@ -4,20 +4,12 @@
 #pragma once
 
 #include "coverset/calibration/calibrated.h"
+#include "coverset/sets/candidates.h"
 #include "coverset/sets/label_sets.h"
 #include "coverset/sets/polygon_search.h"
 #include "coverset/sets/region_search.h"
 
 namespace coverset {
-
-// Rows of any lengths, end to end. Row i has the scores [starts[i], starts[i + 1]).
-struct ScoredCandidates {
-  Values scores;
-  Indices starts;
-
-  // Refuses starts that do not divide the scores.
-  [[nodiscard]] std::size_t checkedRows() const;
-};
 
 class ScoreConformal : public Calibrated {
  public:

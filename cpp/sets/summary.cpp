@@ -5,6 +5,7 @@
 
 #include "coverset/base/binomial.h"
 #include "coverset/base/error.h"
+#include "coverset/base/simd/vector.h"
 
 namespace coverset {
 namespace {
@@ -29,9 +30,19 @@ void intervalSizes(Values lower, Values upper, Output sizes) {
 void intervalsContain(const IntervalsView& intervals, Values y, Flags contained) {
   requireFinite("y", y);
   const auto [lower, upper, empty] = intervals;
-  for (std::size_t i = 0; i < y.size(); ++i) {
-    contained[i] = int{lower[i] <= y[i]} & int{y[i] <= upper[i]} & (empty[i] ^ 1);
+  std::size_t i = 0;
+  for (; i + 16 <= y.size(); i += 16) {
+    const unsigned inside = simd::sixteenBits<double>([&](std::size_t k) {
+      const simd::F64x2 outcomes = simd::load(&y[i + k]);
+      return (simd::load(&lower[i + k]) <= outcomes) & (outcomes <= simd::load(&upper[i + k]));
+    });
+    // The product puts bit j of a group of four at the foot of byte j.
+    const simd::U32x4 fours{inside & 15, (inside >> 4) & 15, (inside >> 8) & 15, inside >> 12};
+    const simd::U32x4 flags = (fours * 0x204081) & 0x01010101;
+    std::memcpy(&contained[i], &flags, sizeof flags);
   }
+  for (; i < y.size(); ++i) contained[i] = lower[i] <= y[i] && y[i] <= upper[i];
+  for (i = 0; i < empty.size(); ++i) contained[i] &= empty[i] ^ 1;
 }
 
 void intervalScores(Values lower, Values upper, Values y, double alpha, Output scores) {
@@ -43,26 +54,34 @@ void intervalScores(Values lower, Values upper, Values y, double alpha, Output s
 
 void addOutcomes(const Outcomes& outcomes, Matrix<double> totals) {
   const auto [covered, sizes, empty, scores, groups] = outcomes;
-  for (std::size_t start = 0, end = 0; start < sizes.size(); start = end) {
-    // A run of one group is summed in registers.
-    end = groups.empty() ? sizes.size() : start + 1;
-    std::array<std::int32_t, kTotalColumns> counts{};
-    double size = 0;
-    double score = 0;
-    for (std::size_t i = start; i < end; ++i) {
-      counts[kCovered] += covered[i];
-      counts[kEmpty] += empty[i];
-      counts[kSingleton] += sizes[i] == 1;
-      counts[kUnbounded] += sizes[i] == kInfinity;
-      size += sizes[i];
-      if (!scores.empty()) score += scores[i];
-    }
-    const auto total = totals.row(groups.empty() ? 0 : groups[start]);
-    for (const Total kind : {kCovered, kEmpty, kSingleton, kUnbounded}) total[kind] += counts[kind];
-    total[kCount] += end - start;
-    total[kSize] += size;
-    total[kIntervalScore] += score;
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    double* total = totals.row(groups[i]).data();
+    total[kCount] += 1;
+    total[kCovered] += covered[i];
+    total[kSize] += sizes[i];
+    total[kSingleton] += static_cast<int>(sizes[i] == 1);
+    if (empty[i] != 0) total[kEmpty] += 1;
+    if (sizes[i] == kInfinity) total[kUnbounded] += 1;
+    if (!scores.empty()) total[kIntervalScore] += scores[i];
   }
+  if (!groups.empty() || sizes.empty()) return;
+  // A single group is summed in registers.
+  std::array<std::int32_t, kTotalColumns> counts{};
+  double size = 0;
+  double score = 0;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    counts[kCovered] += covered[i];
+    counts[kEmpty] += empty[i];
+    counts[kSingleton] += sizes[i] == 1;
+    counts[kUnbounded] += sizes[i] == kInfinity;
+    size += sizes[i];
+    if (!scores.empty()) score += scores[i];
+  }
+  const auto total = totals.row(0);
+  for (const Total kind : {kCovered, kEmpty, kSingleton, kUnbounded}) total[kind] += counts[kind];
+  total[kCount] += sizes.size();
+  total[kSize] += size;
+  total[kIntervalScore] += score;
 }
 
 Summary summarize(Matrix<const double> totals, double confidence) {

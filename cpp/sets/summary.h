@@ -8,6 +8,7 @@ namespace coverset {
 struct IntervalsView {
   Values lower;
   Values upper;
+  // May be left out if no interval is empty.
   ConstFlags empty;
 };
 

@@ -106,8 +106,11 @@ export function keep<Native extends Saveable>(
   pin(entry);
   nextNewest = newest;
   newest = entry;
-  // A small object can wait to be pushed out.
-  finalizer ??= new FinalizationRegistry(drop);
-  if (bytes >= LARGE_BYTES) finalizer.register(owner, entry);
+  // The others can wait to be pushed out. A registered owner would keep its arrays until a full
+  // garbage collection.
+  if (pool === large) {
+    finalizer ??= new FinalizationRegistry(drop);
+    finalizer.register(owner, entry);
+  }
   return entry;
 }

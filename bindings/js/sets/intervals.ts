@@ -78,7 +78,7 @@ export class Intervals extends Sets<Interval, Vector> {
       core().intervalsContain(
         chunk.rows(this.lower),
         chunk.rows(this.upper),
-        chunk.rows(this.empty),
+        chunk.rows(this.#empty),
         chunk.input(outcomes),
         chunk.out(contained),
       );

@@ -18,20 +18,24 @@ export interface LabelRow<Member = Label> extends SetRow {
   size: number;
 }
 
+/** The classes that every row has, or its number of candidates, or where each row's own start. */
+type Layout = Classes | number | Int32Array;
+
+const widthOf = (layout: Classes | number) => (typeof layout === "number" ? layout : layout.count);
+
 /**
  * Sets of class labels or of candidate indices. `at(i)` lists the most likely first. Where classes
  * may be new, `null` stands for "or something else": any label that is not among the classes.
  */
 export class LabelSets<Member extends Label | null = Label> extends Sets<Member[], Labels> {
   readonly #members: Members;
-  /** The classes that every row has, or where each row's own candidates start. */
-  readonly #layout: Classes | Int32Array;
+  readonly #layout: Layout;
   #othersMiss = false;
   #sizes: Float64Array | undefined;
   #firstKeys: Int32Array | undefined;
 
   /** @internal */
-  constructor(length: number, members: Members, layout: Classes | Int32Array, origin: Origin) {
+  constructor(length: number, members: Members, layout: Layout, origin: Origin) {
     super(length, origin);
     this.#members = members;
     this.#layout = layout;
@@ -143,12 +147,13 @@ export class LabelSets<Member extends Label | null = Label> extends Sets<Member[
   }
 
   #start(row: number): number {
-    return this.#layout instanceof Classes ? row * this.#layout.count : this.#layout[row];
+    const layout = this.#layout;
+    return layout instanceof Int32Array ? layout[row] : row * widthOf(layout);
   }
 
   #countMembers(): Float64Array {
     const layout = this.#layout;
-    const starts = layout instanceof Classes ? evenStarts(this.length, layout.count) : layout;
+    const starts = layout instanceof Int32Array ? layout : evenStarts(this.length, widthOf(layout));
     const sizes = new Float64Array(this.length);
     call((f) => core().countMembers(f.all(this.#members.bits), f.all(starts), f.out(sizes)));
     return sizes;

@@ -1,7 +1,7 @@
-import { call } from "../base/frame.js";
-import { isList, readVector } from "../base/inputs/arrays.js";
+import { call, forEachChunk, NONE } from "../base/frame.js";
+import { isList, Numbers, readVector } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions, readRange } from "../base/inputs/fields.js";
-import { readRagged, splitRows } from "../base/inputs/ragged.js";
+import { readEvenOrRagged, readRagged, splitRows } from "../base/inputs/ragged.js";
 import type { Matrix, Range, Vector } from "../base/inputs/types.js";
 import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
@@ -62,13 +62,28 @@ export class ScoreConformal extends Calibrated {
   /** From each row's list of candidate scores, the indices to keep, lowest score first. */
   predict(data: ScoreData<Matrix>, options?: PredictOptions): LabelSets<number> {
     const fields = readFields(data, "data", FIELDS);
-    const rows = readRagged(fields.scores, "scores");
-    const { values, starts, length } = rows;
+    const rows = readEvenOrRagged(fields.scores, "scores");
     const query = new Query(this.calibration, fields, rows, options);
+    if (rows instanceof Numbers) {
+      const { length, columns } = rows;
+      const members = new Members(length * columns);
+      forEachChunk(length, rows.bytesPerRow, (chunk) =>
+        members.write(
+          chunk,
+          chunk.start * columns,
+          chunk.count * columns,
+          Float64Array,
+          (bits, keys) =>
+            query.method.predict(chunk.input(rows), NONE, columns, query.load(chunk), bits, keys),
+        ),
+      );
+      return new LabelSets(length, members, columns, query);
+    }
+    const { values, starts, length } = rows;
     const members = new Members(values.length);
-    call((frame) =>
-      members.write(frame, 0, values.length, Float64Array, (bits, keys) =>
-        query.method.predict(frame.all(values), frame.all(starts), query.load(frame), bits, keys),
+    call((f) =>
+      members.write(f, 0, values.length, Float64Array, (bits, keys) =>
+        query.method.predict(f.all(values), f.all(starts), 0, query.load(f), bits, keys),
       ),
     );
     return new LabelSets(length, members, starts, query);

@@ -29,6 +29,11 @@ class MemberWriter {
     keepWhere(keys, [cutoffs](std::size_t i) { return load(cutoffs + i); });
   }
 
+  // Appends candidates; those whose score is at most the limit are members, with keys of -score.
+  void keepAtMost(std::span<const T> scores, T limit) {
+    keepWhere<true>(scores, [cutoffs = splat(-limit)](std::size_t) { return cutoffs; });
+  }
+
   void add(T key, bool member) {
     *nextKey_ = key;
     nextKey_ += member;
@@ -42,24 +47,26 @@ class MemberWriter {
   }
 
  private:
-  template <class CutoffsAt>
+  template <bool kNegated = false, class CutoffsAt>
   void keepWhere(std::span<const T> keys, CutoffsAt cutoffsAt) {
+    const auto keyOf = [](auto given) { return kNegated ? -given : given; };
     T* next = nextKey_;
     std::size_t i = 0;
     // Most candidates are left out, so a long row finds its bits first and then visits only those.
     for (; i + 64 <= keys.size(); i += 64) {
       const T* block = keys.data() + i;
       std::uint64_t word = sixtyFourBits<T>([&](std::size_t k) __attribute__((always_inline)) {
-        return load(block + k) >= cutoffsAt(i + k);
+        return keyOf(load(block + k)) >= cutoffsAt(i + k);
       });
       append(word, 32);
       append(word >> 32, 32);
-      for (; word != 0; word &= word - 1) *next++ = block[std::countr_zero(word)];
+      for (; word != 0; word &= word - 1) *next++ = keyOf(block[std::countr_zero(word)]);
     }
     std::uint64_t word = 0;
     std::size_t used = 0;
     forEachVector(keys.data() + i, keys.size() - i, std::numeric_limits<T>::quiet_NaN(),
-                  [&](Vector<T> lanes, std::size_t count) {
+                  [&](Vector<T> given, std::size_t count) {
+                    const Vector<T> lanes = keyOf(given);
                     const unsigned chosen = maskBits<T>(lanes >= cutoffsAt(i + used));
                     next = storePacked(next, lanes, chosen);
                     word |= std::uint64_t{chosen} << used;

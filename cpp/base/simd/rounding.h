@@ -26,7 +26,14 @@ inline F64x2 subtractUp(F64x2 a, F64x2 b) {
 }
 
 // |a - b|, rounded in the same way.
-inline F64x2 distanceUp(F64x2 a, F64x2 b) { return subtractUp(max(a, b), min(a, b)); }
+inline F64x2 distanceUp(F64x2 a, F64x2 b) {
+  const F64x2 high = max(a, b);
+  const F64x2 low = min(a, b);
+  const F64x2 rounded = high - low;
+  // One of the two ways back is exact (Dekker 1971), and the other never raises a false alarm.
+  const auto fellShort = (high - rounded > low) | (low + rounded < high);
+  return std::bit_cast<F64x2>(std::bit_cast<U64x2>(rounded) - std::bit_cast<U64x2>(fellShort));
+}
 
 // A quotient q with q * scale >= a in floating point, for a positive scale.
 inline F64x2 divideUp(F64x2 a, F64x2 scale) {

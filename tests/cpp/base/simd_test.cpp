@@ -160,6 +160,8 @@ TEST(Rounding, UndoingTheOperationNeverFallsShort) {
     const double difference = subtractUp(splat(a), splat(b))[0];
     ASSERT_GE(b + difference, a);
     ASSERT_LE(difference, std::nextafter(a - b, INFINITY));
+    ASSERT_EQ(distanceUp(splat(a), splat(b))[0],
+              subtractUp(splat(std::max(a, b)), splat(std::min(a, b)))[0]);
     ASSERT_GE(divideUp(splat(a), splat(std::abs(b)))[0] * std::abs(b), a);
   }
   EXPECT_EQ(subtractUp(splat(7.0), splat(3.0))[0], 4);

@@ -103,7 +103,7 @@ TEST(Candidates, RowsOfAnyLength) {
   const std::vector<std::int32_t> starts{0, 2, 2, 11};
   std::vector<std::uint8_t> bits(2);
   Doubles keys(11 + simd::kSpareKeys);
-  EXPECT_EQ(candidateSets(Doubles{1, 5, 3, 3, 9, 0, 4, 4, 1, 2, 7}, starts, 3.0, bits, keys), 6U);
+  EXPECT_EQ(candidateSets({Doubles{1, 5, 3, 3, 9, 0, 4, 4, 1, 2, 7}, starts}, 3.0, bits, keys), 6U);
   Doubles sizes(3);
   countMembers(bits, starts, sizes);
   EXPECT_EQ(sizes, (Doubles{1, 0, 5}));

@@ -91,14 +91,16 @@ export class LabelIndex {
   /** Encodes from `start` until a label needs a closer look, and returns its row. */
   #encodeKnown(list: List, codes: Int32Array, start: number): number {
     const table = this.#bySmallNumber;
+    const size = table.length;
     const rows = codes.length;
     let row = start;
     // A loop of its own stays specialised to this array type, whatever other callers pass.
     if (list instanceof Int32Array) {
       for (; row < rows; row++) {
         const label = list[row];
-        if (label < 0 || label >= table.length || table[label] === 0) break;
-        codes[row] = table[label] - 1;
+        const found = label >>> 0 < size ? table[label] : 0;
+        if (found === 0) break;
+        codes[row] = found - 1;
       }
       return row;
     }
@@ -106,7 +108,7 @@ export class LabelIndex {
       const label = list[row];
       let code = -1;
       if (typeof label === "string") code = this.#byText.get(label) ?? -1;
-      else if (typeof label === "number" && label >>> 0 === label && label < table.length) {
+      else if (typeof label === "number" && label >>> 0 === label && label < size) {
         code = table[label] - 1;
       }
       if (code < 0) break;

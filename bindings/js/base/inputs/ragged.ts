@@ -1,5 +1,5 @@
 import { place, refuse } from "../error.js";
-import { copyNumbers, type List, readList, readMatrix } from "./arrays.js";
+import { copyNumbers, isList, type List, Numbers, readList, readMatrix } from "./arrays.js";
 import { checkLimit } from "./limits.js";
 
 /** Rows of any lengths, end to end. Row i runs from `starts[i]` to `starts[i + 1]`. */
@@ -18,15 +18,23 @@ export function evenStarts(rows: number, columns: number): Int32Array {
 
 /** A list of number lists, or a tensor. */
 export function readRagged(value: unknown, field: string): Ragged {
+  const rows = readEvenOrRagged(value, field);
+  if (!(rows instanceof Numbers)) return rows;
+  const { length, columns } = rows;
+  return { field, length, values: rows.toFloat64(), starts: evenStarts(length, columns) };
+}
+
+/** The same, but rows of one length stay where they are, to be copied a chunk at a time. */
+export function readEvenOrRagged(value: unknown, field: string): Numbers | Ragged {
   if (!Array.isArray(value)) {
     const matrix = readMatrix(value, field);
-    const { length, columns } = matrix;
-    checkLimit(field, "rows", length * columns);
-    return { field, length, values: matrix.toFloat64(), starts: evenStarts(length, columns) };
+    checkLimit(field, "rows", matrix.length * matrix.columns);
+    return matrix;
   }
   const { length } = value;
   checkLimit(field, "rows", length);
   const starts = new Int32Array(length + 1);
+  let even = true;
   for (let i = 0; i < length; i++) {
     const row: unknown = value[i];
     const plain = Array.isArray(row);
@@ -34,7 +42,10 @@ export function readRagged(value: unknown, field: string): Ragged {
       starts[i] + (plain ? row : readList(row, place(field, i), "an array of scores")).length;
     checkLimit(field, "rows", end);
     starts[i + 1] = end;
+    even &&= end - starts[i] === starts[1] && isList(row);
   }
+  if (even && starts[1] > 0)
+    return new Numbers(field, value, length, starts[1], true, Float64Array);
   const values = new Float64Array(starts[length]);
   for (let i = 0; i < length; i++) {
     const row = value[i] as List;
