@@ -24,7 +24,7 @@
 
 namespace coverset {
 
-inline constexpr int kFormatVersion = 2;
+inline constexpr int kFormatVersion = 3;
 
 // A field's name, or null for the next entry of a list.
 using Key = const char*;

@@ -7,8 +7,8 @@
 #include "coverset/base/pick.h"
 #include "coverset/base/random.h"
 #include "coverset/calibration/clusters.h"
-#include "coverset/learners/fold_trees.h"
 #include "coverset/learners/quantile_lines.h"
+#include "coverset/learners/rounding.h"
 
 namespace coverset {
 namespace {
@@ -45,7 +45,7 @@ CvPlus CvPlus::fit(const TrainingRows& rows, const CvPlusOptions& options, Progr
   const std::size_t count = std::min(options.folds, clusterCount(size, rows.clusters));
   const RowIndices folds = dealFolds(size, rows.clusters, count, options.tuning.seed);
   LearnerTuning tuning = options.tuning;
-  if (tuning.trees == 0) tuning.trees = treesPerFold(count);
+  tuning.folds = count;
   CvPlus result;
   result.banded_ = options.output != FoldOutput::kCenter;
   const RegressorUse use = result.banded_ ? RegressorUse::kQuantileBand : RegressorUse::kCenter;
@@ -71,6 +71,8 @@ CvPlus CvPlus::fit(const TrainingRows& rows, const CvPlusOptions& options, Progr
                           pickRows(rows.y, parts.heldOut), options.range, own);
     for (std::size_t i = 0; i < own.size(); ++i) residuals[parts.heldOut[i]] = own[i];
   }
+  roundUp(residuals);
+  result.rounded_ = true;
   RowIndices all(size);
   std::iota(all.begin(), all.end(), 0);
   result.calibration_ =
@@ -87,6 +89,12 @@ Column CvPlus::centers(const Table& raw) const {
 }
 
 Column CvPlus::scoreRows(const Table& raw, Values y) const {
+  Column scores = exactScores(raw, y);
+  if (rounded_) roundUp(scores);
+  return scores;
+}
+
+Column CvPlus::exactScores(const Table& raw, Values y) const {
   if (models_.empty()) refuseAs("invalid-input", "model", "must be fitted or restored");
   if (!banded_) return distances(y, models_[0].bands(raw).centers);
   // Each model has a band and a unit of its own, so the residuals are a mixture. A hash of the row
@@ -116,6 +124,7 @@ void CvPlus::state(Archive& archive) {
   archive.field("learners", saved);
   archive.field("calibration", calibration_);
   archive.optional("banded", banded_, false);
+  archive.optional("rounded", rounded_, false);
   if (!archive.reads()) return;
   archive.require(saved.size() == calibration_.folds() && saved.size() <= kMaxFolds, "learners");
   models_ = std::vector<TableRegressor>(saved.size());

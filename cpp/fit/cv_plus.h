@@ -54,10 +54,13 @@ class CvPlus final : public CrossModel {
  private:
   // The residuals are errors of single models, which are larger than those of their mean.
   [[nodiscard]] Column scoreRows(const Table& raw, Values y) const override;
+  [[nodiscard]] Column exactScores(const Table& raw, Values y) const;
 
   std::vector<TableRegressor> models_;
   CrossConformal calibration_;
   bool banded_ = false;
+  // Whether scores are rounded up, so that a save gives no target away. Formats 1 and 2 were exact.
+  bool rounded_ = false;
 };
 
 }  // namespace coverset

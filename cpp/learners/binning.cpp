@@ -4,11 +4,11 @@
 
 #include "coverset/base/order.h"
 #include "coverset/base/simd/split_kernels.h"
+#include "coverset/learners/rounding.h"
 
 namespace coverset {
 namespace {
 
-constexpr std::size_t kFeatureBins = 256;
 // More rows than this hardly move the cut points.
 constexpr std::size_t kRowsForCuts = 16384;
 
@@ -30,8 +30,7 @@ std::vector<double> cutPoints(std::vector<double> values, std::size_t bins) {
     const auto next = std::size_t((0.75 * byRank + 0.25 * byValue) * double(bins - 1));
     if (distinct > bins && next == bin) continue;
     bin = next;
-    const double middle = values[i - 1] / 2 + values[i] / 2;
-    cuts.push_back(middle < values[i] ? middle : values[i - 1]);
+    cuts.push_back(plainNumberBetween(values[i - 1], values[i]));
   }
   return cuts;
 }
@@ -44,7 +43,7 @@ FeatureBins FeatureBins::fit(const Table& features) {
     for (std::size_t i = 0; i < count; ++i) {
       column[i] = features.at(std::size_t(std::uint64_t(i) * features.rows / count), j);
     }
-    result.cuts.push_back(cutPoints(column, kFeatureBins));
+    result.cuts.push_back(cutPoints(column, kMostCuts + 1));
   }
   return result;
 }

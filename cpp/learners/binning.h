@@ -7,7 +7,7 @@
 
 namespace coverset {
 
-// Fewer than `bins` increasing cut points, each midway between two neighbouring values. Few
+// Fewer than `bins` increasing cut points, each about midway between two neighbouring values. Few
 // distinct values get a bin each. Otherwise bins hold equal shares of the rows, but are split
 // further in sparse tails, where one share would span most of the range.
 std::vector<double> cutPoints(std::vector<double> values, std::size_t bins);
@@ -21,6 +21,8 @@ struct BinnedTable {
 
 // The cut points of every column.
 struct FeatureBins {
+  static constexpr std::size_t kMostCuts = 255;
+
   std::vector<std::vector<double>> cuts;
 
   static FeatureBins fit(const Table& features);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "coverset/base/order.h"
+#include "coverset/learners/rounding.h"
 
 namespace coverset {
 namespace {
@@ -64,7 +65,10 @@ FeatureEncoder FeatureEncoder::fit(const Table& raw, Indices categories,
     } else if (encoder.addIndicators(j, present, categories[j], raw.rows)) {
       if (targets.empty()) targets = encodingTargets(raw, categories, supervision);
       for (const Column& target : targets) {
-        encoder.addLookup({kCategoryMean, j}, categoryMeans(column, categories[j], target));
+        Column means = categoryMeans(column, categories[j], target);
+        // The mean of a category of one row would give its target away.
+        roundUp(means);
+        encoder.addLookup({kCategoryMean, j}, means);
         crossFitted.push_back(
             crossFittedMeans(column, categories[j], target, supervision.clusters));
       }

@@ -1,16 +1,30 @@
 #include "coverset/learners/forest.h"
 
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
+#include "coverset/base/packed.h"
 #include "coverset/base/random.h"
+#include "coverset/learners/outcome_bins.h"
+#include "coverset/learners/rounding.h"
+#include "coverset/learners/tree_coder.h"
 
 namespace coverset {
 namespace {
 
-constexpr std::size_t kTargetBins = 256;
+// Where formats 1 and 2 have the number of trees, this says that the forest is coded.
+constexpr std::uint32_t kCoded = 1;
+// Means of order 1 are then fewer than 2^62 steps apart.
+constexpr double kFinestStep = 0x1p-56;
+constexpr double kCoarsestStep = 64;
+// What a split's word has room for.
+constexpr std::size_t kMaxFeatures = 1 << 23;
+constexpr std::size_t kRowsForStep = 512;
+constexpr std::size_t kWordsToMeasure = 30000;
+constexpr std::size_t kWalksAtOnce = 128;
 
 using Target = ForestOptions::Target;
 
@@ -42,21 +56,16 @@ TreeTargets Forest::learnTargets(Values y, const ForestOptions& options) {
     for (std::size_t i = 0; i < y.size(); ++i) targets.outcomes[i] = std::uint16_t(y[i]);
     return targets;
   }
-  unit_ = TargetScale::fit(y);
+  unit_ = TargetScale::fitRounded(y);
+  targets.keepsMeans = options.target != Target::kErrors;
   targets.values.resize(y.size());
   for (std::size_t i = 0; i < y.size(); ++i) targets.values[i] = float(unit_.shrink(y[i]));
   if (options.target == Target::kMean) return targets;
 
-  const Column cuts = cutPoints(toColumn(y), kTargetBins);
-  outcomes_.resize(cuts.size() + 1);
-  Column counts(outcomes_.size());
+  OutcomeBins bins = OutcomeBins::fit(y);
+  outcomes_ = std::move(bins.values);
   targets.outcomes.resize(y.size());
-  for (std::size_t i = 0; i < y.size(); ++i) {
-    const std::size_t bin = countBelow(cuts, y[i]);
-    targets.outcomes[i] = std::uint16_t(bin);
-    // A running mean stays exact when a bin holds one repeated value.
-    outcomes_[bin] += (y[i] - outcomes_[bin]) / ++counts[bin];
-  }
+  for (std::size_t i = 0; i < y.size(); ++i) targets.outcomes[i] = countBelow(bins.cuts, y[i]);
   return targets;
 }
 
@@ -81,7 +90,6 @@ Forest Forest::fit(const Table& features, Values y, const ForestOptions& options
   const double kept = 0.95 * Tree::kMaxRows / (double(y.size()) * (kRound - 1) / kRound);
   Random random(options.seed);
   RowIndices bag(y.size());
-  forest.trees_ = std::vector<Tree>(options.trees);
   for (std::size_t t = 0; t < options.trees; ++t) {
     std::size_t size = 0;
     for (const std::int32_t row : order) {
@@ -91,11 +99,40 @@ Forest Forest::fit(const Table& features, Values y, const ForestOptions& options
     // Only a table of a few rows can leave a bag empty. It then holds the last row.
     size = std::clamp<std::size_t>(size, 1, Tree::kMaxRows);
     const bool onSizes = options.target == Target::kErrors && t % 2 == 1;
-    forest.trees_[t] = growTree(binned, onSizes ? sizes : targets, {bag.data(), size},
-                                options.leafSize, random.bits());
+    forest.trees_.push_back(growTree(binned, onSizes ? sizes : targets, {bag.data(), size},
+                                     options.leafSize, random.bits()));
+    if (t + 1 == kRound) forest.step_ = targets.keepsMeans ? forest.stepFor(features, y) : 1;
     progress.report(double(t + 1) / double(options.trees));
   }
+  // The rounds of trees spread their shifts evenly over the step, so rounding errors cancel.
+  double shift = 0.5;
+  for (std::size_t t = 0; t < options.trees && targets.keepsMeans; ++t) {
+    forest.trees_[t].roundMeans(forest.step_, shift - std::floor(shift));
+    if (t % kRound == kRound - 1) shift += std::numbers::phi;
+  }
   return forest;
+}
+
+// About the error of one tree. Rounding to that adds little to a tree's own noise.
+double Forest::stepFor(const Table& features, Values y) const {
+  const Column centers = means(features.slice(0, kRowsForStep), OutOfBag{});
+  const double error = typicalSize(difference(centers, y)) / unit_.scale;
+  return powerOfTwoBelow(std::max(2 * error, kFinestStep));
+}
+
+double Forest::bytesPerTree() {
+  std::vector<std::uint8_t> bytes;
+  PackedArchive<std::uint8_t> archive(bytes);
+  BitCoder coder(archive);
+  TreeCoder trees(coder, bins_, outcomes_.size(), step_);
+  // The coder learns on the first trees, so it takes a few to see what the rest will cost.
+  std::size_t count = 0;
+  for (std::size_t words = 0; count < trees_.size() && (count < 2 || words < kWordsToMeasure);) {
+    trees.transfer(trees_[count]);
+    words += trees_[count++].words.size();
+  }
+  coder.finish();
+  return double(bytes.size()) / double(count);
 }
 
 ForestPrediction Forest::predict(const Table& features, std::optional<OutOfBag> outOfBag,
@@ -103,29 +140,37 @@ ForestPrediction Forest::predict(const Table& features, std::optional<OutOfBag> 
   if (empty() || features.columns != bins_.cuts.size()) refuseColumns(features);
   const BinnedTable binned = bins_.apply(features);
   const std::size_t width = withShares ? outcomes_.size() : 0;
-  ForestPrediction result{Column(features.rows), std::vector<float>(features.rows * width),
-                          outcomes_};
-  RowIndices rows(features.rows);
-  std::iota(rows.begin(), rows.end(), 0U);
-  RowIndices leaves(features.rows);
+  ForestPrediction result{Column(features.rows), Column(features.rows),
+                          std::vector<float>(features.rows * width), outcomes_};
+  Walk walks[kWalksAtOnce];
+  std::size_t count = 0;
+  const auto finishWalks = [&] {
+    findLeaves({walks, count});
+    for (const Walk& walk : std::span(walks, count)) {
+      const double mean = walk.mean();
+      result.means[walk.row] += mean;
+      result.disagreements[walk.row] += mean * mean;
+      if (width > 0) walk.addOutcomes(&result.shares[walk.row * width]);
+    }
+    count = 0;
+  };
   const std::size_t trees = outOfBag ? trees_.size() / kRound * kRound : trees_.size();
   for (std::size_t t = 0; t < trees; ++t) {
-    std::size_t count = rows.size();
-    if (outOfBag) {
-      count = 0;
-      for (std::uint32_t i = 0; i < features.rows; ++i) {
-        rows[count] = i;
-        count += leavesOut(t, outOfBag->firstRow + i) ? 1 : 0;
-      }
-    }
-    trees_[t].findLeaves(binned, {rows.data(), count}, leaves.data());
-    for (std::size_t k = 0; k < count; ++k) {
-      result.means[rows[k]] += trees_[t].mean(leaves[k]);
-      if (width > 0) trees_[t].addOutcomes(leaves[k], &result.shares[rows[k] * width]);
+    const std::uint32_t* root = trees_[t].words.data();
+    for (std::size_t i = 0; i < features.rows; ++i) {
+      walks[count] = {root, &binned.bins[i * binned.stride], i};
+      count += !outOfBag || leavesOut(t, outOfBag->firstRow + i) ? 1 : 0;
+      if (count == kWalksAtOnce) finishWalks();
     }
   }
+  finishWalks();
   const std::size_t votes = outOfBag ? trees / kRound : trees;
-  for (double& mean : result.means) mean = unit_.restore(mean / double(votes));
+  for (std::size_t i = 0; i < features.rows; ++i) {
+    const double mean = result.means[i] / double(votes);
+    const double variance = result.disagreements[i] / double(votes) - mean * mean;
+    result.disagreements[i] = std::sqrt(std::max(variance, 0.0)) * unit_.scale;
+    result.means[i] = unit_.restore(mean);
+  }
   for (float& share : result.shares) share /= float(votes);
   return result;
 }
@@ -138,21 +183,40 @@ Table Forest::probabilities(const Table& features, std::optional<OutOfBag> outOf
 }
 
 double Forest::leafShare(const Table& features) const {
-  RowIndices rows(features.rows);
-  std::iota(rows.begin(), rows.end(), 0);
-  RowIndices leaves(features.rows);
-  trees_[0].findLeaves(bins_.apply(features), rows, leaves.data());
+  const BinnedTable binned = bins_.apply(features);
   double total = 0;
-  for (const std::int32_t leaf : leaves) total += 1.0 / trees_[0].rows(leaf);
+  for (std::size_t i = 0; i < features.rows; ++i) {
+    Walk walk{trees_[0].words.data(), &binned.bins[i * binned.stride], i};
+    findLeaves({&walk, 1});
+    total += 1.0 / walk.rows();
+  }
   return total / double(features.rows);
 }
 
 void Forest::state(Archive& archive) {
-  const std::uint32_t trees = archive.small(trees_.size(), kMaxTrees + 1);
+  const std::uint32_t trees = archive.small(step_ > 0 ? kCoded : trees_.size(), kMaxTrees + 1);
+  if (trees == kCoded) return codedState(archive);
   archive(bins_.cuts, unit_, outcomes_, seed_);
   archive.require(outcomes_.size() <= kMaxClasses);
   if (empty()) trees_ = std::vector<Tree>(trees);
-  for (Tree& tree : trees_) tree.state(archive, bins_.cuts.size(), outcomes_.size());
+  for (Tree& tree : trees_) tree.wideState(archive, bins_.cuts.size(), outcomes_.size());
+}
+
+void Forest::codedState(Archive& archive) {
+  const std::uint32_t trees = archive.small(trees_.size(), kMaxTrees + 1);
+  const std::uint32_t features = archive.small(bins_.cuts.size(), kMaxFeatures);
+  archive(unit_);
+  archive.within(nullptr, step_, kFinestStep, kCoarsestStep);
+  BitCoder coder(archive);
+  if (archive.reads()) {
+    trees_ = std::vector<Tree>(trees);
+    bins_.cuts = std::vector<Column>(features);
+  }
+  for (Column& cuts : bins_.cuts) coder.numbers(cuts, FeatureBins::kMostCuts);
+  coder.numbers(outcomes_, kMaxClasses);
+  TreeCoder treeCoder(coder, bins_, outcomes_.size(), step_);
+  for (Tree& tree : trees_) treeCoder.transfer(tree);
+  coder.finish();
 }
 
 }  // namespace coverset

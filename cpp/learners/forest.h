@@ -37,6 +37,8 @@ struct OutOfBag {
 
 struct ForestPrediction {
   Column means;
+  // The standard deviation of the trees' means.
+  Column disagreements;
   // For each row, the share of each outcome.
   std::vector<float> shares;
   Values outcomes;
@@ -69,19 +71,32 @@ class Forest {
   Table probabilities(const Table& features, std::optional<OutOfBag> outOfBag = {}) const;
   ForestPrediction predict(const Table& features, std::optional<OutOfBag> outOfBag = {},
                            bool withShares = true) const;
-  // One over the rows in a leaf, on average over these rows. Needs a forest with outcomes.
+  // One over the outcomes in a leaf, on average over these rows. Needs a forest with outcomes.
   double leafShare(const Table& features) const;
+
+  std::size_t trees() const { return trees_.size(); }
+  // About what a tree adds to a save.
+  double bytesPerTree();
+  // Out-of-bag predictions must come before these two.
+  void dropLastTree() { trees_.pop_back(); }
+  // The forest then gives only means.
+  void dropOutcomes() { outcomes_.clear(); }
+
   void state(Archive& archive);
 
  private:
   TreeTargets learnTargets(Values y, const ForestOptions& options);
   bool leavesOut(std::size_t tree, std::size_t row) const;
+  double stepFor(const Table& features, Values y) const;
+  void codedState(Archive& archive);
 
   FeatureBins bins_;
   TargetScale unit_;
   // The value of each bin of the target, or each class.
   Column outcomes_;
   std::vector<Tree> trees_;
+  // The leaves' means are multiples of this. It is 0 in a forest of format 1 or 2.
+  double step_ = 0;
   std::uint64_t seed_ = 0;
   // Of the training rows, for out-of-bag predictions. Not saved.
   RowIndices clusters_;

@@ -3,13 +3,15 @@
 #include <cmath>
 
 #include "coverset/base/order.h"
+#include "coverset/learners/forest_budget.h"
 #include "coverset/learners/linear_algebra.h"
 
 namespace coverset {
 namespace {
 
 constexpr std::size_t kMaxLeafSize = 500;
-constexpr std::size_t kLeastCorrectionLeaf = 2;
+// A leaf of one row would hold its target, and costs more bytes than it is worth.
+constexpr std::size_t kLeastLeaf = 2;
 constexpr std::size_t kLeastErrorLeaf = 8;
 constexpr std::size_t kPilotTrees = 24;
 constexpr std::size_t kPilotLeaf = 5;
@@ -77,21 +79,18 @@ Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t
   return size(difference(y, tamed)) > kLeastOutlierShare * size(distances) ? tamed : Column();
 }
 
-std::size_t defaultTreeCount(std::size_t rows) {
-  return Forest::kRound * std::clamp<std::size_t>(150000 / rows, 32, 100);
-}
-
 ForestOptions stageOptions(ForestStage stage, std::size_t rows, const LearnerTuning& tuning,
                            Indices clusters) {
   ForestOptions options{
       .target = ForestOptions::Target::kDistribution,
-      .trees = tuning.trees > 0 ? tuning.trees : defaultTreeCount(rows),
+      .trees = treesToGrow(rows, tuning),
+      .leafSize = tuning.leafSize > 0 ? 1 : kLeastLeaf,
       .seed = tuning.seed * 4 + std::uint64_t(stage),
       .clusters = clusters,
   };
   if (stage == ForestStage::kCorrection) {
     options.target = ForestOptions::Target::kMean;
-    options.leafSize = kLeastCorrectionLeaf;
+    options.leafSize = kLeastLeaf;
   } else if (stage == ForestStage::kErrors) {
     options.target = ForestOptions::Target::kErrors;
     options.leafSize = kLeastErrorLeaf;

@@ -16,9 +16,6 @@ struct TunedForest {
 Column tameOutliers(const Table& features, Values y, double alpha, std::uint64_t seed,
                     Indices clusters);
 
-// More trees for small tables, where they are cheap.
-std::size_t defaultTreeCount(std::size_t rows);
-
 // The forests of a ModelStack. Each has its own bags.
 enum class ForestStage : std::uint8_t { kTargets, kCorrection, kErrors };
 ForestOptions stageOptions(ForestStage stage, std::size_t rows, const LearnerTuning& tuning,

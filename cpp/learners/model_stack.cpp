@@ -14,10 +14,13 @@ bool ModelStack::hasCenter() const {
 
 Table ModelStack::errorFeatures(const Table& x, const Forecast& forecast) const {
   Column spreads(x.rows);
-  if (!describesRows)
+  if (description == RowDescription::kNone)
     return x.withColumn(linear.empty() ? spreads : linear.predict(x).values).withColumn(spreads);
-  for (std::size_t i = 0; i < x.rows && forecast.has(Forecast::kTargets); ++i) {
-    spreads[i] = forecast.targets.distribution(i).spread(forecast.targets.means[i]);
+  if (description == RowDescription::kCenterAndSpread) {
+    for (std::size_t i = 0; i < x.rows && forecast.has(Forecast::kTargets); ++i)
+      spreads[i] = forecast.targets.distribution(i).spread(forecast.targets.means[i]);
+  } else if (description == RowDescription::kCenterAndDisagreement && !targets.empty()) {
+    spreads = forecast.targets.disagreements;
   }
   return x.withColumn(forecast.centers).withColumn(spreads);
 }
@@ -46,7 +49,7 @@ RowDensities ModelStack::densities(const Table& x) const {
 
 void ModelStack::parts(Archive& archive) {
   archive(unit, linear, targets, correction, errors);
-  wideChoice(archive, describesRows, true);
+  wideChoice(archive, description, RowDescription::kCenter);
   archive(bandRule, densityRule);
 }
 

@@ -7,14 +7,23 @@
 
 namespace coverset {
 
+// What the errors' forest is told of a row, beside its features.
+enum class RowDescription : std::uint8_t {
+  kNone,
+  // The center, and the spread of the targets' distribution. Only formats 1 and 2 have this.
+  kCenterAndSpread,
+  // The center, and how much the trees of the targets' forest disagree.
+  kCenterAndDisagreement,
+  kCenter,
+};
+
 struct ModelStack final : LearnedRegression {
   TargetScale unit;
   LinearModel linear;
   Forest targets;
   Forest correction;
   Forest errors;
-  // Whether the center and its spread are features of the errors' forest.
-  bool describesRows = false;
+  RowDescription description = RowDescription::kNone;
   BandRule bandRule;
   DensityRule densityRule;
 

@@ -1,5 +1,6 @@
 #include "coverset/learners/quantile_forest.h"
 
+#include "coverset/learners/forest_budget.h"
 #include "coverset/learners/forest_tuning.h"
 #include "coverset/learners/model_stack.h"
 
@@ -19,6 +20,8 @@ std::unique_ptr<LearnedRegression> QuantileForestLearner::learn(const EncodedRow
   sample.targets = model->targets.predict(x.slice(0, Forest::kChunkRows), OutOfBag{});
   sample.centers = sample.targets.means;
   model->densityRule = chooseDensityRule(sample, Forecast::kTargets, y);
+  const WeighedForest only{&model->targets, 1};
+  keepTreesInBudget({&only, 1}, x.rows, tuning_);
   return model;
 }
 

@@ -70,7 +70,7 @@ class RegressionLearner {
  protected:
   [[nodiscard]] const std::optional<RegressorChoice>& like() const { return like_; }
   [[nodiscard]] TargetScale unitFor(Values y) const {
-    return like_ ? like_->unit : TargetScale::fit(y);
+    return like_ ? like_->unit : TargetScale::fitRounded(y);
   }
 
  private:

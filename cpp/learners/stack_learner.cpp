@@ -4,6 +4,7 @@
 
 #include "coverset/base/order.h"
 #include "coverset/calibration/rank.h"
+#include "coverset/learners/forest_budget.h"
 #include "coverset/learners/forest_tuning.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/learners/model_stack.h"
@@ -21,7 +22,7 @@ constexpr double kRidgeCells = 3e7;
 constexpr double kMaxQuadraticTerms = 120;
 // A correcting forest doubles the model's size, so it must remove this share of squared error.
 constexpr double kLeastCorrection = 0.01;
-constexpr double kSmallLeafShare = 0.2;
+constexpr double kSmallLeafShare = 0.3;
 constexpr std::size_t kTrialTrees = 60;
 
 bool ridgeIsAffordable(const Table& x, std::uint32_t degree) {
@@ -67,6 +68,7 @@ class StackFit {
                   Progress progress);
   void fitBand(const Table& features, Values errors, Forecast& sample, Progress progress);
   void fitDensity(const Table& features, Values errors, Forecast& sample, Progress progress);
+  void dropIdleTrees();
 
   const Table& x_;
   Indices clusters_;
@@ -145,13 +147,14 @@ Table StackFit::describeRows(Forecast& sample) {
   const Forest& targets = model_->targets;
   // Among many similar rows, a left-out prediction is their mean less a share of the row's own
   // target. A forest can read that target back from it, and would look far better than it is.
-  model_->describesRows =
-      !targets.empty() && targets.leafShare(x_.slice(0, Forest::kChunkRows)) > kSmallLeafShare;
+  if (!targets.empty() && targets.leafShare(x_.slice(0, Forest::kChunkRows)) > kSmallLeafShare)
+    model_->description =
+        model_->linear.empty() ? RowDescription::kCenterAndDisagreement : RowDescription::kCenter;
   Table features(x_.rows, x_.columns + 2);
   for (std::size_t first = 0; first < x_.rows; first += Forest::kChunkRows) {
     const Table rows = x_.slice(first, Forest::kChunkRows);
     Forecast chunk{toColumn(Values(centers_).subspan(first, rows.rows)), {}, {}};
-    if (!targets.empty()) chunk.targets = targets.predict(rows, OutOfBag{first});
+    if (!targets.empty()) chunk.targets = targets.predict(rows, OutOfBag{first}, first == 0);
     std::ranges::copy(model_->errorFeatures(rows, chunk).values, features.row(first).data());
     if (first == 0) sample = std::move(chunk);
   }
@@ -214,6 +217,20 @@ void StackFit::fitDensity(const Table& features, Values errors, Forecast& sample
   }
 }
 
+void StackFit::dropIdleTrees() {
+  ModelStack& model = *model_;
+  const bool hasSpreads =
+      options_.use == Use::kDensity || model.bandRule.shape != BandRule::kCenter;
+  const bool readsTargets = hasSpreads && model.errors.empty();
+  if (!readsTargets) model.targets.dropOutcomes();
+  if (!readsTargets && !model.linear.empty()) model.targets = {};
+  // Quantiles of the targets leave the center only the point predictions.
+  const double ofCenter = readsTargets && model.bandRule.shape != BandRule::kSpread ? 0.03 : 1;
+  const WeighedForest forests[] = {
+      {&model.targets, 1}, {&model.correction, ofCenter}, {&model.errors, 0.5}};
+  keepTreesInBudget(forests, x_.rows, options_.tuning);
+}
+
 std::unique_ptr<ModelStack> StackFit::finish(Progress progress) {
   if (options_.use != Use::kCenter) {
     // One chunk is enough rows to choose on.
@@ -226,9 +243,7 @@ std::unique_ptr<ModelStack> StackFit::finish(Progress progress) {
       fitBand(features, errors, sample, progress);
     }
   }
-  const bool usesTargets = model_->linear.empty() || options_.use == Use::kDensity ||
-                           model_->bandRule.shape != BandRule::kCenter;
-  if (!usesTargets) model_->targets = {};
+  dropIdleTrees();
   return std::move(model_);
 }
 

@@ -5,6 +5,7 @@
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/base/pick.h"
+#include "coverset/learners/rounding.h"
 
 namespace coverset {
 
@@ -86,11 +87,29 @@ double meanSquare(Values values) {
   return sum / double(values.size());
 }
 
+double typicalSize(Values values) {
+  Column sizes;
+  for (const double value : values) {
+    if (value != 0) sizes.push_back(std::abs(value));
+  }
+  if (sizes.empty()) return 0;
+  return kthSmallest(sizes, sizes.size() / 2 + 1) * double(sizes.size()) / double(values.size());
+}
+
 TargetScale TargetScale::fit(Values values) {
   const double median = kthSmallest(values, values.size() / 2 + 1);
   double reach = 0;
   for (const double value : values) reach = std::max(reach, std::abs(value / 2 - median / 2));
-  return {median, reach > 0 ? std::ldexp(1.0, std::ilogb(reach)) : 1.0};
+  return {median, reach > 0 ? powerOfTwoBelow(reach) : 1.0};
+}
+
+TargetScale TargetScale::fitRounded(Values values) {
+  TargetScale unit = fit(values);
+  const double step = powerOfTwoBelow(typicalSize(unit.shrink(values))) / 1024 * unit.scale;
+  const double center = (std::floor(unit.center / step) + 0.5) * step;
+  // Values that are all alike have no step.
+  if (std::isfinite(center)) unit.center = center;
+  return unit;
 }
 
 Column TargetScale::shrink(Values values) const {

@@ -46,14 +46,20 @@ Column toColumn(Values values);
 Column difference(Values a, Values b);
 double meanOf(Values values);
 double meanSquare(Values values);
+// The median size of the values that are not 0, times their share. Outliers and ties do not sway
+// it.
+double typicalSize(Values values);
 
-// Brings targets to order 1, so that floats and squares hold them. The center is one of the values
-// and the scale a power of two, so whole numbers come back whole.
+// Brings targets to order 1, so that floats and squares hold them. The scale is a power of two, so
+// whole numbers come back whole.
 struct TargetScale {
   double center = 0;
   double scale = 1;
 
+  // The center is the median.
   static TargetScale fit(Values values);
+  // For a model to save: the center is beside the median, which is some row's target.
+  static TargetScale fitRounded(Values values);
   double shrink(double value) const { return value / scale - center / scale; }
   double restore(double value) const { return (value + center / scale) * scale; }
   Column shrink(Values values) const;

@@ -4,6 +4,7 @@
 
 #include "coverset/base/error.h"
 #include "coverset/base/pick.h"
+#include "coverset/learners/forest_budget.h"
 #include "coverset/learners/forest_tuning.h"
 #include "coverset/learners/linear_algebra.h"
 #include "coverset/learners/softmax_regression.h"
@@ -95,7 +96,7 @@ TableClassifier TableClassifier::fit(const TrainingRows& rows, std::size_t class
   model.encoder_ = FeatureEncoder::fit(raw, categories, supervision, x);
 
   if (kind != Model::kSoftmax) {
-    const std::size_t trees = tuning.trees > 0 ? tuning.trees : defaultTreeCount(x.rows);
+    const std::size_t trees = treesToGrow(x.rows, tuning);
     ForestOptions forest{ForestOptions::Target::kClasses,           classes,     trees,
                          std::max<std::size_t>(tuning.leafSize, 1), tuning.seed, clusters};
     if (tuning.leafSize == 0)
@@ -105,8 +106,11 @@ TableClassifier TableClassifier::fit(const TrainingRows& rows, std::size_t class
   }
   const std::uint32_t degree = std::max(tuning.degree, 1U);
   const double rowCost = (polynomialTermCount(x.columns, degree) + 10) * double(classes);
-  if (kind == Model::kForest || (kind == Model::kAuto && rowCost * x.rows > kFinalBudget))
+  const WeighedForest forest{&model.forest_, 1};
+  if (kind == Model::kForest || (kind == Model::kAuto && rowCost * x.rows > kFinalBudget)) {
+    keepTreesInBudget({&forest, 1}, x.rows, tuning);
     return model;
+  }
 
   const Table sample = x.slice(
       0, std::size_t(std::clamp(kTrialBudget / rowCost, 300.0, double(Forest::kChunkRows))));
@@ -122,6 +126,7 @@ TableClassifier TableClassifier::fit(const TrainingRows& rows, std::size_t class
         bestShare(missesOf(model.forest_.probabilities(sample, OutOfBag{}), labels), trial.misses);
   }
   if (model.forestShare_ == 0) model.forest_ = {};
+  keepTreesInBudget({&forest, 1}, x.rows, tuning);
   if (model.forestShare_ < 1) {
     model.softmax_ = fitSoftmaxRegression(x, labels, classes,
                                           {trial.penalty, trial.degree, kLooseTolerance / 10},

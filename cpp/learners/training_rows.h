@@ -26,6 +26,8 @@ struct LearnerTuning {
   std::uint32_t degree = 0;
   std::size_t trees = 0;
   std::size_t leafSize = 0;
+  // How many models will vote together, or 0 for one alone.
+  std::size_t folds = 0;
 };
 
 }  // namespace coverset

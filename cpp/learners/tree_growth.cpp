@@ -16,8 +16,10 @@ constexpr int kTries = 4;
 constexpr std::size_t kLargeNode = 64;
 constexpr int kDrawsInLargeNodes = 3;
 constexpr std::size_t kBlocksAlwaysTried = 4;
-// A larger leaf keeps a sample of its targets. Over many trees, that draws the same distribution.
-constexpr std::size_t kOutcomesInLeaf = 24;
+// A leaf keeps a sample of its targets. Over many trees, that draws the same distribution.
+constexpr std::size_t kMostOutcomesDrawn = 32;
+constexpr std::size_t kOutcomesAlwaysKept = 2;
+constexpr std::size_t kRowsForEachOutcome = 3;
 
 struct Split {
   float gain = -1;
@@ -46,7 +48,7 @@ class TreeGrower {
     // Right children wait on a list, because a tree can be deeper than the call stack.
     struct Waiting {
       Samples samples;
-      std::size_t link;
+      std::size_t parent;
     };
     std::vector<Waiting> waiting;
     for (Samples node = samples;;) {
@@ -55,14 +57,14 @@ class TreeGrower {
         words_.push_back(split.feature << 8 | split.cut);
         words_.push_back(0);
         const std::size_t left = partition(node, split);
-        waiting.push_back({node.subspan(left), words_.size() - 1});
+        waiting.push_back({node.subspan(left), words_.size() - 2});
         node = node.first(left);
         continue;
       }
       writeLeaf(node);
       if (waiting.empty()) return {words_};
       node = waiting.back().samples;
-      words_[waiting.back().link] = std::uint32_t(words_.size());
+      words_[waiting.back().parent + 1] = std::uint32_t(words_.size() - waiting.back().parent);
       waiting.pop_back();
     }
   }
@@ -155,23 +157,40 @@ class TreeGrower {
   }
 
   void writeLeaf(Samples node) {
-    const bool keepsOutcomes = !targets_.outcomes.empty();
-    if (keepsOutcomes && !byClass_ && node.size() > kOutcomesInLeaf) {
-      for (std::size_t i = 0; i < kOutcomesInLeaf; ++i)
-        std::swap(node[i], node[i + random_.below(node.size() - i)]);
-      node = node.first(kOutcomesInLeaf);
+    const std::size_t head = words_.size();
+    words_.push_back(Tree::kLeaf);
+    words_.push_back(std::bit_cast<std::uint32_t>(targets_.keepsMeans ? mean_ : 0));
+    if (targets_.outcomes.empty()) return;
+    if (!byClass_) {
+      node = sampleOutcomes(node);
+    } else if (node.front().target == node.back().target) {
+      node = node.first(1);
     }
-    words_.push_back(Tree::kLeaf | std::uint32_t(keepsOutcomes ? node.size() : 0));
-    words_.push_back(std::bit_cast<std::uint32_t>(mean_));
-    if (!keepsOutcomes) return;
-    std::uint32_t previous = ~0U;
+    words_[head] |= node.size();
+    float previous = -1;
     for (const SplitSample& sample : node) {
-      const std::uint32_t outcome =
-          targets_.outcomes[sample.offset / std::uint32_t(features_.stride)];
-      if (outcome != previous) words_.push_back(outcome << 16);
+      if (sample.target != previous) words_.push_back(std::uint32_t(sample.target) << 16);
       ++words_.back();
-      previous = outcome;
+      previous = sample.target;
     }
+  }
+
+  // Some of the node's rows, with their outcomes as their targets, in order. They are evenly spaced
+  // in that order, which says more than as many random ones.
+  Samples sampleOutcomes(Samples node) {
+    const std::size_t drawn = std::min(node.size(), kMostOutcomesDrawn);
+    for (std::size_t i = 0; i < drawn; ++i) {
+      if (drawn < node.size()) std::swap(node[i], node[i + random_.below(node.size() - i)]);
+      const float outcome = targets_.outcomes[node[i].offset / std::uint32_t(features_.stride)];
+      std::size_t at = i;
+      for (; at > 0 && node[at - 1].target > outcome; --at) node[at] = node[at - 1];
+      node[at].target = outcome;
+    }
+    const std::size_t kept =
+        std::min(drawn, kOutcomesAlwaysKept + node.size() / kRowsForEachOutcome);
+    const std::size_t phase = random_.below(drawn);
+    for (std::size_t i = 0; i < kept; ++i) node[i] = node[(i * drawn + phase) / kept];
+    return node.first(kept);
   }
 
   const std::uint8_t* binsOf(std::size_t block) const {

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { HOLE, partAt, pathsOf, replaced } from "../support/damage.js";
 import { runSpecimen, saveSpecimen, specimens } from "../support/specimens.js";
 
-const [released, current] = [1, 2].map((version) =>
+const [released, second, current] = [1, 2, 3].map((version) =>
   JSON.parse(readFileSync(new URL(`fixtures/format-${version}.json`, import.meta.url), "utf8")),
 );
 const saves = specimens
@@ -66,11 +66,13 @@ const damage = fc.record({
 describe.each(saves)("$name", (specimen) => {
   const { saved } = specimen;
 
-  test("restores bit for bit, from today's save and from formats 1 and 2", () => {
+  test("restores bit for bit, from today's save and from every format", () => {
     const restored = (save) => runSpecimen(api, specimen, { object: api.restore(save) });
     expect(restored(JSON.stringify(saved))).toEqual(runSpecimen(api, specimen));
     expect(restored(current[specimen.name].saved)).toEqual(current[specimen.name].result);
-    // A specimen that is newer than format 1 has no save of it.
+    // A specimen has no save in a format that is older than it.
+    const before = second[specimen.name];
+    if (before) expect(restored(before.saved)).toEqual(before.result);
     const kept = released[specimen.name];
     if (!kept) return;
     const gained = GAINED_TOP[specimen.name]?.(kept.result);
@@ -109,9 +111,11 @@ describe.each(saves)("$name", (specimen) => {
   });
 });
 
-test("every save of format 1 is still tried", () => {
+test("every save of an older format is still tried", () => {
   const names = saves.map(({ name }) => name);
-  expect(Object.keys(released).filter((name) => !names.includes(name))).toEqual([]);
+  expect(Object.keys({ ...released, ...second }).filter((name) => !names.includes(name))).toEqual(
+    [],
+  );
 });
 
 test("every kind that restore knows has a fixture", () => {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import * as api from "coverset";
 import { runSpecimen, saveSpecimen, specimens } from "../support/specimens.js";
 
-const file = new URL("../js/fixtures/format-2.json", import.meta.url);
+const file = new URL("../js/fixtures/format-3.json", import.meta.url);
 const kept = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
 for (const specimen of specimens) {
   const saved = saveSpecimen(api, specimen);

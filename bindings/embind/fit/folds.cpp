@@ -1,6 +1,5 @@
 #include "base/expose.h"
 #include "coverset/calibration/clusters.h"
-#include "coverset/learners/fold_trees.h"
 
 namespace coverset::embind {
 namespace {
@@ -11,9 +10,6 @@ std::vector<std::int32_t> deal(std::size_t rows, Indices clusters, std::size_t f
 
 }  // namespace
 
-COVERSET_UNIT(fit_folds) {
-  expose<&deal>("dealFolds(rows, clusters, folds, seed)");
-  expose<&treesPerFold>("treesPerFold(folds)");
-}
+COVERSET_UNIT(fit_folds) { expose<&deal>("dealFolds(rows, clusters, folds, seed)"); }
 
 }  // namespace coverset::embind

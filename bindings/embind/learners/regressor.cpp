@@ -1,5 +1,6 @@
 #include "base/expose.h"
 #include "coverset/learners/quantile_lines.h"
+#include "coverset/learners/rounding.h"
 #include "coverset/learners/stack_learner.h"
 #include "coverset/learners/table_regressor.h"
 #include "learners/progress.h"
@@ -55,6 +56,7 @@ COVERSET_UNIT(learners_regressor) {
   COVERSET_USES(learners_tuning);
   exposeEnum<CenterModel>("CenterModel");
   exposeEnum<RegressorUse>("RegressorUse");
+  expose<&roundUp>("roundUp(values)");
   emscripten::constant("mixtureComponents", Smoothing::kComponents);
   Class<RegressionLearner>("RegressionLearner")
       .factory<&stackLearner>("stack(center, use, alpha, tuning)")

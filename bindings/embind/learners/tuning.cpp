@@ -8,7 +8,8 @@ COVERSET_UNIT(learners_tuning) {
       .field("seed", &LearnerTuning::seed)
       .field("degree", &LearnerTuning::degree)
       .field("trees", &LearnerTuning::trees)
-      .field("leafSize", &LearnerTuning::leafSize);
+      .field("leafSize", &LearnerTuning::leafSize)
+      .field("folds", &LearnerTuning::folds);
 }
 
 }  // namespace coverset::embind

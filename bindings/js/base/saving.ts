@@ -4,7 +4,7 @@ import { CoversetError, refuse, show } from "./error.js";
 import { checkLimit } from "./inputs/limits.js";
 
 /** @internal kFormatVersion in C++. */
-export const VERSION = 2;
+export const VERSION = 3;
 const DEEPEST = 32;
 const ARRAYS = { u8: Uint8Array, i32: Int32Array, f32: Float32Array, f64: Float64Array };
 

@@ -15,6 +15,7 @@ import { Intervals, newBounds } from "../sets/intervals.js";
 import { openInner } from "../tables/fitted.js";
 import type { Gauge } from "../tables/lanes.js";
 import { ModelBands } from "../tables/model-bands.js";
+import { withRoundedScores } from "../tables/rounded-scores.js";
 import type { Routed, Trained } from "../tables/routed.js";
 
 export type Population = keyof Registered["Population"];
@@ -54,7 +55,7 @@ export class ArmCalibration extends Calibrated {
         ),
       ),
     );
-    return new ArmCalibration(new Calibration(new Held(kind, native)));
+    return new ArmCalibration(withRoundedScores(kind, new Calibration(new Held(kind, native))));
   }
 
   static open(kind: NativeKind<Native>, saved: unknown): ArmCalibration {

@@ -6,6 +6,7 @@ import type { RawTable } from "../learners/raw-table.js";
 import { type Bands, Regressor, type Use } from "../learners/regressor.js";
 import { openInner } from "../tables/fitted.js";
 import { ModelBands } from "../tables/model-bands.js";
+import { roundedUp } from "../tables/rounded-scores.js";
 import { describe, type EngineKind, type Method, type RegressionEngine } from "./engine.js";
 
 const USES: Partial<Record<Method, Use>> = {
@@ -18,7 +19,7 @@ const BAND_METHODS = ["split", "scaled", "cqr"] as const;
 /** What an engine needs to calibrate these bands, and to make intervals of them. */
 export function bandSteps(
   bandsOf: (table: RawTable) => Bands,
-): Pick<RegressionEngine, "calibrate" | "openCalibration" | "predict" | "score" | "centers"> {
+): Pick<RegressionEngine, "calibrate" | "openCalibration" | "predict" | "centers"> {
   return {
     calibrate: ({ table, y }, conditions, options) =>
       ModelBands.calibrate(bandsOf(table), { y, ...conditions }, options),
@@ -27,19 +28,23 @@ export function bandSteps(
       const bands = bandsOf(table);
       return (calibrations as ModelBands[]).map((one) => one.predict(bands, conditions, { alpha }));
     },
-    score: (table, y, calibration) => (calibration as ModelBands).score(bandsOf(table), y),
     centers: (table) => bandsOf(table).centers,
   };
 }
 
-function engineOf(learner: Regressor, model: string): RegressionEngine {
+/** `rounded` says that the calibrations' scores are, which in formats 1 and 2 they were not. */
+function engineOf(learner: Regressor, model: string, rounded: boolean): RegressionEngine {
   const method = BAND_METHODS.find((name) => USES[name] === learner.use) ?? "split";
   return {
     ...bandSteps((table) => learner.bands(table)),
+    score(table, y, calibration) {
+      const scores = (calibration as ModelBands).score(learner.bands(table), y);
+      return rounded ? roundedUp(scores) : scores;
+    },
     learner,
     model,
     method,
-    state: () => ({ learner: learner.state(), model, method }),
+    state: () => ({ learner: learner.state(), model, method, rounded }),
     dispose: () => learner.dispose(),
   };
 }
@@ -64,8 +69,9 @@ export const bandEngine: EngineKind = {
       tuning,
       like?.learner,
     );
-    return engineOf(learner, describe(learner, model));
+    return engineOf(learner, describe(learner, model), true);
   },
 
-  fromState: (state) => engineOf(Regressor.fromState(state.learner), String(state.model)),
+  fromState: (state) =>
+    engineOf(Regressor.fromState(state.learner), String(state.model), !!state.rounded),
 };

@@ -1,5 +1,6 @@
-import type { Warning } from "../base/error.js";
+import { refuse, type Warning } from "../base/error.js";
 import type { Fields } from "../base/inputs/fields.js";
+import { type SavedKind, VERSION } from "../base/saving.js";
 import type { Calibrated } from "../calibration/calibrated.js";
 import { readAlpha } from "../calibration/level.js";
 import { Basis } from "../tables/basis.js";
@@ -37,6 +38,7 @@ export abstract class CalibratedModel<
   protected readonly routed: Routed<Runs, Own>;
   /** The groups that the `basis` option made of the columns that it named. */
   readonly basis: Basis | undefined;
+  abstract readonly method: string;
   readonly #found: Warning[];
 
   /** @internal */
@@ -60,6 +62,23 @@ export abstract class CalibratedModel<
     return [...super.warnings, ...this.#found, ...this.#fresh.warnings];
   }
 
+  /** Whether it came from `compact()`, and so holds no scores. */
+  get isCompact(): boolean {
+    return this.routed.fresh.calibration?.isCompact ?? false;
+  }
+
+  /**
+   * A copy that keeps the model, and of the held-out rows only the thresholds at this alpha. It
+   * predicts alike, bit for bit, and refuses another alpha and `scores`. Dispose of each on its own.
+   * With weights, a basis or a cross-conformal method there is no fixed threshold, so this throws.
+   */
+  compact(): this {
+    if (!this.routed.fresh.calibration)
+      refuse("method", "must hold rows out for compact(), as the default does", this.method);
+    const state = { ...this.state((one) => one.compact()), schema: this.schema.state() };
+    return (this.constructor as unknown as SavedKind<this>).fromState(state, VERSION);
+  }
+
   /** @internal */
   protected predictSets(data: unknown, options: unknown, unite: Unite<Result>): Result {
     const [table, fields] = this.readRows(data);
@@ -76,8 +95,8 @@ export abstract class CalibratedModel<
   }
 
   /** @internal */
-  protected state(): object {
-    return { ...this.routed.state(), warnings: this.#found, basis: JSON.stringify(this.basis) };
+  protected state(kept?: (calibration: Own) => Own): object {
+    return { ...this.routed.state(kept), warnings: this.#found, basis: JSON.stringify(this.basis) };
   }
 
   get #fresh(): Own | OwnCalibration {

@@ -203,9 +203,9 @@ export function fitClassification(data: unknown, options?: unknown): Classificat
     const isNew = new Set(unknown);
     return Array.from(codes, (code) => (isNew.has(code) ? stranger : classes[code]));
   };
-  const trainOne = (sample: Sample, report: Report, trees = 0) => {
+  const trainOne = (sample: Sample, report: Report, folds = 0) => {
     const newLabels = other ? fitNewLabels(sample, classes.length) : undefined;
-    const own = { ...tuning, trees: tuning.trees || trees, report };
+    const own = { ...tuning, folds, report };
     return new ClassEngine(Classifier.fit(sample, classes.length, model, own), newLabels);
   };
   const recipe: Recipe<ClassRuns, ConformalClassifier> = {

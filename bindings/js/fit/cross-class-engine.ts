@@ -30,8 +30,7 @@ interface CrossJob {
   /** For the CrossClassifier. */
   readonly options: { classes: Label[]; other: boolean };
   readonly conditions: TableConditions;
-  /** `trees` serves unless the user chose a number. */
-  trainOne(sample: Sample, report: Report, trees: number): ClassEngine;
+  trainOne(sample: Sample, report: Report, folds: number): ClassEngine;
   labelsOf(codes: Float64Array, unknown: Int32Array): Label[];
 }
 
@@ -78,7 +77,7 @@ export class CrossClassEngine implements ClassRuns {
           all.filter((at) => foldOf[at] !== fold),
         );
         const step = part(report, fold / count, (fold + 1) / count);
-        const engine = own(job.trainOne(training, step, core().treesPerFold(count)));
+        const engine = own(job.trainOne(training, step, count));
         const unlearnt = job.options.other ? absentLabels(training, width) : new Int32Array(0);
         const places = all.filter((at) => foldOf[at] === fold);
         const heldOut = someRows(sample, places);

@@ -43,8 +43,12 @@ const MAX_BINS = 1000;
 
 /** A target outside every bin is never covered, so one more bin lies past each training extreme. */
 function edgesAround(y: Float64Array, bins: unknown): Float64Array {
-  const inner = binEdges(y, { bins: readWhole(bins, "bins", 1, MAX_BINS, 100) });
-  const [first, last] = [inner[0], inner[inner.length - 1]];
+  const [least, most] = binEdges(y, { bins: 1 });
+  // The extremes are two rows' targets, so the bins end on a grid just outside them.
+  const step = 2 ** Math.floor(Math.log2(most / 128 - least / 128));
+  const first = (Math.round(least / step) - 2 / 3) * step;
+  const last = (Math.round(most / step) + 2 / 3) * step;
+  const inner = binEdges([first, last], { bins: readWhole(bins, "bins", 1, MAX_BINS, 100) });
   return Float64Array.of(first - (last - first), ...inner, last + (last - first));
 }
 

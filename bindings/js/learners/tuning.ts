@@ -29,6 +29,7 @@ export function readTuning(options: Fields): Tuning {
     degree: readDegree(options.degree, 0),
     trees: readWhole(options.trees, "trees", 3, 5000, 0),
     leafSize: readWhole(options.leafSize, "leafSize", 1, 65_535, 0),
+    folds: 0,
     report: readProgress(options.onProgress),
   };
 }

@@ -26,7 +26,7 @@ export abstract class Fitted extends Restorable {
     return this.schema.counterWarnings();
   }
 
-  /** What `JSON.stringify` saves and `restore` brings back. A forest's leaves hold training targets. */
+  /** What `JSON.stringify` saves and `restore` brings back. */
   toJSON(): Saved {
     const { kind } = this.constructor as unknown as { kind: string };
     return save(kind, { ...this.state(), schema: this.schema.state() });

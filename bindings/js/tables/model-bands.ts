@@ -7,6 +7,7 @@ import type { Bands } from "../learners/regressor.js";
 import { BandMethod, calibrateBand } from "../regression/band-method.js";
 import { type Band, readBandShape } from "../sets/band.js";
 import type { Intervals } from "../sets/intervals.js";
+import { withRoundedScores } from "./rounded-scores.js";
 
 function asBand({ lower, upper, scales }: Bands): Band {
   return {
@@ -23,9 +24,8 @@ export class ModelBands extends BandMethod {
   static calibrate(bands: Bands, data: Fields, options: Fields): ModelBands {
     const shape = readBandShape(options);
     const kind = core().BandMethod;
-    return new ModelBands(
-      calibrateBand(kind, () => kind.create(shape), asBand(bands), data, options),
-    );
+    const exact = calibrateBand(kind, () => kind.create(shape), asBand(bands), data, options);
+    return new ModelBands(withRoundedScores(kind, exact));
   }
 
   static fromState(state: Fields, version: number): ModelBands {

@@ -125,8 +125,10 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
     });
   }
 
-  state(): object {
-    const texts = (calibrations: Own[]) => calibrations.map((one) => JSON.stringify(one));
+  /** `kept` gives what to save of each calibration. */
+  state(kept: (calibration: Own) => Gauge = (whole) => whole): object {
+    const text = (calibration: Own | undefined) => calibration && JSON.stringify(kept(calibration));
+    const texts = (calibrations: Own[]) => calibrations.map(text);
     return {
       branches: this.branches.map(({ engine, near, soon, far }) => ({
         engine: engine.state(),
@@ -134,7 +136,7 @@ export class Routed<Engine extends Trained<Own>, Own extends Gauge> {
         soon: texts(soon),
         far: texts(far),
       })),
-      lanes: this.lanes.map((lane) => ({ ...lane, calibration: JSON.stringify(lane.calibration) })),
+      lanes: this.lanes.map((lane) => ({ ...lane, calibration: text(lane.calibration) })),
       freshLane: this.freshLane,
       router: this.router?.state(),
     };

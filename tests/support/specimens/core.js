@@ -35,6 +35,13 @@ export const specimens = [
     { predictions: numbers(3), scales: positives(3), groups: groups(3) },
     { alpha: 0.5 },
   ]),
+  {
+    name: "SplitConformal compact",
+    make: (api, ...args) => api.SplitConformal.calibrate(...args).compact(),
+    makeArgs: split,
+    use: (_, model, ...args) => model.predict(...args),
+    useArgs: [{ predictions: [0.5, -1, 2], scales: [1, 0.5, 2], groups: groups(3) }],
+  },
   calibrated("SplitConformal threshold", "SplitConformal", split, "threshold", [
     { group: "a", side: "lower" },
   ]),

@@ -65,6 +65,17 @@ export const specimens = [
   regression("distributional"),
   regression("cti", { score: "hpd" }),
   regression("r2c", { bins: 5 }),
+  {
+    ...specimen("fitRegression compact", [], [table, { alpha: 0.3, trees: 3 }], "predict", few),
+    make(api, ...args) {
+      const whole = api.fitRegression(...args);
+      try {
+        return whole.compact();
+      } finally {
+        whole.dispose();
+      }
+    },
+  },
   specimen(
     "fitRegression points",
     ["fitRegression"],
