@@ -117,6 +117,7 @@ compile_with(-Os
   distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/residual_law distributions/tails
   joint/boxes joint/joint_shape joint/shape_learning
   learners/binning learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_growth
+  llm/cascade llm/cascade_stage
   regression/cross_intervals
   sets/candidates sets/contours sets/level_search sets/plane_search sets/plane_survey sets/polygon_search sets/row_search
   streams/adaptive_steps streams/expert_rule streams/pending streams/score_window streams/sorted_blocks streams/tracker_rules streams/tracker_replay streams/tracker_tickets

@@ -1,5 +1,7 @@
 #include "coverset/llm/cascade.h"
 
+#include <algorithm>
+
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/base/pick.h"
@@ -117,7 +119,9 @@ void Cascade::certify(StageReplies examples, std::span<const StageRule> routings
   double needed = kInfinity;
   needed_ = 0;
   for (std::size_t first = 0; first < routings.size(); first += stages_.size()) {
-    adopt(&routings[first]);
+    const auto routing = routings.subspan(first, stages_.size());
+    if (first > 0 && std::ranges::equal(routing, stages_, {}, {}, &CascadeStage::rule)) continue;
+    adopt(routing.data());
     const std::size_t count = tally(examples, risks);
     for (std::size_t i = 0; i < count; ++i) wrong[i] = i < wrong_ ? 1 : 0;
     // With equal confidences, the test passes all of a routing's answers or none.

@@ -32,6 +32,8 @@ using StageReplies = Matrix<const StageReply>;
 struct StageRule {
   double answerUpTo = -kInfinity;
   double deferAbove = kInfinity;
+
+  bool operator==(const StageRule&) const = default;
 };
 
 struct CascadeStage {

@@ -39,3 +39,8 @@ export const intervalDigest = ({ lower, upper }) => [
   lower.at(-1),
   average(upper.map((end, i) => end - lower[i])),
 ];
+
+export const rowOf = (rows, i) =>
+  rows.dims ? rows.data.subarray(i * rows.dims[1], (i + 1) * rows.dims[1]) : rows[i];
+export const eachRow = (rows, make) =>
+  Array.from({ length: rows.dims?.[0] ?? rows.length }, (_, i) => make(rowOf(rows, i), i));

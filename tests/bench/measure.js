@@ -9,6 +9,7 @@
 //   target     the speed-up wanted at that size; by default 2
 //   sizes      by default ["one", "thousand", "large"]
 //   data(rows, random) -> { field: typed array | { data, dims } }
+//   objects(data)  for a method that takes objects: makes them, outside the timing, to stand for the data
 //   calibrate(api, data) -> model
 //   predict(api, model, data) -> result
 //   answer(result, data) -> a few numbers, which each peer must match
@@ -18,9 +19,10 @@ import { seeded } from "../support/random.js";
 
 export function jobData(job, size) {
   const rows = size === "large" ? job.large : typeof size === "number" ? size : 1000;
+  const { objects = (data) => data } = job;
   return {
-    calibration: job.data(rows, seeded(1)),
-    test: job.data(size === "one" ? 1 : rows, seeded(2)),
+    calibration: objects(job.data(rows, seeded(1))),
+    test: objects(job.data(size === "one" ? 1 : rows, seeded(2))),
   };
 }
 
@@ -28,7 +30,6 @@ const nest = ({ data, dims: [rows, columns] }, convert) =>
   Array.from({ length: rows }, (_, i) => convert(data.subarray(i * columns, (i + 1) * columns)));
 
 const SHAPES = {
-  typed: (array) => array,
   plain: (array) => (array.dims ? nest(array, Array.from) : Array.from(array)),
   rows: (array) => (array.dims ? nest(array, (row) => row.slice()) : array),
 };
@@ -104,13 +105,16 @@ export function measure(api, job, size, shapes, { alone = false } = {}) {
   const hasMatrix = Object.values(test).some((array) => array.dims);
   const { result, first, bytes } = firstRun(runner(api, job, size, calibration, test));
   const measured = { first, megabytes: (bytes + api.memoryUsage().reserved) / 1e6 };
-  for (const shape of shapes.filter((name) => name !== "rows" || hasMatrix)) {
+  measured.typed = time(runner(api, job, size, calibration, test));
+  for (const shape of job.objects ? [] : shapes) {
+    if (shape === "typed" || (shape === "rows" && !hasMatrix)) continue;
     const run = runner(api, job, size, reshape(calibration, shape), reshape(test, shape));
     measured[shape] = time(run);
   }
   measured.answer = Array.from(job.answer(result, test));
   if (alone) return measured;
-  measured.floor = copyFloor(size === "one" ? [test] : [calibration, test], result);
+  if (!job.objects)
+    measured.floor = copyFloor(size === "one" ? [test] : [calibration, test], result);
   if (job.baseline) {
     const run = runner(api, job.baseline, size, calibration, test);
     const theirs = firstRun(run);

@@ -13,7 +13,7 @@ const PREFACE = `# Benchmark tables
 | Column | What is timed |
 |---|---|
 | First | The first call in a new Node process, which also starts and compiles the code. A peer's first call comes after its imports, in a process that has run other jobs. |
-| Typed | Typed arrays and tensors in a steady loop in Node. The speed-up is the peer's time over this one. |
+| Typed | Typed arrays and tensors in a steady loop in Node, or objects where a method takes those. The speed-up is the peer's time over this one. |
 | Plain | The same with \`number[]\` and \`number[][]\` |
 | Nested | The same with an array of typed rows |
 | Chromium | Typed arrays and tensors in a steady loop in a page |

@@ -40,13 +40,19 @@ function rank<Item extends Candidate>(candidates: Item[]): Item[] {
   return candidates;
 }
 
-/** @internal From each answer's share of a total. A blank answer is no candidate. */
-export function fromShares(shares: Iterable<readonly [string, number]>, total = 1): Candidate[] {
-  const candidates: Candidate[] = [];
-  for (const [answer, share] of shares) {
-    if (answer !== "") candidates.push({ answer, probability: Math.min(share / total, 1) });
-  }
-  return rank(candidates);
+/** @internal From each answer's share. A blank answer is no candidate. */
+export function fromNamedShares(
+  answers: readonly string[],
+  shareOf: (index: number) => number,
+): Candidate[] {
+  const candidates = answers.map((answer, i) => ({ answer, probability: Math.min(shareOf(i), 1) }));
+  return rank(answers.includes("") ? candidates.filter(({ answer }) => answer !== "") : candidates);
+}
+
+/** @internal The same from a tally. */
+export function fromShares(shares: ReadonlyMap<string, number>, total = 1): Candidate[] {
+  const counts = [...shares.values()];
+  return fromNamedShares([...shares.keys()], (i) => counts[i] / total);
 }
 
 /** @internal A plain array within the row limit. */

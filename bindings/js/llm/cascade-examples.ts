@@ -4,6 +4,7 @@ import { checkLimit } from "../base/inputs/limits.js";
 import { readClusters } from "../calibration/conditions.js";
 import { readArray, readRow } from "./candidates.js";
 import { type Heard, hear, located, sameKind } from "./model-reply.js";
+import { withLabel } from "./records.js";
 
 const FIELDS = ["stages", "truth", "cluster"];
 export const REPLY_FIELDS = 4;
@@ -56,10 +57,7 @@ export function readCascadeExamples(value: unknown, count: number) {
       throw located(error, "stages", row, stage);
     }
     writeReplies(heard, count, replies, row * count * REPLY_FIELDS);
-    if (cluster !== undefined) {
-      clusters ??= new Array(list.length);
-      clusters[row] = cluster;
-    }
+    clusters = withLabel(clusters, cluster, row, list.length);
   }
   return {
     replies,

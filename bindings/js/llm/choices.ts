@@ -15,6 +15,7 @@ const OPENERS = /^(i|an?|the|this|it|in|as|to|no|so|we)$/;
 
 /** A text in lower case and with plain forms of spaces and signs. Every character keeps its place. */
 export function fold(text: string): string {
+  if (!/[\u00a0-\uffff]/.test(text)) return text.toLowerCase();
   return text
     .replace(/[İ\uff01-\uff5e]/g, (wide) => wide.normalize("NFKD")[0])
     .replace(/[\u00a0\u200b\u202f\u3000]/g, " ")

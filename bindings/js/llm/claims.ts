@@ -1,5 +1,4 @@
 import { place, refuse, type Warning } from "../base/error.js";
-import { call } from "../base/frame.js";
 import { readVector } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions } from "../base/inputs/fields.js";
 import { checkLimit } from "../base/inputs/limits.js";
@@ -12,6 +11,7 @@ import { Query } from "../calibration/query.js";
 import type { Conditions, LevelOptions, PredictOptions } from "../calibration/types.js";
 import core from "../generated/llm/claim_filter.js";
 import { readArray } from "./candidates.js";
+import { scoreClaims } from "./claim-scores.js";
 import { isRecord } from "./records.js";
 
 /** One statement of a response. Other fields, such as its text, are left as they are. */
@@ -69,12 +69,10 @@ function scoreResponses(value: unknown): Float64Array {
       const flag = claims[column].correct;
       if (typeof flag !== "boolean")
         refuse(place("responses", row, column), "correct must be true or false", flag);
-      correct[at] = Number(flag);
+      correct[at] = flag ? 1 : 0;
     }
   }
-  return call((frame) =>
-    core().ClaimFilter.score(frame.all(confidences), frame.all(correct), frame.all(starts)),
-  );
+  return scoreClaims(confidences, correct, starts);
 }
 
 interface Cut {
@@ -117,14 +115,15 @@ export class ClaimFilter extends Calibrated {
     const cut = (options === undefined && this.#usualCut) || this.#cut(options);
     if (options === undefined) this.#usualCut = cut;
     const { length } = list;
-    const keeps = (row: number) => readConfidence(list[row], "claims", row) > cut.threshold;
+    const { threshold } = cut;
     // Counting first is quicker than growing the arrays.
     let count = 0;
-    for (let row = 0; row < length; row++) if (keeps(row)) count++;
+    for (let row = 0; row < length; row++)
+      count += Number(readConfidence(list[row], "claims", row) > threshold);
     const kept = new Array<Own>(count);
     const removed = new Array<Own>(length - count);
     for (let row = 0, next = 0; row < length; row++) {
-      if (keeps(row)) kept[next++] = list[row];
+      if (list[row].confidence > threshold) kept[next++] = list[row];
       else removed[row - next] = list[row];
     }
     return { kept, removed, warnings: cut.warnings.slice() };

@@ -8,7 +8,7 @@ import { answerText } from "./answer-text.js";
 import { readArray, readCandidates, readRow } from "./candidates.js";
 import { confidenceOf, type Rule, rivalOf, samplesOf } from "./gate-rule.js";
 import { readSignals, signalNamesOf } from "./gate-signals.js";
-import { isRecord } from "./records.js";
+import { isRecord, withLabel } from "./records.js";
 
 const IN_POOL = ["candidates", "truth", "group", "cluster", "confidence", "correct"];
 const FIELDS = [...IN_POOL, "signals", "labelProbability"];
@@ -31,8 +31,8 @@ export interface Examples {
   /** Of a pool: each top answer, as it is compared. */
   readonly answers: string[];
   /** Unchecked, and missing if no example has one. */
-  groups?: unknown[];
-  clusters?: unknown[];
+  groups: unknown[] | undefined;
+  clusters: unknown[] | undefined;
 }
 
 function truthKey(truth: unknown, row: number): string {
@@ -48,7 +48,9 @@ export function findTruth(ranked: readonly { key: string }[], label: Fields, row
   if (correct !== undefined) return readGrade(label, row) && ranked.length > 0 ? 0 : -1;
   if (!Array.isArray(truth)) {
     const key = truthKey(truth, row);
-    return ranked.findIndex((candidate) => candidate.key === key);
+    let rank = ranked.length - 1;
+    while (rank >= 0 && ranked[rank].key !== key) rank--;
+    return rank;
   }
   const keys = new Set<string>();
   for (const one of readArray(truth, "truth", "answers")) keys.add(truthKey(one, row));
@@ -110,6 +112,8 @@ export function readExamples(
     signals: new Float64Array(length * signalNames.length),
     chances: column(first.labelProbability !== undefined),
     answers: [],
+    groups: undefined,
+    clusters: undefined,
   };
   const { confidences, rivals, samples, truthProbabilities, wrong, chances } = examples;
   for (let row = 0; row < length; row++) {
@@ -142,14 +146,8 @@ export function readExamples(
       readSignals(signals, signalNames, examples.signals, row);
     if (chances) chances[row] = readChance(labelProbability, row);
     else requireAbsent(labelProbability, "labelProbability", row);
-    if (group !== undefined) {
-      examples.groups ??= new Array(length);
-      examples.groups[row] = group;
-    }
-    if (cluster !== undefined) {
-      examples.clusters ??= new Array(length);
-      examples.clusters[row] = cluster;
-    }
+    examples.groups = withLabel(examples.groups, group, row, length);
+    examples.clusters = withLabel(examples.clusters, cluster, row, length);
   }
   return examples;
 }

@@ -12,7 +12,7 @@ import { readOptions, readWhole } from "../base/inputs/fields.js";
 import { LabelIndex } from "../base/inputs/labels.js";
 import type { Label, Matrix, Vector } from "../base/inputs/types.js";
 import core from "../generated/llm/logits.js";
-import { type Candidate, fromShares, readArray } from "./candidates.js";
+import { type Candidate, fromNamedShares, readArray } from "./candidates.js";
 import { isRecord } from "./records.js";
 
 /** One row, a row for each sequence, or a `[batch, sequence, vocabulary]` tensor. */
@@ -109,5 +109,5 @@ export function fromLogits(logits: Logits, options: LogitOptions): Candidate[] {
   });
   const share = (i: number) =>
     variants ? variants[i].reduce((sum, id) => sum + probabilities[id], 0) : probabilities[i];
-  return fromShares(names.map((name, i) => [name, share(i)]));
+  return fromNamedShares(names, share);
 }

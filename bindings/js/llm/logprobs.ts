@@ -1,5 +1,5 @@
 import { CoversetError } from "../base/error.js";
-import { type Fields, readNumber, readOptions, refuseOption } from "../base/inputs/fields.js";
+import { readNumber, readOptions, refuseOption } from "../base/inputs/fields.js";
 import type { Label } from "../base/inputs/types.js";
 import type { Normalize } from "./answer-text.js";
 import type { Candidate } from "./candidates.js";
@@ -107,11 +107,8 @@ function wholeAnswer(generation: Generation, after: string | undefined): Complet
   return [{ text: reply.text.slice(offset), logprob: tokens.map(({ logprob }) => logprob) }];
 }
 
-function unused(reason: string, options: Fields): void {
-  for (const name in options) {
-    if (options[name] !== undefined)
-      refuseOption(name, `must be left out ${reason}`, options[name]);
-  }
+function unused(reason: string, name: string, value: unknown): void {
+  if (value !== undefined) refuseOption(name, `must be left out ${reason}`, value);
 }
 
 /**
@@ -126,25 +123,27 @@ export function fromLogprobs<Choice extends Label = string>(
 export function fromLogprobs(response: object, options?: LogprobOptions): Candidate[] {
   const { choices, after, position, normalize, perToken, tokenIds } = readOptions(options, OPTIONS);
   if (isRecord(response) && ("logits" in response || "dims" in response)) {
-    unused("for logits", { after, position, normalize, perToken });
+    for (const [name, value] of Object.entries({ after, position, normalize, perToken }))
+      unused("for logits", name, value);
     return fromLogits(
       (response.logits ?? response) as number[],
       { choices, tokenIds } as LogitOptions,
     );
   }
-  unused("unless the response has logits", { tokenIds });
+  unused("unless the response has logits", "tokenIds", tokenIds);
   if (after !== undefined && (typeof after !== "string" || !after)) {
     refuseOption("after", "must be a string that is not empty", after);
   }
   if (choices === undefined) {
-    unused("without choices", { position });
+    unused("without choices", "position", position);
     const completions = readGenerations(response).flatMap((generation) =>
       wholeAnswer(generation, after),
     );
     return fromCompletions(completions, { normalize, perToken } as LogprobOptions);
   }
-  unused("with choices", { normalize, perToken });
-  if (position !== undefined) unused("with position", { after });
+  unused("with choices", "normalize", normalize);
+  unused("with choices", "perToken", perToken);
+  if (position !== undefined) unused("with position", "after", after);
   const index =
     position === undefined
       ? undefined

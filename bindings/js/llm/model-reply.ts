@@ -29,12 +29,12 @@ export interface Heard {
 }
 
 const FIELDS = ["confidence", "correct", "answer", "candidates", "truth"];
+const NO_CANDIDATES: readonly Ranked[] = [];
 
 /** @internal With an `example`, it is graded too: by its own label, or by the example's. */
 export function hear(value: unknown, example?: Fields): Heard {
-  const own: Fields = Array.isArray(value)
-    ? { candidates: value }
-    : readFields(value, "reply", FIELDS);
+  if (Array.isArray(value)) return hearCandidates(value, example);
+  const own = readFields(value, "reply", FIELDS);
   const { candidates, confidence, answer } = own;
   if (candidates === undefined) {
     return {
@@ -42,23 +42,29 @@ export function hear(value: unknown, example?: Fields): Heard {
       confidence: readConfidence(confidence),
       samples: 0,
       answer,
-      ranked: [],
+      ranked: NO_CANDIDATES,
       correct: example !== undefined && readGrade(own, -1),
     };
   }
   if (confidence !== undefined)
     refuse("confidence", "must be left out beside candidates", confidence);
+  return hearCandidates(
+    candidates,
+    example && (own.truth ?? own.correct) !== undefined ? own : example,
+  );
+}
+
+function hearCandidates(candidates: unknown, label: Fields | undefined): Heard {
   const ranked = readCandidates(candidates);
-  const [top] = ranked;
+  const top: Ranked | undefined = ranked[0];
   const usable = top !== undefined && isUsable(top);
-  const label = (own.truth ?? own.correct) === undefined ? example : own;
   return {
     graded: top && false,
     confidence: usable ? top.probability : -Infinity,
     samples: top?.samples ?? 0,
     answer: top?.answer,
     ranked,
-    correct: !!example && !!top && findTruth(ranked, label as Fields, -1) === 0,
+    correct: !!label && !!top && findTruth(ranked, label, -1) === 0,
   };
 }
 

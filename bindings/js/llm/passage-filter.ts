@@ -1,5 +1,5 @@
 import { place, refuse, type Warning } from "../base/error.js";
-import { call } from "../base/frame.js";
+import { call, type RowSource, type Typed } from "../base/frame.js";
 import { Held } from "../base/held.js";
 import { type Fields, readOptions, readShare } from "../base/inputs/fields.js";
 import { checkLimit } from "../base/inputs/limits.js";
@@ -10,7 +10,7 @@ import core from "../generated/llm/passage_filter.js";
 import type { PassageFilter as Native } from "../generated/types.js";
 import { readArray, readRow } from "./candidates.js";
 import { percent } from "./gate-text.js";
-import { isRecord } from "./records.js";
+import { isRecord, withLabel } from "./records.js";
 
 /** One result of a search. Other fields, such as its text, are left as they are. */
 export interface Passage {
@@ -41,6 +41,21 @@ function readScore(passage: unknown, row: number, column?: number): number {
   if (isRecord(passage) && Number.isFinite(passage.score)) return passage.score as number;
   const found = isRecord(passage) ? passage.score : passage;
   return refuse(place("passages", row, column), "must have a score, a finite number", found);
+}
+
+/** Reads straight into the heap, as a typed array takes longer to make than a search to filter. */
+class PassageScores implements RowSource {
+  readonly columns = 1;
+  readonly kind = Float64Array;
+  readonly length: number;
+
+  constructor(private readonly passages: readonly unknown[]) {
+    this.length = passages.length;
+  }
+
+  copyRows(start: number, end: number, to: Typed, offset: number): void {
+    for (let row = start; row < end; row++) to[offset++] = readScore(this.passages[row], row);
+  }
 }
 
 /** Keeps enough retrieved passages to hold the answer, and defers when there may be none. */
@@ -74,20 +89,19 @@ export class PassageFilter extends Restorable {
       checkLimit("passages", "rows", starts[row] + passages.length);
       starts[row + 1] = starts[row] + passages.length;
       lists[row] = passages;
-      if (cluster === undefined) continue;
-      labels ??= new Array(length);
-      labels[row] = cluster;
+      labels = withLabel(labels, cluster, row, length);
     }
     const scores = new Float64Array(starts[length]);
     const relevant = new Uint8Array(scores.length);
     for (let row = 0, at = 0; row < length; row++) {
-      for (let column = 0; at < starts[row + 1]; column++, at++) {
-        const passage = lists[row][column];
+      const passages = lists[row];
+      for (let column = 0, end = starts[row + 1]; at < end; column++, at++) {
+        const passage = passages[column];
         scores[at] = readScore(passage, row, column);
         const flag = passage.relevant;
         if (typeof flag !== "boolean")
           refuse(place("passages", row, column), "relevant must be true or false", flag);
-        relevant[at] = Number(flag);
+        relevant[at] = flag ? 1 : 0;
       }
     }
     const clusters = readClusters(labels, { field: "queries", length });
@@ -145,14 +159,13 @@ export class PassageFilter extends Restorable {
   /** The passages to give the model, and whether to go ahead. Search as for the examples. */
   filter<Own extends Passage>(passages: readonly Own[]): Retrieved<Own> {
     const list = readArray(passages, "passages", "{ score }") as readonly Own[];
-    const scores = new Float64Array(list.length);
-    for (let row = 0; row < list.length; row++) scores[row] = readScore(list[row], row);
     return call((frame) => {
+      const scores = frame.input(new PassageScores(list));
       const { native } = this.#held;
-      const places = native.keep(frame.all(scores));
+      const places = native.keep(scores);
       const kept = new Array<Own>(places.length);
       for (let i = 0; i < kept.length; i++) kept[i] = list[places[i]];
-      const action = native.abstains(scores[places[0]] ?? -Infinity) ? "defer" : "answer";
+      const action = native.abstains(kept[0]?.score ?? -Infinity) ? "defer" : "answer";
       return { action, kept };
     });
   }

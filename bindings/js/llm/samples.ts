@@ -3,7 +3,14 @@ import { place, refuse } from "../base/error.js";
 import { isList } from "../base/inputs/arrays.js";
 import { readBoolean, readFields, readOptions } from "../base/inputs/fields.js";
 import { answerText, type Normalize, readNormalize } from "./answer-text.js";
-import { type Candidate, fromShares, isProbability, readArray, readLogprob } from "./candidates.js";
+import {
+  type Candidate,
+  fromNamedShares,
+  fromShares,
+  isProbability,
+  readArray,
+  readLogprob,
+} from "./candidates.js";
 import { isRecord, record } from "./records.js";
 
 export interface SampleOptions<Sample> {
@@ -110,5 +117,5 @@ export function fromConfidence(answer: unknown, confidence: number): Candidate[]
   if (!isProbability(confidence)) {
     refuse("confidence", "must be a number from 0 to 1 (divide a percentage by 100)", confidence);
   }
-  return fromShares([[answerText(answer, "answer"), confidence]]);
+  return fromNamedShares([answerText(answer, "answer")], () => confidence);
 }

@@ -1,6 +1,6 @@
 // The probabilities of what a reply wrote, and of what it might have written in its place.
 import { refuse, show } from "../base/error.js";
-import { type Candidate, fromShares } from "./candidates.js";
+import { type Candidate, fromNamedShares } from "./candidates.js";
 import type { Choices } from "./choices.js";
 import { alternativesTo, type Token } from "./formats/generation.js";
 import { bytesOf, type Reply, tokensOf } from "./reply/align.js";
@@ -13,11 +13,18 @@ export interface Written extends Span {
   choice: number;
 }
 
+/** A quick test that most tokens pass, and no blank or special one does. */
+function endsInWord(token: string): boolean {
+  const last = token.charCodeAt(token.length - 1);
+  return last > 32 && last < 127 && last !== ">".charCodeAt(0);
+}
+
 /** The one choice that a token can mean after a choice's first tokens, or -1. */
 function meaningOf(choices: Choices, before: string, path: readonly Token[], other: Token): number {
   // A blank or special token, which may be the end of the text, ends the word.
-  const ends = !other.token.replace(SPECIAL_TOKEN, "").trim();
-  const choice = choices.meantBy(before + (ends ? " " : other.token));
+  const { token } = other;
+  const ends = !endsInWord(token) && !token.replace(SPECIAL_TOKEN, "").trim();
+  const choice = choices.meantBy(before + (ends ? " " : token));
   if (choice >= 0 || bytesOf(other).length === 0) return choice;
   return choices.meantByBytes([...path, other].flatMap(bytesOf));
 }
@@ -69,5 +76,5 @@ export function choiceShares(
   const unfinished =
     reply?.cut && written?.end === reply.text.length && choices.canGrow(written.choice);
   if (reply && written && !unfinished) followTokens(choices, reply, written, shares);
-  return fromShares(choices.names.map((name, i) => [name, shares[i]]));
+  return fromNamedShares(choices.names, (i) => shares[i]);
 }

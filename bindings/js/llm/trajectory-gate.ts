@@ -8,9 +8,9 @@ import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
 import { LEVEL_OPTIONS, readLevel } from "../calibration/level.js";
 import type { LevelOptions, ThresholdOptions } from "../calibration/types.js";
-import claims from "../generated/llm/claim_filter.js";
 import core from "../generated/llm/trajectory_gate.js";
 import { type Candidate, readArray, readRow, shortlistOf } from "./candidates.js";
+import { scoreClaims } from "./claim-scores.js";
 import { percent } from "./gate-text.js";
 import type { Truth } from "./gate-types.js";
 import {
@@ -21,6 +21,7 @@ import {
   type ModelReply,
   sameKind,
 } from "./model-reply.js";
+import { withLabel } from "./records.js";
 
 export type CheckedStep =
   | { candidates: readonly Candidate[]; truth: Truth | readonly Truth[] }
@@ -49,46 +50,51 @@ const NO_LABEL = {};
 
 function readRuns(value: unknown) {
   const runs = readArray(value, "runs", "{ steps }");
-  const starts = new Int32Array(runs.length + 1);
-  const [confidences, correct, samples]: number[][] = [[], [], []];
-  const conditions: Record<string, unknown[]> = {};
-  let graded: boolean | undefined;
+  const { length } = runs;
+  const lists = new Array<readonly unknown[]>(length);
+  let groups: unknown[] | undefined;
+  let clusters: unknown[] | undefined;
   let total = 0;
-  for (let row = 0; row < runs.length; row++) {
-    const run = readRow(runs[row], "runs", row, FIELDS);
-    const steps = Array.isArray(run.steps)
-      ? run.steps
-      : readArray(run.steps, place("steps", row), "{ candidates, truth }");
-    total += steps.length;
+  for (let row = 0; row < length; row++) {
+    const { steps, group, cluster } = readRow(runs[row], "runs", row, FIELDS);
+    lists[row] = Array.isArray(steps)
+      ? steps
+      : readArray(steps, place("steps", row), "{ candidates, truth }");
+    total += lists[row].length;
     checkLimit("steps", "rows", total);
-    let step = 0;
-    try {
-      for (; step < steps.length; step++) {
+    groups = withLabel(groups, group, row, length);
+    clusters = withLabel(clusters, cluster, row, length);
+  }
+  return { ...scoreSteps(lists, total), conditions: { groups, clusters } };
+}
+
+function scoreSteps(runs: readonly (readonly unknown[])[], total: number) {
+  const starts = new Int32Array(runs.length + 1);
+  const confidences = new Float64Array(total);
+  const correct = new Uint8Array(total);
+  let samples: Float64Array | undefined;
+  let graded: boolean | undefined;
+  let [row, step, count] = [0, 0, 0];
+  try {
+    for (; row < runs.length; starts[++row] = count) {
+      const steps = runs[row];
+      for (step = 0; step < steps.length; step++) {
         const heard = hear(steps[step], NO_LABEL);
         graded = sameKind(heard, graded);
         if (heard.confidence === -Infinity) continue;
-        confidences.push(heard.confidence);
-        correct.push(Number(heard.correct));
-        samples.push(heard.samples);
+        if (heard.samples > 0) {
+          samples ??= new Float64Array(total);
+          samples[count] = heard.samples;
+        }
+        confidences[count] = heard.confidence;
+        correct[count++] = heard.correct ? 1 : 0;
       }
-    } catch (error) {
-      throw located(error, "steps", row, step);
     }
-    starts[row + 1] = confidences.length;
-    for (const name of ["group", "cluster"]) {
-      if (run[name] === undefined) continue;
-      conditions[`${name}s`] ??= new Array(runs.length);
-      conditions[`${name}s`][row] = run[name];
-    }
+  } catch (error) {
+    throw located(error, "steps", row, step);
   }
-  const scores = call((frame) =>
-    claims().ClaimFilter.score(
-      frame.all(new Float64Array(confidences)),
-      frame.all(new Uint8Array(correct)),
-      frame.all(starts),
-    ),
-  );
-  return { scores, samples, graded, conditions };
+  const scores = scoreClaims(confidences.subarray(0, count), correct.subarray(0, count), starts);
+  return { scores, samples: samples?.subarray(0, count), graded };
 }
 
 /** Lets an agent act alone, so that a whole run has no wrong step taken without asking. */
@@ -97,6 +103,7 @@ export class TrajectoryGate extends Calibrated {
   static readonly kind = "TrajectoryGate";
   /** For calls without options, which would spend most of their time finding it again. */
   #usualThreshold: number | undefined;
+  readonly #state = this.calibration.state as { graded: boolean; minSamples: number };
 
   private constructor(calibration: Calibration) {
     super(calibration);
@@ -107,7 +114,7 @@ export class TrajectoryGate extends Calibrated {
     const level = readLevel(readOptions(options, LEVEL_OPTIONS));
     const { scores, samples, graded, conditions } = readRuns(runs);
     const kind = core().TrajectoryGate;
-    const native = call((frame) => kind.create(frame.all(new Float64Array(samples)), !!graded));
+    const native = call((frame) => kind.create(frame.all(samples), !!graded));
     return new TrajectoryGate(
       Calibration.ofScores(kind, native, conditions, level, readVector(scores, "runs")),
     );
@@ -133,10 +140,7 @@ export class TrajectoryGate extends Calibrated {
     const threshold =
       usual ?? this.threshold(readOptions(options, DECIDE_OPTIONS) as ThresholdOptions);
     if (options === undefined) this.#usualThreshold = threshold;
-    const { graded, minSamples } = this.calibration.state as {
-      graded: boolean;
-      minSamples: number;
-    };
+    const { graded, minSamples } = this.#state;
     const heard = hear(reply);
     let reason: StepDecision["reason"] = "not-certified";
     if (threshold < Infinity) {
@@ -145,7 +149,8 @@ export class TrajectoryGate extends Calibrated {
       else if (heard.samples < minSamples) reason = "too-few-samples";
       else reason = heard.confidence > threshold ? "confident" : "low-confidence";
     }
-    const [message, shortlist] = [MESSAGES[reason], shortlistOf(heard.ranked)];
+    const message = MESSAGES[reason];
+    const shortlist = shortlistOf(heard.ranked);
     return reason === "confident"
       ? { action: "answer", answer: heard.answer as Answer, reason, message, shortlist }
       : { action: "defer", reason, message, shortlist };

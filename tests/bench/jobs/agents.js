@@ -1,28 +1,9 @@
 // No Python library has these methods, so each job is set against the plain JavaScript that an app
 // would otherwise hold. Those baselines check no input.
-import { average, matrix } from "../inputs.js";
+import { average, eachRow, matrix, rowOf } from "../inputs.js";
 
-const rowsOf = (rows) =>
-  rows.dims
-    ? Array.from({ length: rows.dims[0] }, (_, i) =>
-        Array.from(rows.data.subarray(i * rows.dims[1], (i + 1) * rows.dims[1])),
-      )
-    : rows;
-
-/** An app already has its objects, so they are made once and outside the timing. */
-function objects(make) {
-  const made = new WeakMap();
-  return (data) => {
-    if (!made.has(data)) {
-      const noise = rowsOf(data.noise);
-      made.set(
-        data,
-        rowsOf(data.values).map((row, i) => make(row, noise[i])),
-      );
-    }
-    return made.get(data);
-  };
-}
+const objects = (make) => (data) =>
+  eachRow(data.values, (row, i) => make(Array.from(row), rowOf(data.noise, i)));
 
 const dataOf = (columns) => (rows, random) => ({
   values: matrix(rows, columns, random.normal),
@@ -65,19 +46,20 @@ export const jobs = [
   {
     name: "Cascade, 3 stages",
     large: 100_000,
+    unlike: true,
     data: dataOf(3),
-    calibrate: (api, data) =>
-      api.Cascade.calibrate(questionsOf(data), { costs: [0, 1, 10], deferCost: 50 }),
+    objects: questionsOf,
+    calibrate: (api, data) => api.Cascade.calibrate(data, { costs: [0, 1, 10], deferCost: 50 }),
     predict: (_, cascade, data) =>
-      questionsOf(data).map(({ stages }) => cascade.decide(stages).action === "answer"),
+      data.map(({ stages }) => cascade.decide(stages).action === "answer"),
     answer: meanOf,
     // The routings differ, so they agree only on roughly how much to answer.
     tolerance: { large: 0.15, thousand: 0.2, one: 1 },
     baseline: {
       name: "plain JavaScript, routed by hand",
-      calibrate: (_, data) => plainCascade(questionsOf(data)),
+      calibrate: (_, data) => plainCascade(data),
       predict: (_, least, data) =>
-        questionsOf(data).map(({ stages }) => routeByHand(stages).confidence >= least),
+        data.map(({ stages }) => routeByHand(stages).confidence >= least),
       answer: meanOf,
     },
   },
@@ -85,22 +67,21 @@ export const jobs = [
     name: "TrajectoryGate, 10 steps",
     large: 100_000,
     data: dataOf(10),
-    calibrate: (api, data) => api.TrajectoryGate.calibrate(runsOf(data)),
+    objects: runsOf,
+    calibrate: (api, data) => api.TrajectoryGate.calibrate(data),
     predict: (_, gate, data) =>
-      runsOf(data).map(
-        ({ steps }) => steps.filter((step) => gate.decide(step).action === "answer").length,
-      ),
+      data.map(({ steps }) => steps.filter((step) => gate.decide(step).action === "answer").length),
     answer: meanOf,
     baseline: {
       name: "plain JavaScript",
       calibrate: (_, data) =>
         quantile(
-          runsOf(data).map(({ steps }) =>
+          data.map(({ steps }) =>
             Math.max(...steps.filter((step) => !step.correct).map((step) => step.confidence)),
           ),
         ),
       predict: (_, least, data) =>
-        runsOf(data).map(({ steps }) => steps.filter((step) => step.confidence > least).length),
+        data.map(({ steps }) => steps.filter((step) => step.confidence > least).length),
       answer: meanOf,
     },
   },
@@ -108,20 +89,20 @@ export const jobs = [
     name: "PassageFilter, 50 passages",
     large: 20_000,
     data: dataOf(50),
-    calibrate: (api, data) => api.PassageFilter.calibrate(queriesOf(data)),
-    predict: (_, filter, data) =>
-      queriesOf(data).map(({ passages }) => filter.filter(passages).kept.length),
+    objects: queriesOf,
+    calibrate: (api, data) => api.PassageFilter.calibrate(data),
+    predict: (_, filter, data) => data.map(({ passages }) => filter.filter(passages).kept.length),
     answer: meanOf,
     baseline: {
       name: "plain JavaScript",
       calibrate: (_, data) =>
         quantile(
-          queriesOf(data)
+          data
             .map(({ passages }) => bestOf(passages) - bestOf(passages.filter((p) => p.relevant)))
             .filter(Number.isFinite),
         ),
       predict: (_, gap, data) =>
-        queriesOf(data).map(({ passages }) => {
+        data.map(({ passages }) => {
           const best = bestOf(passages);
           const kept = passages.filter(({ score }) => best - score <= gap);
           return kept.sort((a, b) => b.score - a.score).length;

@@ -1,46 +1,40 @@
 // No Python library has these methods, so they are timed alone.
 import { average, vector } from "../inputs.js";
 
-const made = new WeakMap();
-
 function data(rows, random) {
   const [confidences, votes] = [vector(rows, random.normal), vector(rows, random.normal)];
   const chance = (i) => 1 / (1 + Math.exp(-1.5 - 1.5 * confidences[i] - votes[i]));
   return { confidences, votes, correct: vector(rows, (i) => Number(random.uniform() < chance(i))) };
 }
 
-/** An app already has its objects, so they are made once and outside the timing. */
-function objectsOf(given) {
-  if (!made.has(given)) {
-    const { confidences, votes, correct } = given;
-    const each = (make) =>
-      Array.from(confidences, (confidence, i) => make(confidence, correct[i] > 0, i));
-    made.set(given, {
-      pool: each((confidence) => ({ confidence })),
-      audits: each((_, right) => ({ correct: right })),
-      asked: each((confidence, _, i) => ({ confidence, signals: { votes: votes[i] } })),
-      signals: each((confidence, right, i) => ({
-        confidence,
-        correct: right,
-        signals: { votes: votes[i] },
-      })),
-      unequal: each((confidence, right) => ({
-        confidence,
-        correct: right,
-        labelProbability: confidence > 0 ? 0.5 : 1,
-      })),
-    });
-  }
-  return made.get(given);
+function objects({ confidences, votes, correct }) {
+  const each = (make) =>
+    Array.from(confidences, (confidence, i) => make(confidence, correct[i] > 0, i));
+  return {
+    pool: each((confidence) => ({ confidence })),
+    audits: each((_, right) => ({ correct: right })),
+    asked: each((confidence, _, i) => ({ confidence, signals: { votes: votes[i] } })),
+    signals: each((confidence, right, i) => ({
+      confidence,
+      correct: right,
+      signals: { votes: votes[i] },
+    })),
+    unequal: each((confidence, right) => ({
+      confidence,
+      correct: right,
+      labelProbability: confidence > 0 ? 0.5 : 1,
+    })),
+  };
 }
 
 const gateJob = (name, calibrate, questions) => ({
   name: `AnswerGate, ${name}`,
   large: 100_000,
   data,
-  calibrate: (api, given) => calibrate(api.AnswerGate, objectsOf(given)),
+  objects,
+  calibrate: (api, given) => calibrate(api.AnswerGate, given),
   predict: (_, gate, given) =>
-    objectsOf(given)[questions].map((question) => gate.decide(question).action === "answer"),
+    given[questions].map((question) => gate.decide(question).action === "answer"),
   answer: (answered) => [average(answered.map(Number))],
 });
 
@@ -60,9 +54,10 @@ export const jobs = [
     large: 100_000,
     sizes: ["thousand", "large"],
     data,
+    objects,
     calibrate: (api) => new api.ErrorMonitor(),
     predict(_, monitor, given) {
-      const status = monitor.observe(objectsOf(given).audits);
+      const status = monitor.observe(given.audits);
       monitor.dispose();
       return status;
     },

@@ -1,20 +1,9 @@
 // No Python library has these methods, so each job is set against the plain JavaScript that an app
 // would otherwise hold. Those baselines check no input.
-import { average, matrix, vector } from "../inputs.js";
+import { average, eachRow, matrix, rowOf, vector } from "../inputs.js";
 
 const VOCABULARY = 150_000;
 const CHOICES = ["A", "B", "C", "D"];
-
-const rowOf = (rows, i) =>
-  rows.dims ? rows.data.subarray(i * rows.dims[1], (i + 1) * rows.dims[1]) : rows[i];
-const eachRow = (rows, make) =>
-  Array.from({ length: rows.dims?.[0] ?? rows.length }, (_, i) => make(rowOf(rows, i), i));
-
-/** An app already has its objects, so they are made once and outside the timing. */
-function once(make) {
-  const made = new WeakMap();
-  return (data) => made.get(data) ?? made.set(data, make(data)).get(data);
-}
 
 function softmax(logits, out = new Float64Array(logits.length)) {
   let top = -Infinity;
@@ -67,12 +56,11 @@ function tokenJob(vocabulary, more) {
   };
 }
 
-const examplesOf = once(({ logits, y }) =>
+const examplesOf = ({ logits, y }) =>
   eachRow(logits, (row, i) => ({
     candidates: Array.from(softmax(row), (probability, k) => ({ answer: CHOICES[k], probability })),
     truth: CHOICES[y[i]],
-  })),
-);
+  }));
 
 const ranked = (candidates) => candidates.toSorted((a, b) => b.probability - a.probability);
 
@@ -110,42 +98,42 @@ const gateJob = (name, options, calibrate, answers, tolerance) => ({
   large: 100_000,
   tolerance,
   data: (rows, random) => logitData(rows, CHOICES.length, 3, random),
-  calibrate: (api, data) => api.AnswerGate.calibrate(examplesOf(data), options),
+  objects: examplesOf,
+  calibrate: (api, data) => api.AnswerGate.calibrate(data, options),
   predict: (_, gate, data) =>
-    examplesOf(data).map(({ candidates }) => gate.decide(candidates).action === "answer"),
+    data.map(({ candidates }) => gate.decide(candidates).action === "answer"),
   answer: shareTrue,
   baseline: {
     name: "plain JavaScript",
-    calibrate: (_, data) => calibrate(examplesOf(data)),
-    predict: (_, least, data) =>
-      examplesOf(data).map(({ candidates }) => answers(ranked(candidates), least)),
+    calibrate: (_, data) => calibrate(data),
+    predict: (_, least, data) => data.map(({ candidates }) => answers(ranked(candidates), least)),
     answer: shareTrue,
   },
 });
 
-const responsesOf = once(({ confidences, errors }) =>
+const responsesOf = ({ confidences, errors }) =>
   eachRow(confidences, (row, i) =>
     Array.from(row, (confidence, k) => ({
       confidence,
       correct: confidence + rowOf(errors, i)[k] > -1,
     })),
-  ),
-);
+  );
 const keptCount = (kept) => [average(kept.map((claims) => claims.length))];
 
 /** A reader has nothing to calibrate, and its answer is the mean confidence. */
 function readerJob(name, columns, input, read, plain) {
-  const inputsOf = once(({ logits }) => eachRow(logits, input));
   const steps = (one) => ({
     calibrate: () => true,
-    predict: (api, _, data) => inputsOf(data).map((given) => one(given, api)),
+    predict: (api, _, data) => data.map((given) => one(given, api)),
     answer: (lists) => [average(lists.map(([top]) => top.probability))],
   });
   return {
     name,
     large: 10_000,
+    target: 1,
     tolerance: 1e-5,
     data: (rows, random) => ({ logits: logitData(rows, columns, 1, random).logits }),
+    objects: ({ logits }) => eachRow(logits, input),
     ...steps(read),
     baseline: { name: "plain JavaScript", ...steps(plain) },
   };
@@ -192,21 +180,22 @@ export const jobs = [
       confidences: matrix(rows, 10, random.normal),
       errors: matrix(rows, 10, random.normal),
     }),
-    calibrate: (api, data) => api.ClaimFilter.calibrate({ responses: responsesOf(data) }),
-    predict: (_, filter, data) => responsesOf(data).map((claims) => filter.filter(claims).kept),
+    objects: responsesOf,
+    calibrate: (api, data) => api.ClaimFilter.calibrate({ responses: data }),
+    predict: (_, filter, data) => data.map((claims) => filter.filter(claims).kept),
     answer: keptCount,
     baseline: {
       name: "plain JavaScript",
       calibrate: (_, data) =>
         quantile(
-          responsesOf(data).map((claims) =>
+          data.map((claims) =>
             Math.max(
               ...claims.filter(({ correct }) => !correct).map(({ confidence }) => confidence),
             ),
           ),
         ),
       predict: (_, least, data) =>
-        responsesOf(data).map((claims) => claims.filter(({ confidence }) => confidence > least)),
+        data.map((claims) => claims.filter(({ confidence }) => confidence > least)),
       answer: keptCount,
     },
   },

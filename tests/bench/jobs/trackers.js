@@ -23,6 +23,7 @@ const tracking = (name, peers, data, calibrate, run) => ({
   name,
   peers,
   large: 20_000,
+  unlike: true,
   sizes: ["thousand", "large"],
   data,
   calibrate,
@@ -55,8 +56,8 @@ function stepThrough(tracker, { predictions, y, series }) {
 const replay = (tracker, data) => [tracker.replay(data)].flat();
 
 export const jobs = [
-  tracking("Tracker replay, many series", "many_series", manySeries, bySeries, replay),
-  tracking("Tracker steps, many series", "many_series", manySeries, bySeries, stepThrough),
-  tracking("Tracker replay, two levels", "two_levels", stream, byLevel, replay),
-  tracking("Tracker steps, two levels", "two_levels", stream, byLevel, stepThrough),
+  tracking("Tracker, replay, many series", "many_series", manySeries, bySeries, replay),
+  tracking("Tracker, steps, many series", "many_series", manySeries, bySeries, stepThrough),
+  tracking("Tracker, replay, two levels", "two_levels", stream, byLevel, replay),
+  tracking("Tracker, steps, two levels", "two_levels", stream, byLevel, stepThrough),
 ];

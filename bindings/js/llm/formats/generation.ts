@@ -56,17 +56,20 @@ export function list(value: unknown): readonly unknown[] {
   return value;
 }
 
+const where = (index: number) => `response, token ${index}`;
+
 function readToken(entry: unknown, index: number): Token {
-  const where = () => `response, token ${index}`;
-  if (!isRecord(entry)) refuse(where(), "must be an object with a token and its logprob", entry);
+  if (!isRecord(entry))
+    refuse(where(index), "must be an object with a token and its logprob", entry);
   const token = entry.token ?? entry.tok_str ?? entry.content ?? "";
-  if (typeof token !== "string") refuse(where(), "token must be a string", token);
+  if (typeof token !== "string") refuse(where(index), "token must be a string", token);
   const { prob } = entry;
   if (prob !== undefined && prob !== null && !isProbability(prob)) {
-    refuse(where(), "prob must be a number from 0 to 1", prob);
+    refuse(where(index), "prob must be a number from 0 to 1", prob);
   }
   const given = typeof prob === "number" ? Math.log(prob) : (entry.logprob ?? entry.logProbability);
-  return { token, logprob: readLogprob(given, isLogprob(given) ? "" : where()), entry };
+  const logprob = isLogprob(given) ? Math.min(given, 0) : readLogprob(given, where(index));
+  return { token, logprob, entry };
 }
 
 /** The top list at a token, and the index of that token in it, or -1. */
@@ -75,13 +78,14 @@ function topList({ token, logprob, entry }: Token, index: number): [Token[], num
   const entries = isRecord(top)
     ? Object.entries(top).map(([token, logprob]) => ({ token, logprob }))
     : list(top);
-  const tokens: Token[] = [];
+  const tokens = new Array<Token>(entries.length);
+  const { id } = entry;
   let own = -1;
   for (let i = 0; i < entries.length; i++) {
     const other = readToken(entries[i], index);
-    tokens.push(other);
+    tokens[i] = other;
     // Two tokens may have one text, and llama.cpp gives the written one the text that it sent.
-    const same = entry.id === undefined ? other.token === token : other.entry.id === entry.id;
+    const same = id === undefined ? other.token === token : other.entry.id === id;
     if (same && (own < 0 || other.logprob === logprob)) own = i;
   }
   return [tokens, own];
@@ -90,7 +94,10 @@ function topList({ token, logprob, entry }: Token, index: number): [Token[], num
 /** The tokens that the model might have written in place of this one. */
 export function alternativesTo(token: Token, index: number): Token[] {
   const [tokens, own] = topList(token, index);
-  if (own >= 0) tokens.splice(own, 1);
+  if (own < 0) return tokens;
+  // Several times as fast as splice.
+  for (let i = own + 1; i < tokens.length; i++) tokens[i - 1] = tokens[i];
+  tokens.pop();
   return tokens;
 }
 
