@@ -41,7 +41,7 @@ async function refreshSite() {
 async function serve(policy) {
   const files = new Set(filesIn(built));
   const server = createServer((request, response) => {
-    const path = join(built, request.url.slice(BASE.length) || "index.html");
+    const path = join(built, request.url.replace(/\/$/, "/index.html").slice(BASE.length));
     if (!request.url.startsWith(BASE) || !files.has(path)) return response.writeHead(404).end();
     const type = TYPES[extname(path)] ?? "text/plain";
     response.writeHead(200, { "content-type": type, "content-security-policy": policy });
@@ -64,25 +64,27 @@ export async function serveSite(alsoConnectTo) {
 export async function startSite(alsoConnectTo) {
   const { server, url } = await serveSite(alsoConnectTo);
   const browser = await launchChromium();
+  /** A fresh page. `problems` collects console errors, and `requests` every address asked for. */
+  async function visit(address, options = {}) {
+    const context = await browser.newContext({
+      viewport: { width: 1280, height: 900 },
+      ...options,
+    });
+    const page = await context.newPage();
+    const [problems, requests] = [[], []];
+    page.on("console", (message) => {
+      if (["error", "warning"].includes(message.type())) problems.push(message.text());
+    });
+    page.on("pageerror", (error) => problems.push(String(error)));
+    context.on("request", (request) => requests.push(request.url()));
+    await page.goto(address);
+    await page.locator("h1, .problem").first().waitFor();
+    return { page, problems, requests };
+  }
   return {
     url,
-    /** A fresh page. `problems` collects console errors, and `requests` every address asked for. */
-    async open(hash, options = {}) {
-      const context = await browser.newContext({
-        viewport: { width: 1280, height: 900 },
-        ...options,
-      });
-      const page = await context.newPage();
-      const [problems, requests] = [[], []];
-      page.on("console", (message) => {
-        if (["error", "warning"].includes(message.type())) problems.push(message.text());
-      });
-      page.on("pageerror", (error) => problems.push(String(error)));
-      context.on("request", (request) => requests.push(request.url()));
-      await page.goto(url + hash);
-      await page.locator("h1, .problem").first().waitFor();
-      return { page, problems, requests };
-    },
+    visit,
+    open: (path, options) => visit(url + path, options),
     async stop() {
       await browser.close();
       server.close();
