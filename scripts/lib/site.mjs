@@ -7,7 +7,7 @@ export const viteConfig = join(root, "web/vite.config.ts");
 export async function buildSite() {
   // Imported late, because a fresh clone installs them as it builds the package.
   const { build } = await import("vite");
-  const { buildManual } = await import("../../web/manual/build/manual.mjs");
+  const { buildManual } = await import("../../web/manual/generator/manual.mjs");
   await build({ configFile: viteConfig, logLevel: "warn" });
   await buildManual(join(root, "web/dist/manual"));
 }

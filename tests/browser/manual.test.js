@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as coverset from "coverset";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
-import { CONTENTS, fileOf, REFERENCE } from "../../web/manual/build/contents.mjs";
+import { CONTENTS, fileOf, REFERENCE } from "../../web/manual/generator/contents.mjs";
 import { SCENES } from "../../web/src/state/scene-names";
 import { built } from "./site.js";
 import { expectAccessible, useSite } from "./support.js";

@@ -73,7 +73,8 @@ export async function startSite(alsoConnectTo) {
     const page = await context.newPage();
     const [problems, requests] = [[], []];
     page.on("console", (message) => {
-      if (["error", "warning"].includes(message.type())) problems.push(message.text());
+      if (["error", "warning"].includes(message.type()))
+        problems.push(`${message.text()} (${message.location().url})`);
     });
     page.on("pageerror", (error) => problems.push(String(error)));
     context.on("request", (request) => requests.push(request.url()));
