@@ -31,6 +31,8 @@ const packageNotice: Plugin = {
 export default defineConfig({
   root: here("."),
   base: "./",
+  // A missing file is then a 404 under `npm start`, and not the playground.
+  appType: "mpa",
   plugins: [chunkUrls, packageNotice],
   resolve: { alias: { coverset: here("../dist/modules/index.js") } },
   build: {

@@ -1,6 +1,7 @@
 // Runs docs/charts.md with the real Observable Plot. To redraw its figures: node tests/support/recipes.js
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { exampleProgram } from "./examples.js";
 
@@ -23,14 +24,17 @@ export function drawRecipes() {
 }
 
 /** On white, so that it can be read on a dark page, and without the style that a strict policy refuses. */
-const asFile = (svg) =>
+const asFile = (svg, title) =>
   svg
-    .replace(/<style>.*<\/style>/s, '<rect width="100%" height="100%" fill="white"/>')
+    .replace(
+      /<style>.*<\/style>/s,
+      `<title>${title}</title><rect width="100%" height="100%" fill="white"/>`,
+    )
     .replace(/^<svg( xmlns="[^"]*")?/, '<svg xmlns="http://www.w3.org/2000/svg"')
     .replace(/(\.\d\d)\d+/g, "$1");
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const [path, svg] of Object.entries(drawRecipes())) {
-    writeFileSync(new URL(path, docs), `${asFile(svg)}\n`);
+    writeFileSync(new URL(path, docs), `${asFile(svg, basename(path, ".svg"))}\n`);
   }
 }

@@ -35,7 +35,7 @@ function markUp(stream) {
   return tag ? `<${tag}>${markUp(stream.content)}</${tag}>` : markUp(stream.content);
 }
 
-/** A fence may name its file, as in "```js file=main.js". @param {Token} fence */
+/** A fence may name its file after its language, as in "js file=main.js". @param {Token} fence */
 function codeBlock({ info, content }) {
   const grammar = Prism.languages[info.split(" ")[0]];
   const code = markUp(grammar ? Prism.tokenize(content, grammar) : content);
