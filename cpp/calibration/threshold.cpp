@@ -2,30 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "coverset/base/array.h"
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/base/simd/scan.h"
+#include "coverset/calibration/cell_scores.h"
 #include "coverset/calibration/clusters.h"
 #include "coverset/calibration/ranked_cell.h"
 
 namespace coverset {
 namespace {
-
-void findStarts(std::size_t rows, Indices cells, std::span<std::int32_t> starts) {
-  starts[0] = 0;
-  countCells(cells, starts.subspan(1));
-  if (cells.empty()) starts[1] = static_cast<std::int32_t>(rows);
-  for (std::size_t cell = 1; cell < starts.size(); ++cell) starts[cell] += starts[cell - 1];
-}
-
-void arrangeByCell(Values scores, Indices cells, Indices starts, double* arranged) {
-  if (cells.empty()) std::ranges::copy(scores, arranged);
-  std::vector<std::int32_t> next(starts.begin(), starts.end());
-  for (std::size_t row = 0; row < cells.size(); ++row) arranged[next[cells[row]]++] = scores[row];
-}
 
 // Dividing by this keeps sums from overflowing and whole weights exact, and turns equal weights
 // into ones, which gives the unweighted rank exactly.
@@ -60,12 +47,6 @@ std::size_t mostBelow(const RankedCell& cell, double alpha, std::size_t guess) {
     (inSet(middle) ? inside : outside) = middle;
   }
   return inside;
-}
-
-double scoreAtRank(Values scores, Level level) {
-  requireLevel(level);
-  const std::size_t rank = conformalRank(scores.size(), level);
-  return rank > scores.size() ? kInfinity : kthSmallest(scores, rank);
 }
 
 void clusterThresholds(Values scores, Indices cells, Indices clusters, Level level,
@@ -114,14 +95,7 @@ void cellThresholds(Values scores, Indices cells, Level level, Output thresholds
     thresholds[0] = scoreAtRank(scores, level);
     return;
   }
-  std::vector<std::int32_t> starts(thresholds.size() + 1);
-  findStarts(scores.size(), cells, starts);
-  const auto arranged = std::make_unique_for_overwrite<double[]>(scores.size());
-  arrangeByCell(scores, cells, starts, arranged.get());
-  for (std::size_t cell = 0; cell < thresholds.size(); ++cell) {
-    const Values own(arranged.get() + starts[cell], arranged.get() + starts[cell + 1]);
-    thresholds[cell] = scoreAtRank(own, level);
-  }
+  selectByCell(scores, cells, level, thresholds);
 }
 
 void gatherRows(Values table, Indices groups, Matrix<double> out) {

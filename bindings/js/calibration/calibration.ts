@@ -95,7 +95,7 @@ export class Calibration<Native extends NativeCalibrated = NativeCalibrated> {
     const { groups } = deletingOnError(native, () =>
       call((frame) => {
         const [first, second = NONE] = loadScores(frame);
-        const conditions = new RowConditions(data, rows);
+        const conditions = new RowConditions(data, rows, frame);
         const [columns, classCount] = [frame.all(byClass?.[1]), byClass?.[0].count ?? 0];
         const given = [...conditions.load(frame), frame.input(conditions.basis)] as const;
         native.calibrateOn(first, second, ...given, columns, classCount, alpha, delta);

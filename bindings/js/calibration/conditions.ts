@@ -21,15 +21,21 @@ export function readBasis(value: unknown, like: Sized): Numbers | undefined {
 /** The groups, weights, clusters and basis of calibration rows, with their labels turned into codes. */
 export class RowConditions {
   readonly groups: LabelIndex | undefined;
-  readonly codes: Int32Array | undefined;
+  readonly #codes: Int32Array | Block<Int32Array> | undefined;
   readonly weights: Numbers | undefined;
   readonly clusters: Clusters;
   readonly basis: Numbers | undefined;
 
-  constructor(data: Fields, like: Sized) {
+  /** Given the frame that will load them, it writes the groups' codes straight there. */
+  constructor(data: Fields, like: Sized, frame?: Frame) {
     this.weights = readOptionalVector(data.weights, "weights", like);
-    this.groups = data.groups === undefined ? undefined : new LabelIndex();
-    this.codes = this.groups?.encode(readLabelList(data.groups, "groups", like), "groups");
+    if (data.groups !== undefined) {
+      const labels = readLabelList(data.groups, "groups", like);
+      this.groups = new LabelIndex();
+      this.#codes = frame
+        ? frame.input(this.groups.codesOf(labels, "groups"))
+        : this.groups.encode(labels, "groups");
+    }
     this.clusters = readClusters(data.clusters, like);
     this.basis = readBasis(data.basis, like);
     if (this.clusters) checkLimit("clusters", "weightedRows", like.length);
@@ -46,6 +52,7 @@ export class RowConditions {
     clusters: Block<Int32Array>,
   ] {
     const groupCount = this.groups?.labels.length ?? 0;
-    return [frame.all(this.codes), groupCount, frame.input(this.weights), frame.all(this.clusters)];
+    const codes = typeof this.#codes === "number" ? this.#codes : frame.all(this.#codes);
+    return [codes, groupCount, frame.input(this.weights), frame.all(this.clusters)];
   }
 }

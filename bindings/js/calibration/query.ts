@@ -1,5 +1,5 @@
 import type { Warning } from "../base/error.js";
-import { type Block, type Frame, forEachChunk } from "../base/frame.js";
+import { type Block, type Frame, forEachChunk, type RowSource } from "../base/frame.js";
 import {
   checkColumns,
   type Numbers,
@@ -22,7 +22,7 @@ const wire = /* @__PURE__ */ new Float64Array(5);
 export class Query<Native extends NativeCalibrated = NativeCalibrated> {
   readonly alpha: number;
   /** Each row's group code. */
-  readonly groups: Int32Array | undefined;
+  readonly #groups: RowSource | undefined;
   readonly weights: Numbers | undefined;
   readonly basis: Numbers | undefined;
   readonly #calibration: Calibration<Native>;
@@ -43,11 +43,15 @@ export class Query<Native extends NativeCalibrated = NativeCalibrated> {
       this.basis = readBasis(data.basis, like) as Numbers;
       checkColumns(this.basis, shared.basisColumns as number, "as in calibration");
     }
-    this.groups = groups?.encode(readLabelList(data.groups, "groups", like), "groups", (label) => {
-      this.#unseen ??= new Set();
-      this.#unseen.add(label);
-      return groups.labels.length;
-    });
+    this.#groups = groups?.codesOf(
+      readLabelList(data.groups, "groups", like),
+      "groups",
+      (label) => {
+        this.#unseen ??= new Set();
+        this.#unseen.add(label);
+        return groups.labels.length;
+      },
+    );
   }
 
   /** The C++ method, for a call that needs only this query's thresholds. Ask in each chunk. */
@@ -57,7 +61,7 @@ export class Query<Native extends NativeCalibrated = NativeCalibrated> {
 
   /** A chunk's rows, as a Query in C++. Load them once for each chunk. */
   load(chunk: Frame): QueryBlock {
-    const groups = chunk.rows(this.groups);
+    const groups = chunk.input(this.#groups);
     const weights = chunk.input(this.weights);
     const basis = chunk.input(this.basis);
     wire[0] = this.alpha;
@@ -87,7 +91,7 @@ export class Query<Native extends NativeCalibrated = NativeCalibrated> {
     const warnings = this.#unseen ? [unseenGroups([...this.#unseen])] : [];
     if (this.weights || this.basis)
       return this.#answered?.[3] ? [...warnings, tooHeavy(this.alpha, !!this.basis)] : warnings;
-    const unbounded = unboundedCells(this.#calibration, this.alpha, this.groups);
+    const unbounded = unboundedCells(this.#calibration, this.alpha, this.#groups);
     return unbounded.length === 0 ? warnings : [...warnings, ...unbounded];
   }
 }

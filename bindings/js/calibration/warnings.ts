@@ -1,5 +1,6 @@
 // Says why a set is the whole space, and what would help.
 import { show, type Warning } from "../base/error.js";
+import type { RowSource } from "../base/frame.js";
 import { listSome } from "../base/inputs/labels.js";
 import type { Label } from "../base/inputs/types.js";
 import type { Shortfall } from "../generated/types.js";
@@ -25,10 +26,12 @@ function nameCells(
 }
 
 /** The entries of a shortfall, which is in order of group, that are about these rows' groups. */
-function entriesFor({ groups }: Shortfall, ofRows: Int32Array | undefined): number[] {
+function entriesFor({ groups }: Shortfall, ofRows: RowSource | undefined): number[] {
   if (!ofRows) return [...groups.keys()];
+  const codes = new Int32Array(ofRows.length);
+  ofRows.copyRows(0, codes.length, codes, 0);
   const entries: number[] = [];
-  for (const group of new Set(ofRows)) {
+  for (const group of new Set(codes)) {
     let first = 0;
     for (let end = groups.length; first < end; ) {
       const middle = (first + end) >> 1;
@@ -44,7 +47,7 @@ function entriesFor({ groups }: Shortfall, ofRows: Int32Array | undefined): numb
 export function unboundedCells(
   calibration: Calibration,
   alpha: number,
-  groups?: Int32Array,
+  groups?: RowSource,
 ): Warning[] {
   const shortfall = calibration.shortfall(alpha);
   if (!shortfall) return [];

@@ -74,6 +74,36 @@ TEST(Threshold, EachCellHasItsOwn) {
   EXPECT_EQ(thresholds, (std::vector<double>{5, 6, kInfinity, kInfinity}));
 }
 
+TEST(Threshold, LargeCellsGetTheirOwnEvenIfASampleMisleads) {
+  constexpr std::size_t kRows = 64000;
+  Random random(2);
+  std::vector<double> scores(kRows);
+  std::vector<std::int32_t> cells(kRows);
+  for (std::size_t row = 0; row < kRows; ++row) {
+    cells[row] = row < 5 ? 3 : row % 50 == 0 ? 2 : row % 2;
+    scores[row] = cells[row] == 0 ? random.below(7) : 100 * random.uniform();
+  }
+  // These are the rows that cell_scores.cpp samples.
+  std::vector<double> misleading = scores;
+  Random sampler(0);
+  for (std::size_t row = 0; row < kRows; row += 32) misleading[row + sampler.below(32)] += 1000;
+
+  for (const std::vector<double>& all : {scores, misleading}) {
+    for (const Level level : {Level{0.1}, Level{0.1, 0.05}, Level{0.001}, Level{0.99}}) {
+      std::vector<double> found(5);
+      cellThresholds(all, cells, level, found);
+      for (std::int32_t cell = 0; cell < 5; ++cell) {
+        std::vector<double> own{kInfinity};
+        for (std::size_t row = 0; row < kRows; ++row) {
+          if (cells[row] == cell) own.push_back(all[row]);
+        }
+        std::ranges::sort(own);
+        EXPECT_EQ(found[cell], own[conformalRank(own.size() - 1, level) - 1]);
+      }
+    }
+  }
+}
+
 TEST(Threshold, WeightsCountTheTestPoint) {
   const std::vector<double> weights{4, 3, 1, 1};
   std::vector<double> sorted(4);

@@ -93,3 +93,25 @@ test("contains and evaluate agree with a loop, at every length around a vector's
     expect(evaluate(sets, y, { groups }).groups[groups[0]].coverage).toBe(sum(own) / own.length);
   }
 });
+
+test.each([Array, Int32Array])("groups in a long %o get their own thresholds", (Kind) => {
+  const labels = [3, 64, 70_000, -2];
+  const draw = (count) => Kind.from(times(count, () => labels[random.below(4)]));
+  const [y, groups] = [times(50_001, random.normal), draw(50_001)];
+  const model = SplitConformal.calibrate({ predictions: y.map(() => 0), y, groups });
+  const expected = new Map([[5, Infinity]]);
+  for (const label of labels) {
+    const own = Float64Array.from(
+      y.filter((_, row) => groups[row] === label),
+      Math.abs,
+    ).sort();
+    expected.set(label, own[Math.ceil((9 * (own.length + 1)) / 10) - 1]);
+  }
+  const asked = draw(20_003).with(20_001, 5);
+  const predictions = new Float64Array(asked.length);
+  const { upper, warnings } = model.predict({ predictions, groups: asked });
+  expect(upper.findIndex((end, row) => end !== expected.get(asked[row]))).toBe(-1);
+  expect(warnings.map(({ code }) => code)).toEqual(["unseen-group"]);
+  const damaged = Array.from(asked).with(19_000, 0.5);
+  expectRefusal(() => model.predict({ predictions, groups: damaged }), "groups, row 19000");
+});

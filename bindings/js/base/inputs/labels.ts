@@ -1,8 +1,11 @@
 // Turns labels and groups into the integer codes that C++ works on.
 import { place, refuse, show } from "../error.js";
+import type { RowSource } from "../frame.js";
 import { checkLength, isTensor, type List, readList, type Sized } from "./arrays.js";
 import { checkLimit } from "./limits.js";
 import type { Label, Tensor } from "./types.js";
+
+type WhenNew = (label: Label, row: number) => number;
 
 const SMALL = 1 << 16;
 const NO_TABLE = new Int32Array(0);
@@ -29,7 +32,7 @@ export function readLabelList(value: unknown, field: string, like?: Sized): List
 export class LabelIndex {
   readonly labels: Label[] = [];
   readonly #byText = new Map<string, number>();
-  /** Code + 1 for small whole numbers, which a table finds several times faster than a Map. */
+  /** Code + 1 for small whole numbers: far faster than a Map. Its length is a power of 2. */
   #bySmallNumber = NO_TABLE;
   readonly #limit: "groups" | "clusters";
 
@@ -60,7 +63,7 @@ export class LabelIndex {
     this.#byText.set(String(label), code);
     if (typeof label === "number" && label >= 0 && label < SMALL) {
       if (label >= this.#bySmallNumber.length) {
-        const grown = new Int32Array(2 * label + 16);
+        const grown = new Int32Array(1 << (32 - Math.clz32(label | 15)));
         grown.set(this.#bySmallNumber);
         this.#bySmallNumber = grown;
       }
@@ -70,41 +73,60 @@ export class LabelIndex {
   }
 
   /** The code of each label. `whenNew` gives the code of one that is not here; by default it is added. */
-  encode(
-    list: List,
-    field: string,
-    whenNew: (label: Label, row: number) => number = (label) => this.add(label, field),
-  ): Int32Array {
+  encode(list: List, field: string, whenNew?: WhenNew): Int32Array {
     const codes = new Int32Array(list.length);
-    const lookUp = (row: number) => {
-      const label = readLabel(list[row], field, row);
-      const code = this.find(label);
-      return code < 0 ? whenNew(label, row) : code;
-    };
-    for (let row = this.#encodeKnown(list, codes, 0); row < codes.length; ) {
-      codes[row] = lookUp(row);
-      row = this.#encodeKnown(list, codes, row + 1);
-    }
+    this.codesOf(list, field, whenNew).copyRows(0, list.length, codes, 0);
     return codes;
   }
 
+  /** The same, worked out as they are copied, so that they need no array of their own. */
+  codesOf(list: List, field: string, whenNew?: WhenNew): RowSource {
+    const copyRows = (start: number, end: number, to: Int32Array, offset: number) => {
+      const shift = offset - start;
+      for (let row = start; ; row++) {
+        row = this.#encodeKnown(list, row, end, to, shift);
+        if (row === end) return;
+        const label = readLabel(list[row], field, row);
+        const code = this.find(label);
+        to[row + shift] = code >= 0 ? code : whenNew ? whenNew(label, row) : this.add(label, field);
+      }
+    };
+    return { length: list.length, columns: 1, kind: Int32Array, copyRows };
+  }
+
   /** Encodes from `start` until a label needs a closer look, and returns its row. */
-  #encodeKnown(list: List, codes: Int32Array, start: number): number {
+  #encodeKnown(list: List, start: number, end: number, codes: Int32Array, shift: number): number {
     const table = this.#bySmallNumber;
     const size = table.length;
-    const rows = codes.length;
     let row = start;
     // A loop of its own stays specialised to this array type, whatever other callers pass.
     if (list instanceof Int32Array) {
-      for (; row < rows; row++) {
+      for (; row + 3 < end; row += 4) {
+        const a = list[row];
+        const b = list[row + 1];
+        const c = list[row + 2];
+        const d = list[row + 3];
+        if ((a | b | c | d) >>> 0 >= size) break;
+        const p = table[a] - 1;
+        const q = table[b] - 1;
+        const r = table[c] - 1;
+        const s = table[d] - 1;
+        if ((p | q | r | s) < 0) break;
+        const at = row + shift;
+        codes[at] = p;
+        codes[at + 1] = q;
+        codes[at + 2] = r;
+        codes[at + 3] = s;
+      }
+      for (; row < end; row++) {
         const label = list[row];
         const found = label >>> 0 < size ? table[label] : 0;
         if (found === 0) break;
-        codes[row] = found - 1;
+        codes[row + shift] = found - 1;
       }
       return row;
     }
-    for (; row < rows; row++) {
+    for (; row < end; row++) {
       const label = list[row];
       let code = -1;
       if (typeof label === "string") code = this.#byText.get(label) ?? -1;
@@ -112,7 +134,7 @@ export class LabelIndex {
         code = table[label] - 1;
       }
       if (code < 0) break;
-      codes[row] = code;
+      codes[row + shift] = code;
     }
     return row;
   }
