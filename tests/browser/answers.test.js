@@ -97,3 +97,11 @@ test.runIf(process.env.COVERSET_MODEL)("the live model agrees with its recording
   }
   expect(page.visit.requests.filter((url) => url.startsWith(HUB))).toHaveLength(3);
 });
+
+test("a copy of the site without the runtime says so", async () => {
+  const page = await open("#/answers?rule=error");
+  await page.context().route("**/ort-*.wasm", (route) => route.fulfill({ status: 404 }));
+  await press(page, "Load the model");
+  expect(await page.getByRole("alert").textContent()).toContain("without the live model's runtime");
+  for (const problem of page.visit.problems.splice(0)) expect(problem).toContain("404");
+});
