@@ -15,10 +15,9 @@ const LIBRARY = [
 const WORKBENCH = [["base"], ["table"], ["study"]];
 const COMMAND = [
   ["terminal"],
-  ["files"],
   ["options"],
-  ["calibrate", "predict", "playground"],
-  ["check"],
+  ["files"],
+  ["calibrate", "predict", "check", "playground"],
 ];
 const PLAYGROUND = [
   ["styles"],

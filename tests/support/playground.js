@@ -2,7 +2,8 @@
 import { exportFile } from "../../workbench/study/export";
 import { describeFile } from "../../workbench/study/files";
 import { findSeries } from "../../workbench/study/forecast/guess";
-import { guessColumns, guessMapping } from "../../workbench/study/guess";
+import { guessMapping } from "../../workbench/study/guess";
+import { guessColumns } from "../../workbench/study/guess-columns";
 
 let files = 0;
 

@@ -9,8 +9,9 @@ import { Inputs } from "./inputs";
 import type { Reading } from "./parts";
 import { readRows } from "./read-rows";
 import { type Rows, unusableRows, usableRows } from "./rows";
-import { openStudy, type Plan, type Study, trainedOf } from "./study";
-import type { Trained } from "./trained";
+import type { Settled } from "./settled";
+import { applyTo, openStudy, type Plan, type Study, trainedOf } from "./study";
+import type { Predicted, Predictor, Shown, Trained } from "./trained";
 
 export interface Request {
   plan: Plan;
@@ -51,14 +52,26 @@ export function linesOf(table: Table): Int32Array {
   return lines;
 }
 
-/** New rows may spell a group in another case than calibration saw. */
-function matchGroups(rows: Rows, study: Study): void {
-  rows.values.group?.forEach((labels, k, columns) => {
-    if (labels instanceof Float64Array) return;
-    const seen = new Set(study.rows.values.group[k] as string[]);
-    const known = new Map(Array.from(seen, (group) => [labelKey(group), group]));
-    columns[k] = (labels as string[]).map((group) => known.get(labelKey(group)) ?? group);
-  });
+/** For each column of groups, those that it has. A column that is cut into bands has none. */
+export const groupsOf = ({ values }: Rows): string[][] =>
+  (values.group ?? []).map((labels) =>
+    labels instanceof Float64Array ? [] : [...new Set(labels as string[])],
+  );
+
+/** New rows may spell a group in another case than calibration saw, or than their first piece did. */
+export function groupMatcher(seen: string[][]): (rows: Rows) => void {
+  const known = seen.map((own) => new Map(own.map((group) => [labelKey(group), group])));
+  return ({ values }) =>
+    values.group?.forEach((labels, k, columns) => {
+      if (labels instanceof Float64Array) return;
+      const spelled = new Map<string, string>();
+      for (const group of new Set(labels as string[])) {
+        const key = labelKey(group);
+        if (!known[k].has(key)) known[k].set(key, group);
+        spelled.set(group, known[k].get(key) ?? group);
+      }
+      columns[k] = (labels as string[]).map((group) => spelled.get(group) ?? group);
+    });
 }
 
 /** A single column shows no separator. Without commas, it is taken to be like a plain first file. */
@@ -85,20 +98,57 @@ function ownRows(study: Study, reading: Reading): Pick<Batch, "origin" | "inputs
   return { origin: "held-out", inputs: study.heldOut, lines: study.heldOut.chosen };
 }
 
-/** The visitor's new rows, read as their first file was, and the way to write them back. */
+/** New rows, read as the first file was, and the way to write them back. */
+export function readNewTable(
+  given: Table,
+  reading: Reading,
+  { first, localMark = "." }: { first: Dialect; localMark?: DecimalMark },
+  settled?: Settled,
+): { rows: Rows; dialect: Dialect } {
+  const table = withSeparator(given, first);
+  checkLimit("rows", table.rowNumbers.length + countEmptyRows(table));
+  const rows = readRows(table, reading, settled);
+  const usual = table.format === "workbook" ? { mark: localMark } : first;
+  return { rows, dialect: dialectOf(table, rows.mark, usual) };
+}
+
 export async function readNewRows(
-  { plan: { mapping }, newMark, newDateOrder, localMark = "." }: Request,
+  { plan: { mapping }, newMark: mark, newDateOrder: dateOrder, localMark }: Request,
   source: Source,
   first: Dialect,
   after: Reading["after"],
   report?: Report,
 ): Promise<{ rows: Rows; dialect: Dialect }> {
-  const expected = Object.values(mapping.columns).flat();
-  const table = withSeparator(await openTable(source, report, expected), first);
-  checkLimit("rows", table.rowNumbers.length + countEmptyRows(table));
-  const rows = readRows(table, { mapping, mark: newMark, dateOrder: newDateOrder, after });
-  const usual = table.format === "workbook" ? { mark: localMark } : first;
-  return { rows, dialect: dialectOf(table, rows.mark, usual) };
+  const table = await openTable(source, report, Object.values(mapping.columns).flat());
+  return readNewTable(table, { mapping, mark, dateOrder, after }, { first, localMark });
+}
+
+/** A line's set, or why it has none. */
+export type Result = Shown | string;
+
+/** Gives the results of some lines. It must be given all the lines, in order. */
+export function resultFinder(
+  predictor: Predictor,
+  inputs: Inputs,
+  more = false,
+  heed?: (predicted: Predicted) => void,
+): (lines: Int32Array) => Result[] {
+  const apply = (rows: Inputs): Predicted => {
+    const predicted = applyTo(predictor, rows, more);
+    heed?.(predicted);
+    return predicted;
+  };
+  const tracked = predictor.tracks ? apply(inputs) : undefined;
+  let next = 0;
+  return (lines) => {
+    const usable = lines.filter((line) => problemOf(inputs.rows, line) === undefined);
+    const predicted = tracked ?? (usable.length > 0 ? apply(inputs.with(usable)) : undefined);
+    if (!tracked) next = 0;
+    return Array.from(
+      lines,
+      (line) => problemOf(inputs.rows, line) ?? (predicted?.at(next++) as Shown),
+    );
+  };
 }
 
 export async function openBatch(request: Request, report?: Report): Promise<Batch> {
@@ -111,7 +161,7 @@ export async function openBatch(request: Request, report?: Report): Promise<Batc
   if (!newRows) return { study, trained, dialect: first, ...ownRows(study, { ...plan, after }) };
 
   const { rows, dialect } = await readNewRows(request, newRows, first, after, report);
-  matchGroups(rows, study);
+  groupMatcher(groupsOf(study.rows))(rows);
   const inputs = new Inputs(mapping, rows, usableRows(rows));
   return { study, trained, origin: "given", inputs, lines: linesOf(rows.table), dialect };
 }

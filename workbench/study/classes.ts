@@ -20,6 +20,8 @@ export interface ClassMatch {
   classes: string[];
   /** How the file spells the true class of each column, or "" where no row has it. */
   labels: string[];
+  /** The same, also where no row has it. */
+  spelling: string[];
   /** The class of a true label, if a column stands for it. */
   classOf(label: string): string | undefined;
 }
@@ -123,6 +125,7 @@ function findReading(evidence: Evidence, names: string[]): Reading {
   if (most > 0 && best.byPosition && next?.byPosition && next.matched === best.matched) {
     throw new TableError(
       `The true classes could be counted from 0 or from 1, so class 1 could be ${quote(names[1])} or ${quote(names[0])}. Choose the class of each column.`,
+      "classes",
     );
   }
   const favoured = best.byPosition ? favouredReading(evidence) : undefined;
@@ -132,6 +135,7 @@ function findReading(evidence: Evidence, names: string[]): Reading {
     );
     throw new TableError(
       `The true classes are not in the order of the columns: ${quote(favoured.spelling[column])} seems to be ${quote(names[column])}. Choose the class of each column.`,
+      "classes",
     );
   }
   return best;
@@ -161,6 +165,7 @@ export function matchClasses(rows: Rows, mapping: Mapping): ClassMatch {
     const stray = [...counts.keys()].find((label) => columnOf.get(label) === undefined) ?? "";
     throw new TableError(
       `True classes such as ${quote(stray)} match none of the chosen columns, such as ${quote(names[0])}. Choose the class of each column.`,
+      "classes",
     );
   }
   if (byPosition && !mapping.classes)
@@ -187,7 +192,7 @@ export function knownClasses(classes: string[], spelling = classes): ClassMatch 
     if (!met.has(label)) met.set(label, byKey.get(keyOf(label)));
     return met.get(label);
   };
-  return { classes, labels: [], classOf };
+  return { classes, labels: [], spelling, classOf };
 }
 
 /** Reads 0.05, q05, p5 and q050 alike. */

@@ -9,6 +9,8 @@ export interface Profile {
   /** Its dates start with the day or with the month. */
   yearLast: boolean;
   responses: boolean;
+  /** The part that it plays, where the file's format tells. A "label" came from a second file. */
+  role?: string;
   /** Its numbers never fall, or never rise. */
   sorted: boolean;
   /** The range of nearly all its numbers, and their mean within it: a stray one must not change a guess. */

@@ -41,6 +41,16 @@ export function cellsOf(shown: Shown, dialect: Dialect): Record<string, string> 
   return { lower, upper, ...(shown.mayBreak && { pieces }), status };
 }
 
+export const fieldsOf = (shown: Shown): string[] =>
+  Object.keys(cellsOf(shown, { delimiter: ",", mark: "." }));
+
+/** A line's cells under these fields, from its set or from the reason why it has none. */
+export function resultCells(result: Shown | string, fields: string[], dialect: Dialect): string[] {
+  const cells: Record<string, string> =
+    typeof result === "string" ? { status: `not used: ${result}` } : cellsOf(result, dialect);
+  return fields.map((field) => cells[field] ?? "");
+}
+
 /** The table's own cells, then the added ones. `addTo` is given the lines in order. */
 export function csvOf(
   table: Table,

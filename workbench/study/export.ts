@@ -1,35 +1,20 @@
 // The files that the visitor takes away.
 import type { Report } from "../base/report";
 import { ownCells, writeCsv } from "../table/write";
-import { type Batch, openBatch, problemOf, type Request } from "./batch";
-import { cellsOf, csvOf, unusedCsv } from "./csv";
+import { type Batch, openBatch, type Request, resultFinder } from "./batch";
+import { cellsOf, csvOf, resultCells, unusedCsv } from "./csv";
 import { conesCsv, openForecast } from "./forecast/open";
-import { applyTo, openStudy, trainedOf } from "./study";
+import { writeCalibration } from "./recipe";
+import { fieldsFor, recipeOf } from "./reopen";
+import { openStudy, trainedOf } from "./study";
 import { isForecast } from "./tasks";
-import { CALIBRATION_FILE, type Shown, type Trained } from "./trained";
+import { CALIBRATION_FILE, type Shown } from "./trained";
 
 function setsCsv({ study, trained, inputs, lines, dialect }: Batch, report?: Report): Blob {
-  const { heldOut } = study;
-  const specimen = applyTo(
-    trained,
-    trained.tracks ? heldOut : heldOut.with(heldOut.chosen.subarray(0, 1)),
-  );
-  const fields = Object.keys(cellsOf(specimen.at(0), dialect));
-  const tracked = trained.tracks && inputs.chosen.length > 0 ? applyTo(trained, inputs) : undefined;
-  let next = 0;
-  const addTo = (chunk: Int32Array): string[][] => {
-    const usable = chunk.filter((line) => problemOf(inputs.rows, line) === undefined);
-    const result =
-      tracked ?? (usable.length > 0 ? applyTo(trained, inputs.with(usable)) : specimen);
-    if (!tracked) next = 0;
-    return Array.from(chunk, (line) => {
-      const problem = problemOf(inputs.rows, line);
-      const cells: Record<string, string> = problem
-        ? { status: `not used: ${problem}` }
-        : cellsOf(result.at(next++), dialect);
-      return fields.map((field) => cells[field] ?? "");
-    });
-  };
+  const fields = fieldsFor(study, trained);
+  const find = resultFinder(trained, inputs);
+  const addTo = (chunk: Int32Array): string[][] =>
+    find(chunk).map((result) => resultCells(result, fields, dialect));
   return csvOf(
     inputs.rows.table,
     dialect,
@@ -58,15 +43,22 @@ export function estimateBytes(
 
 const saves = new WeakMap<object, Blob>();
 
-async function calibrationFile({ plan, method }: Request, report?: Report): Promise<Blob> {
-  const trained: Pick<Trained, "saved" | "file"> = isForecast(plan.mapping.task)
-    ? await openForecast(plan, report)
-    : trainedOf(await openStudy(plan, report), method);
-  const content = trained.file ?? trained.saved;
-  const blob =
-    saves.get(trained) ?? new Blob([JSON.stringify(content)], { type: "application/json" });
-  saves.set(trained, blob);
+function calibrationBlob(owner: object, write: () => string): Blob {
+  const blob = saves.get(owner) ?? new Blob([write()], { type: "application/json" });
+  saves.set(owner, blob);
   return blob;
+}
+
+async function calibrationFile({ plan, method }: Request, report?: Report): Promise<Blob> {
+  if (isForecast(plan.mapping.task)) {
+    const forecast = await openForecast(plan, report);
+    return calibrationBlob(forecast, () => writeCalibration(forecast.saved, forecast.recipe));
+  }
+  const study = await openStudy(plan, report);
+  const trained = trainedOf(study, method);
+  return calibrationBlob(trained, () =>
+    writeCalibration(trained.file ?? trained.saved, recipeOf(study, plan, method, trained)),
+  );
 }
 
 /** A fitted forest can be far larger than the file that it came from. */

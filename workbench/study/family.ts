@@ -1,5 +1,5 @@
-import type { Feed } from "./feeds";
-import { Fixed, type SetModel } from "./fixed";
+import type { Feed, FeedContext } from "./feeds";
+import { Fixed, promiseOf, restoreModel, type SetModel } from "./fixed";
 import type { Inputs } from "./inputs";
 import { isByClass, type Mapping } from "./tasks";
 import type { Context, Method } from "./trained";
@@ -7,7 +7,7 @@ import type { Context, Method } from "./trained";
 /** The fixed methods for one kind of file, and what a tracker would follow if it is dated. */
 export interface Family {
   methods: Method[];
-  feed?: (context: Context) => Feed;
+  feed?: (context: FeedContext) => Feed;
 }
 
 /** `shape` gives what both `calibrate` and `predict` take. Groups, a basis and clusters are added here. */
@@ -16,17 +16,20 @@ export function method<Data extends object>(
   about: string,
   shape: (rows: Inputs) => Data,
   calibrate: (data: Data, rows: Inputs, context: Context) => SetModel,
-  byClass?: boolean,
+  byClass = false,
 ): Method {
   const input = (rows: Inputs): Data => ({ ...shape(rows), ...rows.conditions });
   const train = (rows: Inputs, context: Context): Fixed =>
     new Fixed(
       calibrate({ ...input(rows), ...rows.clusters }, rows, context),
       input,
-      context,
+      promiseOf(context, byClass),
       byClass,
+      rows.rows.conventions.basis,
     );
-  return { name, about, train };
+  const open: Method["open"] = (content) =>
+    new Fixed(restoreModel(content.model ?? content), input);
+  return { name, about, train, open };
 }
 
 const CLASS_SCORES = [

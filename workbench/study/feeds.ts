@@ -5,10 +5,15 @@ import { literal } from "../table/write";
 import { knownClasses } from "./classes";
 import { Fixed } from "./fixed";
 import type { Inputs } from "./inputs";
-import type { Context } from "./trained";
+import type { Predictor, Steps } from "./trained";
 
 /** The columns of a tracker's history, without the outcomes. */
-export type History = Record<string, ArrayLike<number | ArrayLike<number>>>;
+export type History = Steps["history"];
+
+export interface FeedContext {
+  classes: string[];
+  first?: Predictor;
+}
 
 export interface Feed {
   history(rows: Inputs): History;
@@ -22,20 +27,25 @@ export interface Feed {
 /** The class of a tracker that stands for every label which its model never saw. */
 export const OTHER = "(something else)";
 
-function firstModel({ first }: Context): Fixed {
+function firstModel({ first }: FeedContext): Fixed {
   if (first instanceof Fixed) return first;
   throw new TableError("It builds on the first method, which was refused.");
 }
 
 export const ownColumns = (history: Feed["history"]) => (): Feed => ({ history });
 
-export function classColumnFeed({ classes, calibration }: Context): Feed {
-  const role = calibration.has("logits") ? "logits" : "probabilities";
-  return { history: (rows) => ({ [role]: rows.classScores(role) }), options: { classes } };
+export function classColumnFeed({ classes }: FeedContext): Feed {
+  return {
+    history(rows) {
+      const role = rows.has("logits") ? "logits" : "probabilities";
+      return { [role]: rows.classScores(role) };
+    },
+    options: { classes },
+  };
 }
 
 /** A distribution's calibrated interval is the band that the tracker widens or narrows. */
-export function bandFeed(context: Context): Feed {
+export function bandFeed(context: FeedContext): Feed {
   const model = firstModel(context);
   return {
     history(rows) {
@@ -51,7 +61,7 @@ export function bandFeed(context: Context): Feed {
   };
 }
 
-export function regressionFeed(context: Context): Feed {
+export function regressionFeed(context: FeedContext): Feed {
   const model = firstModel(context);
   const fitted = model.saved as unknown as RegressionModel;
   return {
@@ -65,7 +75,7 @@ export function regressionFeed(context: Context): Feed {
   };
 }
 
-export function classificationFeed(context: Context): Feed {
+export function classificationFeed(context: FeedContext): Feed {
   const model = firstModel(context);
   const fitted = model.saved as unknown as ClassificationModel;
   const { classOf } = knownClasses(fitted.classes.map(String));

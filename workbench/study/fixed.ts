@@ -1,5 +1,6 @@
 // A calibration or a fitted model, which stays as it is once it is made.
 import {
+  type Basis,
   ClassificationModel,
   ConformalClassifier,
   CQR,
@@ -9,6 +10,7 @@ import {
   Intervals,
   LabelSets,
   RegressionModel,
+  type Saved,
   SplitConformal,
   type Warning,
 } from "coverset";
@@ -57,7 +59,7 @@ function shownAt(sets: AnySets, index: number): Shown {
   return { labels: labels.map(String), other: sets.other[index] === 1 };
 }
 
-function promiseOf({ alpha, dated, calibration }: Context, byClass: boolean): string {
+export function promiseOf({ alpha, dated, calibration }: Context, byClass: boolean): string {
   const { cluster } = calibration.mapping.columns;
   const whose =
     cluster?.length && !dated ? `On a row of a new ${quote(cluster[0])}` : "On new rows";
@@ -71,20 +73,31 @@ function promiseOf({ alpha, dated, calibration }: Context, byClass: boolean): st
   return `${whose} drawn like your file's, a set holds the truth at least ${level(1 - alpha)} of the time on average${within}.`;
 }
 
+/** Opens a save of one of those classes. */
+export function restoreModel(saved: unknown): SetModel {
+  const [, Class = SplitConformal] =
+    Object.entries(CLASSES).find(([name]) => name === (saved as Saved | undefined)?.kind) ?? [];
+  return (Class as { restore(saved: unknown): unknown }).restore(saved) as SetModel;
+}
+
 export class Fixed implements Trained {
-  readonly promise: string;
   readonly file?: object;
 
   constructor(
     readonly saved: SetModel,
     /** What `predict` takes for some rows. */
     readonly input: (rows: Inputs) => object,
-    context: Context,
-    byClass = false,
+    readonly promise = "",
+    readonly byClass = false,
+    basis?: Basis,
   ) {
-    this.promise = promiseOf(context, byClass);
-    const { basis } = context.calibration.rows.conventions;
     this.file = basis && { basis, model: saved };
+  }
+
+  get calibrated(): number | undefined {
+    const { saved } = this;
+    const isFit = saved instanceof RegressionModel || saved instanceof ClassificationModel;
+    return isFit ? saved.scores.length : undefined;
   }
 
   /** The source of what `predict` takes for these rows. */

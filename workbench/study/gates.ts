@@ -12,7 +12,11 @@ import {
   type Trained,
 } from "./trained";
 
-function decideAll(gate: AnswerGate, rows: Inputs, { alpha, classes }: Context): Predicted {
+function decideAll(
+  gate: AnswerGate,
+  rows: Inputs,
+  { alpha, classes }: Pick<Context, "alpha" | "classes">,
+): Predicted {
   const { groups } = rows.groups;
   const candidates = candidatesOf(rows, classes);
   const decisions = candidates.map((list, k) => gate.decide(list, { group: groups?.[k] }));
@@ -100,15 +104,22 @@ console.log(gate.decide(candidates${group === undefined ? "" : `, ${literal({ gr
   };
 }
 
+const open: Method["open"] = (content, context) => {
+  const gate = AnswerGate.restore(content);
+  return { predict: (rows) => decideAll(gate, rows, context), rule: gate.rule };
+};
+
 export const GATES: Method[] = [
   {
     name: "Error rule",
     about: "Counts the answers given that are right",
     train: (rows, context) => trainGate(rows, context, "maxError"),
+    open,
   },
   {
     name: "Set rule",
     about: "Counts the sets that hold the truth",
     train: (rows, context) => trainGate(rows, context, "alpha"),
+    open,
   },
 ];

@@ -76,6 +76,6 @@ export function findLeaks(all: Inputs): string[] {
   if (leaks.length === 0) return [];
   const listed = new Intl.ListFormat("en").format(leaks.slice(0, 4).map(quote));
   return [
-    `${listed} ${alone ? "gives" : "give"} ${quote(target)} away almost exactly. Untick any feature that a new row will not have yet when you need its set.`,
+    `${listed} ${alone ? "gives" : "give"} ${quote(target)} away almost exactly. Leave out any feature that a new row will not have yet when you need its set.`,
   ];
 }

@@ -16,7 +16,7 @@ export interface Reading {
   mark?: DecimalMark;
   dateOrder?: DateOrder;
   /** For new rows: how the first file was read, and whether any outcomes that they have are wanted. */
-  after?: { conventions: Conventions; withOutcomes: boolean };
+  after?: { conventions: Conventions; withOutcomes: boolean | "required" };
 }
 
 /** One column in one role. */
@@ -64,7 +64,9 @@ export function listParts(
 ): Part[] {
   return Object.entries(ALL_TASKS[mapping.task].roles).flatMap(([key, role]) => {
     if (after && !after.withOutcomes && (key === "y" || role.relates)) return [];
-    const spare = after !== undefined && (key === "y" || role.relates === true);
+    const spare =
+      after !== undefined &&
+      (key === "y" ? after.withOutcomes !== "required" : role.relates === true);
     const names = key === "group" ? groupColumns(mapping) : (mapping.columns[key] ?? []);
     return names.flatMap((name) => {
       const column =

@@ -43,6 +43,7 @@ function profileOf(
     dated,
     yearLast: dated && cells.some(hasYearLast),
     responses: column.responses === true,
+    role: column.role,
     sorted: numeric && !(steps.has(1) && steps.has(-1)),
     min,
     max,

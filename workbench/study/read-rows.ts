@@ -5,13 +5,14 @@ import { lacksLabel } from "../table/gaps";
 import { parseYesNo, readLabels } from "../table/labels";
 import { findMark, likelyMark, shownMark } from "../table/marks";
 import { readNumbers } from "../table/numbers";
-import { type Column, quote, type Table } from "../table/table";
+import { type Column, type DecimalMark, quote, type Table } from "../table/table";
 import { readResponses } from "./answers";
 import { checkAcross, checkNumbers, checkUnits, setTotalsAside } from "./checks";
 import type { Conventions } from "./conventions";
 import { listParts, type Part, type Reading } from "./parts";
 import { checkPercentSigns } from "./percent-signs";
 import { type Rows, setAside, type Values } from "./rows";
+import type { Settled } from "./settled";
 import { toShares } from "./shares";
 import { isForecast, type Role } from "./tasks";
 
@@ -34,16 +35,18 @@ function readDateColumn(
   { table, conventions }: Rows,
   column: Column,
   { dateOrder }: Reading,
+  settled?: Settled,
 ): Float64Array {
-  const order = findOrder(table, column, dateOrder ?? conventions.dateOrder);
-  conventions.dateOrder ??= order;
+  const chosen = dateOrder ?? conventions.dateOrder;
+  const order = settled ? settled.orderOf(table, column, chosen) : findOrder(table, column, chosen);
+  if (!settled) conventions.dateOrder ??= order;
   return readDates(column, order);
 }
 
-function rescale(rows: Rows, key: string, parts: Part[]): void {
+function rescale(rows: Rows, key: string, parts: Part[], checked: boolean): void {
   const { scales } = rows.conventions;
   const columns = parts.map(({ column }) => column);
-  const scale = toShares(columns, rows.values[key] as Float64Array[], scales.get(key));
+  const scale = toShares(columns, rows.values[key] as Float64Array[], scales.get(key), checked);
   scales.set(key, scale);
   if (scale === "share") return;
   const subject = `${quote(columns[0].name)} ${columns.length > 1 ? "and the like are" : "is"}`;
@@ -56,19 +59,28 @@ const peersOf = (type: Role["type"], amounts: Part[]): Column[] =>
     .filter(({ role }) => type === "feature" || role.type !== "feature")
     .map(({ column }) => column);
 
-function readPart(rows: Rows, part: Part, amounts: Part[], reading: Reading): Values {
+function readPart(
+  rows: Rows,
+  part: Part,
+  amounts: Part[],
+  reading: Reading,
+  settled?: Settled,
+): Values {
   const { kind, column, role } = part;
   if (kind === "text") return readText(rows, part);
-  if (kind === "date") return readDateColumn(rows, column, reading);
+  if (kind === "date") return readDateColumn(rows, column, reading, settled);
   // No probability is in the thousands.
-  if (role.type === "probability") return readNumbers(column, reading.mark ?? likelyMark(column));
-  return readNumbers(
-    column,
-    reading.mark ?? findMark(rows.table, column, peersOf(role.type, amounts)),
-  );
+  const find = (): DecimalMark =>
+    role.type === "probability"
+      ? likelyMark(column)
+      : findMark(rows.table, column, peersOf(role.type, amounts));
+  return readNumbers(column, reading.mark ?? settled?.markOf(rows.table, part, find) ?? find());
 }
 
-export function readRows(table: Table, reading: Reading): Rows {
+/** With `settled`, the table is one piece of a long file, and the pieces come in order. */
+export function readRows(table: Table, reading: Reading, settled?: Settled): Rows {
+  // What is judged over many rows is judged once, on the first piece.
+  const checked = settled?.begun === true;
   const known = reading.after?.conventions;
   const conventions: Conventions = {
     kinds: new Map(),
@@ -80,7 +92,8 @@ export function readRows(table: Table, reading: Reading): Rows {
   };
   const parts = listParts(table, reading, conventions);
   const amounts = parts.filter(({ kind, role }) => kind === "number" && !role.relates);
-  checkUnits(amounts, conventions);
+  for (const part of parts) if (part.kind === "number") settled?.fixUnit(part, conventions.units);
+  if (!checked) checkUnits(amounts, conventions);
   const mark =
     reading.mark ?? shownMark(peersOf("number", amounts)) ?? shownMark(peersOf("feature", amounts));
   const rows: Rows = {
@@ -91,18 +104,21 @@ export function readRows(table: Table, reading: Reading): Rows {
     conventions,
     mark,
   };
-  const values = new Map(parts.map((part) => [part, readPart(rows, part, amounts, reading)]));
+  const values = new Map(
+    parts.map((part) => [part, readPart(rows, part, amounts, reading, settled)]),
+  );
   const numbers = amounts.map((part) => values.get(part) as Float64Array);
-  checkPercentSigns(amounts, numbers, conventions.magnitudes);
-  // In a series, a total shows by its lack of a date of its own.
-  if (!isForecast(reading.mapping.task)) setTotalsAside(rows, numbers);
+  if (!checked) checkPercentSigns(amounts, numbers, conventions.magnitudes);
+  // In a series, a total shows by its lack of a date of its own. A piece lacks the rows that one sums.
+  if (!isForecast(reading.mapping.task) && !settled) setTotalsAside(rows, numbers);
   for (const [key, same] of group(parts, (part) => part.key)) {
     rows.values[key] = same.map((part) => values.get(part) as Values);
-    if (same[0].role.type === "probability") rescale(rows, key, same);
+    if (same[0].role.type === "probability") rescale(rows, key, same, checked);
   }
   for (const [part, read] of values)
     if (read instanceof Float64Array && !part.spare) checkNumbers(rows, part, read);
   checkAcross(rows);
   if (rows.values.response) readResponses(rows, reading.mapping);
+  settled?.begin(mark);
   return rows;
 }

@@ -1,7 +1,7 @@
 // What else changes when the visitor corrects one guess.
 import { wordsOf } from "../table/table";
 import { isIdentifier } from "./clues";
-import { fitFor, guessColumns, suits } from "./guess";
+import { fitFor, guessColumns, suits } from "./guess-columns";
 import type { Profile } from "./profiles";
 import {
   ALL_TASKS,

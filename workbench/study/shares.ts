@@ -24,12 +24,19 @@ function findScale(values: Float64Array[]): Scale {
 
 /**
  * Turns one role's numbers into shares, in place, and says what they were. New rows are on the
- * `known` scale of the first file, as a few of them could not show their own.
+ * `known` scale of the first file, as a few of them could not show their own. If they are
+ * `checked`, earlier rows of their file have been seen to fit it.
  */
-export function toShares(columns: Column[], values: Float64Array[], known?: Scale): Scale {
+export function toShares(
+  columns: Column[],
+  values: Float64Array[],
+  known?: Scale,
+  checked = false,
+): Scale {
   const scale = known ?? findScale(values);
   if (scale === "share") return scale;
-  const passesOne = values.some((numbers) => numbers.some((value) => value > LARGEST_SHARE));
+  const passesOne =
+    checked || values.some((numbers) => numbers.some((value) => value > LARGEST_SHARE));
   columns.forEach(({ name, cells }, k) => {
     const numbers = values[k];
     for (let row = 0; row < numbers.length; row++) {

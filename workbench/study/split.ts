@@ -80,6 +80,10 @@ function findClusters(all: Inputs, subjects: Int32Array | undefined): Int32Array
   return inspectTable(data, columnOptions(all)).clusters;
 }
 
+/** For each row, a code that it shares with its copies and the other rows of its subject. */
+export const clustersOf = (all: Inputs): Int32Array | undefined =>
+  findClusters(all, codeSubjects(all));
+
 /** The latest rows, with no date on both sides of the cut. Undefined if all share one date. */
 function splitByTime(all: Inputs, share: number): [Int32Array, Int32Array] | undefined {
   const times = all.rows.values.time[0] as Float64Array;

@@ -12,7 +12,7 @@ import { readRows } from "./read-rows";
 import { firstProblem, type Rows, usableRows } from "./rows";
 import { type Split, splitRows } from "./split";
 import { checkMapping, classColumns, groupColumns, type Mapping } from "./tasks";
-import { explained, type Method, type Predicted, type Trained } from "./trained";
+import { explained, type Method, type Predicted, type Predictor, type Trained } from "./trained";
 
 export interface Plan {
   source: Source;
@@ -62,7 +62,8 @@ function findClasses(rows: Rows, mapping: Mapping): ClassMatch {
   const classes = new Set(Array.from(usableRows(rows), (row) => rows.values.y[0][row] as string));
   if (classes.size > MOST_CLASSES) {
     throw new TableError(
-      `${quote(columns.y[0])} has ${classes.size} different values, and the playground fits at most ${MOST_CLASSES} classes. Choose another target, or predict a number.`,
+      `${quote(columns.y[0])} has ${classes.size} different values, and a built-in model takes at most ${MOST_CLASSES} classes. Choose another target, or predict a number.`,
+      "y",
     );
   }
   return knownClasses([...classes]);
@@ -129,5 +130,5 @@ export function trainedOf(study: Study, name: string): Trained {
   return trained;
 }
 
-export const applyTo = (trained: Trained, inputs: Inputs): Predicted =>
-  explained(inputs, () => trained.predict(inputs));
+export const applyTo = (trained: Predictor, inputs: Inputs, more?: boolean): Predicted =>
+  explained(inputs, () => trained.predict(inputs, more));

@@ -251,6 +251,12 @@ export const isByClass = ({ task, columns }: Mapping): boolean =>
 export const groupColumns = ({ columns }: Mapping): string[] =>
   (columns.group ?? []).filter((name) => name !== columns.y[0]);
 
+const QUICK_CELLS = 20_000;
+
+/** It takes seconds, which a guessed target is not worth. */
+export const isSlowFit = ({ columns }: Mapping, rows: number): boolean =>
+  rows * columns.features?.length > QUICK_CELLS;
+
 /** What the visitor must still put right, if anything. */
 export function checkMapping(mapping: Mapping): string | undefined {
   const { task, columns } = mapping;

@@ -1,5 +1,5 @@
 // What every method gives once it has learnt from some rows, whatever the shape of its sets.
-import { CoversetError, type Decision, Intervals, type Sets } from "coverset";
+import { CoversetError, type Decision, Intervals, type Label, type Sets } from "coverset";
 import type { Report } from "../base/report";
 import { TableError } from "../table/table";
 import type { ClassMatch } from "./classes";
@@ -32,11 +32,41 @@ export interface Predicted {
   remark?: string;
 }
 
-export interface Trained {
-  predict(rows: Inputs): Predicted;
+export interface Predictor {
+  /** `more` says that these rows are a piece of a long file, and not its last. */
+  predict(rows: Inputs, more?: boolean): Predicted;
   /** It learns from outcomes as it goes, so a row's set depends on the rows before it. */
   tracks?: boolean;
+  /** How many of the latest sets may yet change, in place, as more rows come. */
+  undecided?: number;
+  /** For a gate. */
+  rule?: "error" | "set";
+}
+
+/** What a tracker must know of its file, beside its save. */
+export interface Memory {
+  lastTime?: number;
+  replay?: {
+    before: Record<string, object>;
+    steps: Steps;
+  };
+}
+
+/** Rows as a tracker takes them, oldest first. An outcome is undefined until it is known. */
+export interface Steps {
+  history: Record<string, ArrayLike<number | ArrayLike<number>>>;
+  outcomes: (Label | undefined)[];
+  groups?: string[];
+  times?: ArrayLike<number>;
+}
+
+export interface Trained extends Predictor {
   promise: string;
+  /** The promise holds for each true class. */
+  byClass?: boolean;
+  /** How many of its rows calibrated it, if others trained its model. */
+  calibrated?: number;
+  memory?(): Memory;
   /** What calibration.json holds. */
   saved: object;
   /** What it holds instead, where that has to be wrapped. */
@@ -54,10 +84,20 @@ export interface Context extends Split, ClassMatch {
   first?: Trained;
 }
 
+export interface Reopening {
+  alpha: number;
+  classes: string[];
+  tracker?: Memory;
+  /** The first method for this kind of file, which a tracker may build on. */
+  first: Method;
+}
+
 export interface Method {
   name: string;
   about: string;
   train(rows: Inputs, context: Context): Trained;
+  /** Brings it back from what calibration.json holds. */
+  open(content: Record<string, unknown>, context: Reopening): Predictor;
 }
 
 export const CALIBRATION_FILE = "calibration.json";

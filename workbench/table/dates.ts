@@ -61,11 +61,14 @@ export function findOrder(
   }
   const differs = (cell: string): boolean =>
     Math.abs(parseDate(cell, "day-first") - parseDate(cell, "month-first")) > 0;
-  const row = cells.findIndex(differs);
-  throw new TableError(
-    `In row ${table.rowNumbers[row]}, ${quote(name)} is ${quote(cells[row])}, which could start with the day or the month. Choose the order of dates.`,
-  );
+  throw askForOrder(table, { name, cells }, cells.findIndex(differs));
 }
+
+export const askForOrder = (table: Table, { name, cells }: Column, row: number): TableError =>
+  new TableError(
+    `In row ${table.rowNumbers[row]}, ${quote(name)} is ${quote(cells[row])}, which could start with the day or the month. Choose the order of dates.`,
+    "dateOrder",
+  );
 
 /** With the time of day only where the dates on show lie within `spread` of a few days. */
 export const showDate = (time: number, spread = Infinity): string =>

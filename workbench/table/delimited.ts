@@ -113,75 +113,117 @@ function findHeader({ rows }: Layout, expected: string[]): { above: number; name
   return { above, named };
 }
 
-/** A row that has `expected` names is the header. */
+/** Reads a delimited file a piece at a time. Its start shows the separator and the header. */
+export class DelimitedReader {
+  /** The start of a row whose quoted cell goes on in the next piece. */
+  rest = "";
+  /** What was skipped or assumed at the top. */
+  readonly notes: string[] = [];
+  readonly header: string[];
+  readonly #delimiter: string;
+  readonly #names: string[];
+  /** The fewest cells that a row may have. */
+  readonly #least: number;
+  #toSkip: number;
+  #number = 0;
+
+  /** A row that has `expected` names is the header. */
+  constructor(start: string, expected: string[] = [], separator?: string) {
+    const layout = separator ? layoutOf(start, separator) : findLayout(start);
+    if (layout.rows.length === 0) throw new TableError("The file is empty.");
+    const { above, named } = findHeader(layout, expected);
+    const header = layout.rows[above];
+    checkLimit("columns", header.length);
+    this.header = header;
+    this.#delimiter = layout.delimiter;
+    this.#names = nameColumns(named ? header : header.map(() => "")).map(({ name }) => name);
+    // A separator at the end of the header or of the rows, but not both, adds no column.
+    this.#least = Math.min(layout.width, header.findLastIndex(isFilled) + 1);
+    this.#toSkip = above + Number(named);
+    if (above > 0)
+      this.notes.push(
+        `Skipped ${plural(above, "row")} above the header, starting ${quote(tidy(layout.rows[0].join(" ")))}.`,
+      );
+    if (!named) this.notes.push("The first row holds data, so the columns are numbered.");
+  }
+
+  /** `piece` is whole lines, and `more` says that others follow. */
+  read(piece: string, report?: Report, more = false): Table {
+    const text = this.rest + piece;
+    const table: Table = {
+      columns: this.#names.map((name) => ({ name, cells: [] })),
+      rowNumbers: [],
+      broken: new Map(),
+      emptyRuns: [],
+      format: "delimited",
+      delimiter: this.header.length > 1 ? this.#delimiter : undefined,
+      notes: [],
+    };
+    let start = 0;
+    Papa.parse<string[]>(text, {
+      delimiter: this.#delimiter,
+      newline: "\n",
+      step: ({ data: row, errors, meta }) => {
+        // No row follows the last line break.
+        if (start >= text.length) return;
+        if (more && errors[0]?.code === "MissingQuotes") return;
+        if (errors.length > 0) throw this.badQuote();
+        if (++this.#number % 4096 === 0) report?.(meta.cursor / text.length);
+        this.#add(table, row);
+        start = meta.cursor;
+      },
+    });
+    this.rest = text.slice(start);
+    return table;
+  }
+
+  badQuote(): TableError {
+    return new TableError(
+      `Row ${this.#number + 1} has a quotation mark that is not closed, or not doubled inside quotes.`,
+    );
+  }
+
+  #add(table: Table, row: string[]): void {
+    const { columns } = table;
+    if (!row.some(isFilled)) {
+      if (this.#toSkip === 0) addEmptyRow(table, this.#number);
+      return;
+    }
+    if (this.#toSkip > 0) {
+      this.#toSkip--;
+      return;
+    }
+    const index = table.rowNumbers.push(this.#number) - 1;
+    checkLimit("rows", index + 1);
+    checkLimit("cells", (index + 1) * columns.length);
+    for (let column = 0; column < columns.length; column++)
+      columns[column].cells.push(row[column] ?? "");
+    if (
+      row.length < this.#least ||
+      (row.length > columns.length && row.slice(columns.length).some(isFilled))
+    ) {
+      table.broken.set(
+        index,
+        `It has ${plural(row.length, "cell")}, but the header has ${columns.length}`,
+      );
+    }
+  }
+}
+
 export function readDelimited(
   text: string,
   report: Report,
-  expected: string[] = [],
+  expected?: string[],
   separator?: string,
 ): Table {
-  const layout = separator ? layoutOf(text, separator) : findLayout(text);
-  if (layout.rows.length === 0) throw new TableError("The file is empty.");
-  const { delimiter } = layout;
-  const { above, named } = findHeader(layout, expected);
-  const header = layout.rows[above];
-  checkLimit("columns", header.length);
-  const columns = nameColumns(named ? header : header.map(() => ""));
-  const table: Table = {
-    columns,
-    rowNumbers: [],
-    broken: new Map(),
-    emptyRuns: [],
-    format: "delimited",
-    delimiter: header.length > 1 ? delimiter : undefined,
-    notes: [],
-  };
-  // A separator at the end of the header or of the rows, but not both, adds no column.
-  const least = Math.min(layout.width, header.findLastIndex(isFilled) + 1);
-  const skipped = above + Number(named);
-  let [number, seen] = [0, 0];
-
-  Papa.parse<string[]>(text.endsWith("\n") ? text.slice(0, -1) : text, {
-    delimiter,
-    newline: "\n",
-    step({ data: row, errors, meta }) {
-      if (++number % 4096 === 0) report(meta.cursor / text.length);
-      if (errors.length > 0) {
-        throw new TableError(
-          `Row ${number} has a quotation mark that is not closed, or not doubled inside quotes.`,
-        );
-      }
-      if (!row.some(isFilled)) {
-        if (seen >= skipped) addEmptyRow(table, number);
-        return;
-      }
-      if (seen++ < skipped) return;
-      const index = table.rowNumbers.push(number) - 1;
-      checkLimit("rows", index + 1);
-      checkLimit("cells", (index + 1) * columns.length);
-      for (let column = 0; column < columns.length; column++)
-        columns[column].cells.push(row[column] ?? "");
-      if (
-        row.length < least ||
-        (row.length > columns.length && row.slice(columns.length).some(isFilled))
-      ) {
-        table.broken.set(
-          index,
-          `It has ${plural(row.length, "cell")}, but the header has ${columns.length}`,
-        );
-      }
-    },
-  });
-
-  table.columns = columns.filter(
-    ({ cells }, column) => isFilled(header[column]) || cells.some(isFilled),
-  );
+  const reader = new DelimitedReader(text, expected, separator);
+  const table = reader.read(text, report);
   const blank = countEmptyRows(table);
-  if (above > 0)
-    table.notes.push(
-      `Skipped ${plural(above, "row")} above the header, starting ${quote(tidy(layout.rows[0].join(" ")))}.`,
-    );
-  if (!named) table.notes.push("The first row holds data, so the columns are numbered.");
-  if (blank > 0) table.notes.push(`Skipped ${plural(blank, "empty row")}.`);
-  return table;
+  return {
+    ...table,
+    columns: table.columns.filter(
+      ({ cells }, column) => isFilled(reader.header[column]) || cells.some(isFilled),
+    ),
+    notes: [...reader.notes, ...(blank > 0 ? [`Skipped ${plural(blank, "empty row")}.`] : [])],
+  };
 }

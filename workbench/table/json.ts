@@ -1,17 +1,13 @@
-// JSON and JSON Lines. Nested values become columns such as `candidates[0].answer`.
+// JSON and JSON Lines.
 import type { Report } from "../base/report";
+import { asBatch, isBatchLine, markFailure } from "./batch-output";
+import { isResult, readPromptfoo, resultsIn } from "./promptfoo";
+import { Failed, findResponses, isNested, Records } from "./records";
 import { isResponse } from "./responses";
-import { addEmptyRow, checkLimit, nameColumns, type Table, TableError } from "./table";
+import { addEmptyRow, checkLimit, type Table, TableError } from "./table";
 
-/** As deep as the text of a completion lies in a batch's log. */
-const DEEPEST = 6;
 /** How many records are searched for a raw response. The first may be the API's errors. */
 const RECORDS_SEARCHED = 50;
-/** The column of a response that is the whole record. */
-const WHOLE_RECORD = "response";
-
-const isNested = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null;
 
 /** A header such as "[id],y" is not JSON. */
 export const isJson = (text: string): boolean =>
@@ -41,91 +37,52 @@ function parse(text: string): unknown {
 /** Lines copied out of a JSON list end in a comma. */
 const parseLine = (line: string): unknown => parse(line.trimEnd().replace(/,$/, ""));
 
-/** The names of the values that are raw responses, with "" for a whole record. */
-function findResponses(value: unknown, name = "", depth = 0): string[] {
-  if (!isNested(value) || depth === DEEPEST) return [];
-  if (isResponse(value)) return [name];
-  if (Array.isArray(value)) return [];
-  return Object.keys(value).flatMap((key) =>
-    findResponses(value[key], name ? `${name}.${key}` : key, depth + 1),
-  );
+function responsesIn<Item>(items: Item[], recordOf: (item: Item) => unknown): string[] {
+  const first: unknown[] = [];
+  for (let k = 0; k < items.length && first.length < RECORDS_SEARCHED; k++) {
+    const record = markFailure(recordOf(items[k]));
+    if (record !== undefined && !(record instanceof Failed)) first.push(record);
+  }
+  return first.flatMap((record) => findResponses(record));
 }
 
-class Records {
-  readonly emptyRuns: Table["emptyRuns"] = [];
-  readonly #responses: Set<string>;
-  readonly #cells = new Map<string, string[]>();
-  readonly #rowNumbers: number[] = [];
-  readonly #broken = new Map<number, string>();
+const firstRecord = (text: string): unknown => parseLine(/\S[^\n]*/.exec(text)?.[0] ?? "");
+const linesIn = (text: string): string[] => (text ? text.replace(/\n$/, "").split("\n") : []);
 
-  constructor(first: unknown[]) {
-    this.#responses = new Set(first.flatMap((record) => findResponses(record)));
-  }
+export const isPromptfooLines = (text: string): boolean => isResult(firstRecord(text));
 
-  add(record: unknown, number: number): void {
-    const row = this.#rowNumbers.push(number) - 1;
-    checkLimit("rows", row + 1);
-    if (isNested(record)) this.#put(record, "", row, 0);
-    else
-      this.#broken.set(row, record === undefined ? "It is not valid JSON" : "It is not an object");
-    checkLimit("cells", (row + 1) * this.#cells.size);
-  }
+/** Reads JSON Lines a piece at a time. The first piece shows which values are raw responses. */
+export class JsonLinesReader {
+  #responses?: string[];
+  #number = 0;
+  #started = false;
 
-  #put(value: unknown, name: string, row: number, depth: number): void {
-    if (isNested(value) && this.#responses.has(name)) {
-      this.#cellsOf(name || WHOLE_RECORD)[row] = JSON.stringify(value);
-      // A log may add its own fields, such as the right answer, to the response itself.
-      if (name || Array.isArray(value)) return;
-      for (const [key, part] of Object.entries(value)) {
-        const isList = Array.isArray(part) && !part.some(isNested);
-        if (key !== WHOLE_RECORD && (isList || !isNested(part))) this.#put(part, key, row, 1);
-      }
-    } else if (isNested(value) && depth < DEEPEST) {
-      for (const key of Object.keys(value)) {
-        const inner = Array.isArray(value) ? `${name}[${key}]` : name ? `${name}.${key}` : key;
-        this.#put(value[key], inner, row, depth + 1);
-      }
-    } else this.#cellsOf(name)[row] = isNested(value) ? "(nested too deep)" : String(value ?? "");
-  }
-
-  #cellsOf(name: string): string[] {
-    const cells = this.#cells.get(name) ?? [];
-    this.#cells.set(name, cells);
-    checkLimit("columns", this.#cells.size);
-    return cells;
-  }
-
-  toTable(): Table {
-    const cells = [...this.#cells.values()];
-    const names = [...this.#cells.keys()];
-    const responses = [...this.#responses].map((name) => name || WHOLE_RECORD);
-    const columns = nameColumns(names).map(({ name }, column) => ({
-      name,
-      cells: this.#rowNumbers.map((_, row) => cells[column][row] ?? ""),
-      ...(responses.includes(names[column]) && { responses: true }),
-    }));
-    const { emptyRuns } = this;
-    return {
-      columns,
-      rowNumbers: this.#rowNumbers,
-      broken: this.#broken,
-      emptyRuns,
-      format: "json",
-      notes: [],
-    };
+  /** `text` is whole lines. */
+  read(text: string, report?: Report): Table {
+    const lines = linesIn(text);
+    this.#responses ??= responsesIn(lines, parseLine);
+    const records = new Records(this.#responses);
+    lines.forEach((line, index) => {
+      if (index % 4096 === 0) report?.(index / lines.length);
+      const isFilled = line.trim() !== "";
+      this.#number++;
+      this.#started ||= isFilled;
+      if (isFilled) records.add(markFailure(parseLine(line)), this.#number);
+      else if (this.#started) addEmptyRow(records, this.#number);
+    });
+    return records.toTable();
   }
 }
 
-export function readJsonLines(text: string, report: Report): Table {
-  const lines = text.replace(/\n$/, "").split("\n");
-  const first = lines.findIndex((line) => line.trim() !== "");
-  const records = new Records(lines.slice(first, first + RECORDS_SEARCHED).map(parseLine));
-  lines.forEach((line, index) => {
-    if (index % 4096 === 0) report(index / lines.length);
-    if (line.trim() !== "") records.add(parseLine(line), index + 1);
-    else if (index > first) addEmptyRow(records, index + 1);
-  });
-  return records.toTable();
+export function readJsonLines(text: string, report: Report, variant?: string): Table {
+  if (isPromptfooLines(text)) {
+    const entries = linesIn(text).flatMap((line, k): [unknown, number][] =>
+      line.trim() ? [[parseLine(line), k + 1]] : [],
+    );
+    return readPromptfoo(entries, variant);
+  }
+  const table = new JsonLinesReader().read(text, report);
+  return isBatchLine(firstRecord(text)) ? asBatch(table) : table;
 }
 
 /**
@@ -150,7 +107,7 @@ function listRecords(value: Record<string, unknown>, expected: string[]): unknow
   return first.map((_, row) => Object.fromEntries(lists.map(([name, list]) => [name, list[row]])));
 }
 
-export function readJson(text: string, expected: string[] = []): Table {
+export function readJson(text: string, expected: string[] = [], variant?: string): Table {
   let value = parse(text);
   try {
     // Only to get the parser's own account of what is wrong.
@@ -158,9 +115,15 @@ export function readJson(text: string, expected: string[] = []): Table {
   } catch (error) {
     throw new TableError(`The file is not valid JSON: ${(error as Error).message}.`);
   }
+  const results = resultsIn(isResult(value) ? [value] : value);
+  if (results)
+    return readPromptfoo(
+      results.map((result, k) => [result, k + 1]),
+      variant,
+    );
   const list = listRecords(value as Record<string, unknown>, expected);
   checkLimit("rows", list.length);
-  const records = new Records(list.slice(0, RECORDS_SEARCHED));
-  for (const [index, record] of list.entries()) records.add(record, index + 1);
-  return records.toTable();
+  const records = new Records(responsesIn(list, (record) => record));
+  for (const [index, record] of list.entries()) records.add(markFailure(record), index + 1);
+  return isBatchLine(list[0]) ? asBatch(records.toTable()) : records.toTable();
 }

@@ -52,7 +52,11 @@ export function findMark(table: Table, column: Column, peers: Column[]): Decimal
       (table.delimiter === "," && !cells.some((cell) => /^\d{3}$/.test(cell))));
   const mark = marks.length > 0 ? undefined : (shownMark(peers) ?? (pointsUsual ? "." : undefined));
   if (mark) return mark;
-  throw new TableError(
-    `In row ${table.rowNumbers[doubtful]}, ${quote(column.name)} is ${quote(column.cells[doubtful])}, which could have decimals or thousands. Choose the decimal mark.`,
-  );
+  throw askForMark(table, column, doubtful);
 }
+
+export const askForMark = (table: Table, { name, cells }: Column, row: number): TableError =>
+  new TableError(
+    `In row ${table.rowNumbers[row]}, ${quote(name)} is ${quote(cells[row])}, which could have decimals or thousands. Choose the decimal mark.`,
+    "mark",
+  );

@@ -64,13 +64,18 @@ export const looksLikeAmount = (cell: string): boolean =>
 
 const amounts = new WeakMap<string[], { unit: string; cells: string[] }>();
 
-function withoutUnit({ cells }: Column): { unit: string; cells: string[] } {
-  let found = amounts.get(cells);
-  if (found) return found;
+function usualUnit(cells: string[]): string {
   const units = sampleOf(cells)
     .filter((cell) => isPlain(cell) || looksLikeAmount(cell))
     .map((cell) => (isPlain(cell) ? "" : splitUnit(cell).unit));
-  const [unit = ""] = greatest(group(units, String).values(), (same) => same.length) ?? [];
+  return greatest(group(units, String).values(), (same) => same.length)?.[0] ?? "";
+}
+
+function withoutUnit(column: Column): { unit: string; cells: string[] } {
+  const { cells } = column;
+  let found = amounts.get(cells);
+  if (found) return found;
+  const unit = column.unit ?? usualUnit(cells);
   const strip = (cell: string): string => {
     const parts = splitUnit(cell);
     return sameUnit(parts.unit, unit) ? parts.amount : "?";

@@ -4,6 +4,10 @@ export interface Column {
   cells: string[];
   /** Each cell is a model's whole response, as JSON. */
   responses?: boolean;
+  /** The part that it plays, where the file's format tells. A "label" came from a second file. */
+  role?: string;
+  /** The unit of its amounts, where earlier rows of the file have settled it. */
+  unit?: string;
 }
 
 export type DecimalMark = "." | ",";
@@ -19,14 +23,27 @@ export interface Table {
   format: "delimited" | "json" | "workbook";
   /** The separator of a delimited file. A single column shows none. */
   delimiter?: string;
-  /** The sheets of a workbook that hold anything, and the one that was read. */
+  /** The tool that wrote it, if that is known by its shape. */
+  log?: "promptfoo" | "batch";
+  /** The sheets of a workbook or the providers and prompts of a log, and the one that was read. */
   sheets?: { names: string[]; chosen: string };
   /** What was skipped or assumed. */
   notes: string[];
 }
 
+/** What only the file's owner can settle. */
+export type Question =
+  "mark" | "dateOrder" | "classes" | "repeats" | "series" | "time" | "key" | "y";
+
 /** A problem with the visitor's file or choices, in words that say what to do. */
-export class TableError extends Error {}
+export class TableError extends Error {
+  constructor(
+    message: string,
+    readonly question?: Question,
+  ) {
+    super(message);
+  }
+}
 
 export const LIMITS = {
   bytes: 200_000_000,
@@ -40,7 +57,7 @@ export function checkLimit(what: keyof typeof LIMITS, count: number): void {
   const limit =
     what === "bytes" ? `${LIMITS.bytes / 1e6} MB` : `${LIMITS[what].toLocaleString("en")} ${what}`;
   throw new TableError(
-    `The file is past the playground's limit of ${limit}. Use a random sample of it, or the package.`,
+    `The file is past the limit of ${limit}. Use a random sample of it, or the package.`,
   );
 }
 

@@ -12,7 +12,7 @@ export interface Dialect {
  * that its columns in use have, and `usual` is the best hint beside the file itself.
  */
 export function dialectOf(
-  { format, delimiter }: Table,
+  { format, delimiter }: Pick<Table, "format" | "delimiter">,
   shown: DecimalMark | undefined,
   usual: { delimiter?: string; mark: DecimalMark },
 ): Dialect {
@@ -52,9 +52,13 @@ const FORMULA = /^(?![-+][\d.,]+(e[-+]?\d+)?%?$)(\s*[-+=@＝＋－＠]|[\t\r])/i
 /** A spreadsheet that expects another separator starts a new cell at these. */
 const INNER_FORMULA = /([,;\t\r\n][\s"]{0,9})(=|[-+@](?=[^\d\s]))/g;
 
-export function writeCsv(rows: readonly (readonly string[])[], delimiter: string): string {
+export function writeCsv(
+  rows: readonly (readonly string[])[],
+  delimiter: string,
+  newline = "\r\n",
+): string {
   const safe = rows.map((row) => row.map((cell) => cell.replace(INNER_FORMULA, "$1'$2")));
-  return `${Papa.unparse(safe, { delimiter, escapeFormulae: FORMULA })}\r\n`;
+  return `${Papa.unparse(safe, { delimiter, newline, escapeFormulae: FORMULA })}${newline}`;
 }
 
 /** Code of the page's own, which `literal` writes as it is. */

@@ -36,7 +36,8 @@ export function readClock(rows: Rows, key: string, { columns }: Mapping): Clock 
   });
   if (key === "time" && !clock.times.some(Number.isFinite)) {
     throw new TableError(
-      `No row has a time that the page can read.${firstProblem(rows)} Choose another column, or write dates as 2024-03-01.`,
+      `No row has a time that can be read.${firstProblem(rows)} Choose another column, or write dates as 2024-03-01.`,
+      "time",
     );
   }
   return clock;

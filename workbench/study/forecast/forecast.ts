@@ -4,6 +4,7 @@ import { level } from "../../base/format";
 import type { Report } from "../../base/report";
 import type { Dialect } from "../../table/write";
 import type { Request } from "../batch";
+import type { Recipe } from "../recipe";
 import type { Rows } from "../rows";
 import type { Plan } from "../study";
 import type { Check } from "./check";
@@ -46,6 +47,7 @@ export interface Forecast {
   method: string;
   /** What calibration.json holds. */
   saved: object;
+  recipe: Recipe;
   outlook(request: Request, dialect: Dialect, report?: Report): Promise<Outlook | undefined>;
 }
 

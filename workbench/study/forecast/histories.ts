@@ -123,6 +123,7 @@ export function readHistories(rows: Rows, plan: Plan): Histories {
     const where = first === second ? `Row ${first} gives` : `Rows ${first} and ${second} give`;
     throw new TableError(
       `${where} ${quote(name)} different values for ${timeWriter([low.time], calendar)(low.time)}. Choose the columns that name each series, or what to do with a repeated time.`,
+      "repeats",
     );
   };
   const series = bySeries

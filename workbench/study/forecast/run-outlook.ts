@@ -3,7 +3,7 @@ import type { Cones, ForecastConformal } from "coverset";
 import { plural } from "../../base/format";
 import { type Dialect, literal } from "../../table/write";
 import { linesOf, problemOf } from "../batch";
-import { cellsOf, csvOf } from "../csv";
+import { csvOf, resultCells } from "../csv";
 import type { Rows } from "../rows";
 import type { Mapping } from "../tasks";
 import { snippetHead } from "../trained";
@@ -30,6 +30,29 @@ export function conesOn(model: ForecastConformal, wanted: Wanted, alpha?: number
     model.predict(Number.isNaN(cutoff[0]) ? long : { ...long, cutoff }, { alpha }),
   );
 }
+
+export const STEP_FIELDS = ["step", "lower", "upper", "status"];
+
+/** A line's step and bounds, or why it has none. */
+export type StepResult = { step: number; pieces: number[][] } | string;
+
+export function stepFinder(
+  model: ForecastConformal,
+  { rows, runs }: Wanted,
+  cones: Cones,
+): (line: number) => StepResult {
+  const places = new Map(Array.from(alongSteps(cones, runs, "rows"), (row, at) => [row, at]));
+  return (line) => {
+    const at = places.get(line);
+    if (at === undefined) return problemOf(rows, line) ?? pastReach(model);
+    return { step: (at % cones.horizon) + 1, pieces: [[cones.lower[at], cones.upper[at]]] };
+  };
+}
+
+export const stepCells = (result: StepResult, dialect: Dialect): string[] => [
+  typeof result === "string" ? "" : String(result.step),
+  ...resultCells(result, STEP_FIELDS.slice(1), dialect),
+];
 
 function outcomesBefore(start: number, runs: Run[] = []): { time: number[]; y: number[] } {
   const outcomes = new Map<number, number>();
@@ -63,19 +86,13 @@ export function outlookOf(
     cones: (alpha) => (alpha === undefined ? cones : conesOn(model, wanted, alpha)),
     count: rowAt.filter(Number.isFinite).length,
     csv() {
-      const places = new Map(Array.from(rowAt, (row, at) => [row, at]));
-      const cells = (line: number): string[] => {
-        const at = places.get(line);
-        if (at === undefined)
-          return ["", "", "", `not used: ${problemOf(rows, line) ?? pastReach(model)}`];
-        const set = cellsOf({ pieces: [[cones.lower[at], cones.upper[at]]] }, dialect);
-        return [String((at % cones.horizon) + 1), ...Object.values(set)];
-      };
+      const find = stepFinder(model, wanted, cones);
+      const cells = (line: number): string[] => stepCells(find(line), dialect);
       const lines =
         origin === "given"
           ? linesOf(rows.table)
           : Int32Array.from(runs.flatMap((run) => run.rows)).sort();
-      const added = ["set_step", "set_lower", "set_upper", "set_status"];
+      const added = STEP_FIELDS.map((field) => `set_${field}`);
       return csvOf(rows.table, dialect, lines, added, (chunk) => Array.from(chunk, cells));
     },
     snippet(k) {

@@ -59,6 +59,7 @@ export function readRuns(
     const [first, second] = [before, row].map((at) => table.rowNumbers[at]).sort((a, b) => a - b);
     throw new TableError(
       `Rows ${first} and ${second} differ, but have the same series, cutoff and time. Remove one, or choose the columns that name each series.`,
+      "series",
     );
   };
   const lacksOutcome = (row: number): number => Number(Number.isNaN(y[row]));
@@ -90,6 +91,16 @@ export function readRuns(
         }),
     );
   return { runs, times, calendar };
+}
+
+/** Of runs in order, those that share no outcome with an earlier one of their series. */
+export function separateRuns(runs: Run[]): Run[] {
+  const ends = new Map<string, number>();
+  return runs.filter(({ name, time }) => {
+    if (time[0] <= (ends.get(name) ?? -Infinity)) return false;
+    ends.set(name, time[time.length - 1]);
+    return true;
+  });
 }
 
 /** The runs as the package's long rows. */

@@ -4,16 +4,17 @@ import { bisectCenter, max, range, sum } from "d3-array";
 import { plural, whole } from "../../base/format";
 import type { Report } from "../../base/report";
 import { LIMITS, quote, TableError } from "../../table/table";
-import { type Dialect, literal, writeCsv, writeNumber } from "../../table/write";
-import { cellsOf } from "../csv";
+import { type Dialect, literal, writeCsv } from "../../table/write";
+import { basicsOf } from "../recipe";
 import { firstProblem, type Rows } from "../rows";
 import type { Plan } from "../study";
 import { snippetHead } from "../trained";
 import { judge, type Trial } from "./check";
 import { inFileTerms, joined } from "./columns";
-import { coneOptions, type Forecast } from "./forecast";
+import { coneOptions, type Forecast, promiseOf } from "./forecast";
+import { futureCells, futureHeader, futureSteps, type Layout } from "./future";
 import { type Histories, type History, readHistories } from "./histories";
-import { DAY_MS, timeWriter, usualGap } from "./times";
+import { DAY_MS, usualGap } from "./times";
 
 /** For steps of up to so many days: a day of hours, two weeks of days, a quarter of weeks, or a year. */
 const HORIZONS = [
@@ -61,28 +62,12 @@ const outcomesOf = (cones: Cones, series: History[], gap: number): Float64Array 
     return Math.abs(time[nearest] - step) < gap / 4 ? y[nearest] : Number.NaN;
   });
 
-function futureCsv(
-  { series, headings, calendar }: Histories,
-  cones: Cones,
-  dialect: Dialect,
-): Blob {
-  const dateOf = timeWriter(cones.time as Float64Array, calendar);
-  const timeOf = (time: number): string =>
-    calendar ? dateOf(time) : writeNumber(Number(dateOf(time)), dialect);
-  const header = ["time", "step", "forecast", "set_lower", "set_upper", "set_status"];
-  const parts = series.map(({ keys }, k) => {
-    const { time = [], center = [], lower, upper } = cones.at(k);
-    const lines = time.map((when, step) => [
-      ...keys,
-      timeOf(when),
-      String(step + 1),
-      writeNumber(center[step], dialect),
-      ...Object.values(cellsOf({ pieces: [[lower[step], upper[step]]] }, dialect)),
-    ]);
-    return writeCsv(lines, dialect.delimiter);
-  });
-  const top = writeCsv([[...headings, ...header]], dialect.delimiter);
-  return new Blob(["\uFEFF", top, ...parts], { type: "text/csv" });
+function futureCsv(layout: Layout, cones: Cones, dialect: Dialect): Blob {
+  const write = (lines: string[][]): string => writeCsv(lines, dialect.delimiter);
+  const parts = Array.from(futureSteps(layout, cones), (steps) =>
+    write(steps.map((step) => futureCells(step, layout, dialect))),
+  );
+  return new Blob(["\uFEFF", write([futureHeader(layout)]), ...parts], { type: "text/csv" });
 }
 
 /** Does all that alpha has no say in, and gives the rest as a function of the plan. */
@@ -98,9 +83,10 @@ export function prepareSeries(rows: Rows, plan: Plan, report: Report): (plan: Pl
   const { horizon = usualHorizon(histories, gap), period } = plan.forecast ?? {};
   if (series.length * horizon > LIMITS.rows) {
     throw new TableError(
-      `${whole(series.length)} series of ${plural(horizon, "step")} are past the playground's limit of ${whole(LIMITS.rows)} rows. Choose fewer steps, or use the package.`,
+      `${whole(series.length)} series of ${plural(horizon, "step")} are past the limit of ${whole(LIMITS.rows)} rows. Choose fewer steps, or use the package.`,
     );
   }
+  const layout = { headings: histories.headings, keys: series.map(({ keys }) => keys), calendar };
   const named = histories.headings.length > 0;
   const optionsOf = (own: Plan) => ({ horizon, ...(period && { period }), ...coneOptions(own) });
   const fit = (parts: History[], own: Plan): ForecastModel =>
@@ -153,12 +139,17 @@ export function prepareSeries(rows: Rows, plan: Plan, report: Report): (plan: Pl
         ? `The forecast was fitted again at ${plural(refits, "earlier time")}, from only what was known then, and judged on what came next. The one that you download has learnt from every row.`
         : "The series are too short to hold any values out.",
       saved: model,
+      recipe: {
+        ...basicsOf(rows, own, promiseOf(own, series.length)),
+        gives: "forecast",
+        ...layout,
+      },
       outlook: async (_, dialect) => ({
         origin: "future",
         paths: series.map((history) => ({ name: history.name, past: () => history })),
         cones: (alpha) => (alpha === undefined ? cones : model.predict({ alpha })),
         count: series.length * horizon,
-        csv: () => futureCsv(histories, cones, dialect),
+        csv: () => futureCsv(layout, cones, dialect),
         about: (k) =>
           `The forecast mostly ${METHODS[methods[k]]}${periods[k] > 1 ? `, with a season of ${periods[k]} steps` : ""}.`,
         snippet: (k) => `${snippetHead("ForecastModel")}

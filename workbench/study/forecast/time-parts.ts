@@ -48,7 +48,7 @@ export function withParts(times: Float64Array, names: string[], columns: string[
   const unknown = names.find((name) => !partNamed(name));
   if (unknown !== undefined) {
     throw new TableError(
-      `The page cannot tell which part of a time ${quote(unknown)} holds. Name it quarter, month, week, day or hour.`,
+      `It is not clear which part of a time ${quote(unknown)} holds. Name it quarter, month, week, day or hour.`,
     );
   }
   return NAMES.reduce((before, [part]) => {

@@ -12,6 +12,7 @@ import {
 import type { Request } from "../../../../workbench/study/batch";
 import type { Description } from "../../../../workbench/study/files";
 import type { ConePreview, Judgement } from "../../../../workbench/study/forecast/report";
+import { conePromise } from "../../../../workbench/study/standing";
 import { FanChart } from "../../charts/fan-chart";
 import { StepCoverage } from "../../charts/step-coverage";
 import { Code } from "../../ui/code";
@@ -115,15 +116,11 @@ function HeldOut({ judgement: { check, method, plan } }: { judgement: Judgement 
   );
 }
 
-/** The promise, unless the file itself shows that it would not hold. */
-function Promised({ judgement: { check, promise, plan } }: { judgement: Judgement }): JSX.Element {
-  const covered = plan.forecast?.joint ? check?.pathCoverage : check?.coverage;
+function Promised({ judgement }: { judgement: Judgement }): JSX.Element {
   return (
     <p class="aside">
-      {check?.short
-        ? `On held-out outcomes the cones covered ${percent(covered ?? 0)}, clearly short of ${level(1 - plan.alpha)}. Your errors change over time, so do not count on these cones.`
-        : promise}{" "}
-      A tracker keeps its promise through change: see <a href="#/drift">Drift</a>.
+      {conePromise(judgement)} A tracker keeps its promise through change: see{" "}
+      <a href="#/drift">Drift</a>.
     </p>
   );
 }

@@ -83,7 +83,7 @@ export default function DataScene(): JSX.Element {
               <>
                 {sheets && sheets.names.length > 1 && (
                   <Select
-                    label="Sheet"
+                    label={description.log ? "Provider and prompt" : "Sheet"}
                     value={sheets.chosen}
                     onChange={(sheet) =>
                       start({ source: { ...toSource(source.name, source.file), sheet } })
@@ -97,6 +97,15 @@ export default function DataScene(): JSX.Element {
             }
           >
             {work.credit && <Credit>{work.credit}</Credit>}
+            {description.log === "batch" && (
+              <FileInput
+                label="the right answers, by custom_id,"
+                compact
+                onSource={(labels) =>
+                  start({ source: { ...toSource(source.name, source.file), labels } })
+                }
+              />
+            )}
           </Card>
           <Steps key={source.id} {...{ state, source, description, work, change }} />
         </>

@@ -5,7 +5,8 @@ import { plural } from "../../../../workbench/base/format";
 import type { Comparison } from "../../../../workbench/study/compare";
 import type { Description, Source } from "../../../../workbench/study/files";
 import { findSeries } from "../../../../workbench/study/forecast/guess";
-import { guessColumns, guessMapping } from "../../../../workbench/study/guess";
+import { guessMapping } from "../../../../workbench/study/guess";
+import { guessColumns } from "../../../../workbench/study/guess-columns";
 import { chooseColumns } from "../../../../workbench/study/remap";
 import {
   ALL_TASKS,
@@ -13,6 +14,7 @@ import {
   classColumns,
   groupColumns,
   isForecast,
+  isSlowFit,
   type Mapping,
 } from "../../../../workbench/study/tasks";
 import { quote } from "../../../../workbench/table/table";
@@ -32,9 +34,6 @@ import { localMark, Spellings } from "./spelling";
 import { TakeAway } from "./take-away";
 import { UnusableRows } from "./unusable";
 import type { StepsProps, WorkProps } from "./work";
-
-/** A fit on more rows times features than this takes seconds, which a guessed target is not worth. */
-const QUICK_CELLS = 20_000;
 
 function Results(
   props: WorkProps & { comparison: Comparison; description: Description },
@@ -93,7 +92,7 @@ function RowSteps({ state, description, plan, work, change }: StepsProps): JSX.E
   const series = useMemo(() => findSeries(description.columns, target), [description, target]);
   const { y, features } = mapping.columns;
   const objection = checkMapping(mapping);
-  const waits = !objection && !work.confirmed && description.rows * features?.length > QUICK_CELLS;
+  const waits = !objection && !work.confirmed && isSlowFit(mapping, description.rows);
   const job = useJob("compareMethods", objection || waits ? undefined : plan);
   // The later steps follow the plan whose results are on show.
   const comparison = job.latest;

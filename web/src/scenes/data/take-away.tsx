@@ -4,6 +4,7 @@ import { fileSize, percent, plural, precise, span, whole } from "../../../../wor
 import type { Request } from "../../../../workbench/study/batch";
 import type { Comparison } from "../../../../workbench/study/compare";
 import type { Preview } from "../../../../workbench/study/predict";
+import { setPromise } from "../../../../workbench/study/standing";
 import type { Shown } from "../../../../workbench/study/trained";
 import { SetChips, Verdict } from "../../ui/chips";
 import { Code } from "../../ui/code";
@@ -86,22 +87,18 @@ function FirstSets({ first }: Preview): JSX.Element {
   );
 }
 
-/** The promise, unless the file itself shows that it would not hold. */
 function Promised(props: { promise: string; comparison: Comparison; method: string }): JSX.Element {
-  const { promise, comparison } = props;
-  const { tracks, summary } = comparison.methods.find(({ name }) => name === props.method) ?? {};
-  const drift = <a href="#/drift">Drift</a>;
-  if (tracks) return <p class="aside">{promise}</p>;
-  if (!comparison.time?.drifts)
-    return (
-      <p class="aside">
-        {promise} If your data change over time, that lapses: see {drift}.
-      </p>
-    );
+  const { promise, comparison, method } = props;
+  const { tracks } = comparison.methods.find(({ name }) => name === method) ?? {};
   return (
     <p class="aside">
-      Your file drifts, so this calibration promises nothing for later rows.
-      {summary && ` On the latest rows it covered ${percent(summary.coverage)}.`} See {drift}.
+      {setPromise(promise, comparison, method)}
+      {!tracks && (
+        <>
+          {" "}
+          See <a href="#/drift">Drift</a>.
+        </>
+      )}
     </p>
   );
 }
