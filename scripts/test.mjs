@@ -1,7 +1,7 @@
 // Runs the named suites in order, after installing and building what each needs.
 import { join } from "node:path";
 import { installChromium } from "./lib/install.mjs";
-import { buildPackage } from "./lib/package.mjs";
+import { ensurePackage, ensureSite } from "./lib/outputs.mjs";
 import { npmProgram, root, run, stop } from "./lib/shell.mjs";
 import { compile, configure, findToolchain } from "./lib/toolchain.mjs";
 
@@ -15,13 +15,10 @@ function testCpp(name, settings) {
   run("ctest", options, { env: toolchain.env, stdio: "inherit" });
 }
 
-/** @type {Promise<void> | undefined} */
-let built;
-
 /** @param {string} project @param {{ browser?: boolean }} [needs] */
 async function testJs(project, { browser = false } = {}) {
-  built ??= buildPackage();
-  await built;
+  await ensurePackage();
+  if (browser) await ensureSite();
   const env = { ...process.env };
   if (browser) env.CHROMIUM_PATH = await installChromium();
   run(npmProgram("vitest"), ["run", "--project", project], { env, stdio: "inherit" });
@@ -32,8 +29,7 @@ async function testJs(project, { browser = false } = {}) {
  * @param {string} folder
  */
 async function testProject(folder) {
-  built ??= buildPackage();
-  await built;
+  await ensurePackage();
   const cwd = join(root, folder);
   run("npm", ["install", "--no-audit"], { cwd });
   run("npm", ["test"], { cwd, stdio: "inherit" });

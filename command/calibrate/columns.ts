@@ -2,6 +2,7 @@
 import type { Description } from "../../workbench/study/files";
 import { guessMapping } from "../../workbench/study/guess";
 import { guessColumns } from "../../workbench/study/guess-columns";
+import type { Profile } from "../../workbench/study/profiles";
 import { chooseColumns, chooseTask } from "../../workbench/study/remap";
 import { NEWEST_FIRST, OLDEST_FIRST } from "../../workbench/study/row-order";
 import {
@@ -164,6 +165,30 @@ function checkComplete(mapping: Mapping, flags: Flags, { rows, log, notes }: Des
   }
 }
 
+/** What the page would guess after these two choices. A new target may change the kind of a fit. */
+function guessFor(
+  task: TaskName,
+  first: Mapping,
+  truth: string[] | undefined,
+  profiles: Profile[],
+  { log }: Description,
+): Mapping {
+  if (!truth) return task === first.task ? first : chooseTask(first, task, profiles);
+  const keepsRest = task === first.task && (first.columns.features || log);
+  return keepsRest
+    ? chooseColumns(first, "y", truth, profiles)
+    : guessColumns(task, profiles, truth);
+}
+
+/** A flag has given the column a part that rules out this role. A time or a group is a feature too. */
+function isTaken(name: string, role: string, chosen: Map<string, string[]>): boolean {
+  const shares = (flag: string): boolean =>
+    role === "features"
+      ? flag !== "truth"
+      : (role === "y" && flag === "group") || (role === "time" && flag === "features");
+  return [...chosen].some(([flag, names]) => names.includes(name) && !shares(flag));
+}
+
 export function mappingFor(flags: Flags, description: Description): Mapping {
   const names = description.columns.map(({ name }) => name);
   const ignored = findNames("ignore", flags.list("ignore"), names);
@@ -183,32 +208,13 @@ export function mappingFor(flags: Flags, description: Description): Mapping {
 
   const guessed = guessMapping(profiles);
   const fill = (task: TaskName): Mapping => {
-    const truth = chosen.get("truth");
-    // A new target keeps the other features, as on the page.
-    const isFit = task === guessed.task && guessed.columns.features !== undefined;
-    const isOwn = task === guessed.task && (isFit || !truth || description.log);
-    let mapping = isOwn
-      ? guessed
-      : truth
-        ? guessColumns(task, profiles, truth)
-        : chooseTask(guessed, task, profiles);
-    if (truth && isFit) mapping = chooseColumns(mapping, "y", truth, description.columns);
-    const columns = Object.keys(ALL_TASKS[task].roles).map((key) => {
-      // A column that a flag gives another part is no longer guessed for this one.
-      const isTaken = (name: string): boolean =>
-        [...chosen].some(
-          ([flag, own]) =>
-            own.includes(name) &&
-            (key !== "features" || flag === "truth") &&
-            !(key === "y" && flag === "group") &&
-            !(key === "time" && flag === "features"),
-        );
-      return [
-        key,
-        chosen.get(ROLES[key][0]) ?? (mapping.columns[key] ?? []).filter((name) => !isTaken(name)),
-      ];
-    });
-    return { task: flags.has("kind") ? task : mapping.task, columns: Object.fromEntries(columns) };
+    const guess = guessFor(task, guessed, chosen.get("truth"), profiles, description);
+    const columns = Object.keys(ALL_TASKS[task].roles).map((key) => [
+      key,
+      chosen.get(ROLES[key][0]) ??
+        (guess.columns[key] ?? []).filter((name) => !isTaken(name, key, chosen)),
+    ]);
+    return { task: flags.has("kind") ? task : guess.task, columns: Object.fromEntries(columns) };
   };
   const task = flags.choice("kind", KINDS) ?? kindFor(guessed, [...chosen.keys()], fill);
   const mapping = fill(task);

@@ -11,7 +11,7 @@ import { openOutlook } from "../../workbench/study/forecast/open";
 import { checkForecast } from "../../workbench/study/forecast/report";
 import { conePromise, setPromise } from "../../workbench/study/standing";
 import { openStudy, type Plan, trainedOf } from "../../workbench/study/study";
-import { groupColumns } from "../../workbench/study/tasks";
+import { groupColumns, type Mapping } from "../../workbench/study/tasks";
 import { quote, TableError } from "../../workbench/table/table";
 import { type Flags, slugOf } from "../options/flags";
 import { progressOf } from "../terminal/progress";
@@ -20,7 +20,15 @@ import { findNames } from "./columns";
 const BY_ROW =
   "The errors change from the top of this file to the bottom. If its rows are in time order, later rows will not get this coverage, so pass --row-order oldest-first or --row-order newest-first. If they are only sorted by something else, nothing is wrong.";
 
-function basics({ source, mapping, alpha, heldOut, seed }: Plan, description: Description) {
+interface Basics extends Pick<Plan, "alpha" | "heldOut" | "seed">, Pick<Mapping, "columns"> {
+  file: string;
+  rows: number;
+  sheet?: string;
+  variant?: string;
+  kind: string;
+}
+
+function basics({ source, mapping, alpha, heldOut, seed }: Plan, description: Description): Basics {
   const { rows, sheets, log } = description;
   return {
     file: source.name,
@@ -29,12 +37,7 @@ function basics({ source, mapping, alpha, heldOut, seed }: Plan, description: De
     kind: slugOf(mapping.task),
     columns: mapping.columns,
     ...{ alpha, heldOut, seed },
-  } as { sheet?: string; variant?: string } & Pick<Plan, "alpha" | "heldOut" | "seed"> & {
-      file: string;
-      rows: number;
-      kind: string;
-      columns: Plan["mapping"]["columns"];
-    };
+  };
 }
 
 const flatten = ({ summary, warnings, overTime, ...rest }: Verdict) => ({

@@ -1,5 +1,5 @@
 // A saved calibration on labelled rows, reduced to separate cases that hit or miss.
-import { ForecastConformal } from "coverset";
+import { ForecastConformal, LabelSets } from "coverset";
 import { range, shuffler } from "d3-array";
 import { randomLcg } from "d3-random";
 import { plural } from "../../workbench/base/format";
@@ -20,6 +20,8 @@ import { reopen } from "../../workbench/study/reopen";
 import { firstProblem, type Rows, usableRows } from "../../workbench/study/rows";
 import { clustersOf } from "../../workbench/study/split";
 import { applyTo } from "../../workbench/study/study";
+import { classColumns } from "../../workbench/study/tasks";
+import type { Judged } from "../../workbench/study/trained";
 import { quote, type Table, TableError } from "../../workbench/table/table";
 import { readNew } from "../files/new-rows";
 import type { Spelling } from "../options/reading";
@@ -61,6 +63,14 @@ function needLabelled(count: number, rows: Rows): void {
     );
 }
 
+/** Sets from class columns refuse a class that has no column, which is simply a miss. */
+function hitsOf({ sets, y }: Judged, { mapping, classes }: SetsRecipe): Uint8Array {
+  if (!(sets instanceof LabelSets && classColumns(mapping))) return sets.contains(y);
+  const truths = y as string[];
+  const hits = sets.contains(truths.map((truth) => (truth === NO_CLASS ? classes[0] : truth)));
+  return hits.map((hit, k) => (truths[k] === NO_CLASS ? 0 : hit));
+}
+
 export function trySets(opened: Opened<SetsRecipe>, table: Table, spelling: Spelling): Trial {
   const { recipe } = opened;
   const { mapping, byClass } = recipe;
@@ -90,7 +100,7 @@ export function trySets(opened: Opened<SetsRecipe>, table: Table, spelling: Spel
   const given = clusters ? all.with(oneOfEach(clusters).map((k) => all.chosen[k])) : all;
   const predicted = applyTo(predictor, given);
   const judged = predicted.judge();
-  let [cases, hits] = [given.with(judged.rows), judged.sets.contains(judged.y)];
+  let [cases, hits] = [given.with(judged.rows), hitsOf(judged, recipe)];
   if (predictor.tracks && cases.has("time")) {
     const [places, every] = [oneOfEach(cases.numbers("time")), hits];
     cases = cases.with(places.map((k) => judged.rows[k]));

@@ -6,14 +6,15 @@ function send(stream: NodeJS.WriteStream, text: string): Promise<void> {
   if (stream.isTTY) clearProgress();
   // Even a pipe may end in a terminal.
   return new Promise((resolve) =>
-    stream.write(harmless(text), (error) =>
-      error ? (onError(stream, error) ?? resolve()) : resolve(),
-    ),
+    stream.write(harmless(text), (error) => {
+      if (error) onError(stream, error);
+      resolve();
+    }),
   );
 }
 
 /** A reader such as `head` has had all that it wants. Any other failure loses results. */
-function onError(stream: NodeJS.WriteStream, error: NodeJS.ErrnoException): undefined {
+function onError(stream: NodeJS.WriteStream, error: NodeJS.ErrnoException): void {
   if (stream === process.stderr) return;
   if (error.code === "EPIPE" || error.code === "ECONNRESET") process.exit();
   process.stderr.write(`coverset: Cannot write to standard output: ${error.message}\n`);

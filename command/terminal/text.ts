@@ -26,10 +26,13 @@ export function paragraph(text: string): string {
   const line = oneLine(text);
   if (!process.stdout.isTTY) return line;
   const width = Math.min(WIDTH, Math.max(40, process.stdout.columns || WIDTH) - 1);
-  return line.replace(
-    new RegExp(`(?=.{${width + 1}})(.{1,${width}}) (.{1,${width}}$)?`, "g"),
-    "$1\n$2",
-  );
+  const lines: string[] = [];
+  for (const word of line.split(" ")) {
+    const last = lines.length - 1;
+    if (last >= 0 && lines[last].length + word.length < width) lines[last] += ` ${word}`;
+    else lines.push(word);
+  }
+  return lines.join("\n");
 }
 
 /** Blocks with an empty line between them. */

@@ -1,13 +1,36 @@
 // Bundles the command with the readers that it needs. The library stays outside, and is imported.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { root } from "./shell.mjs";
 
 const folder = join(root, "dist/command");
 
 /** @param {string} path A package's folder. */
+const manifestOf = (path) => JSON.parse(readFileSync(join(path, "package.json"), "utf8"));
+
+/** A package's own build may hold its dependencies. @param {string[]} paths */
+function withDependencies(paths) {
+  const all = new Set(paths.map((path) => realpathSync(path)));
+  for (const path of all) {
+    for (const name of Object.keys(manifestOf(path).dependencies ?? {})) {
+      const found = [path, root].map((from) => join(from, "node_modules", name)).find(existsSync);
+      if (found) all.add(realpathSync(found));
+    }
+  }
+  return [...all].sort();
+}
+
+/** @param {string} path */
 function licenceOf(path) {
-  const { name, version, license } = JSON.parse(readFileSync(join(path, "package.json"), "utf8"));
+  const { name, version, license } = manifestOf(path);
   const file = readdirSync(path).find((own) => /^licen[cs]e/i.test(own));
   if (!file) throw new Error(`The command bundles ${name}, which has no licence file to ship.`);
   return `${name} ${version} (${license})\n\n${readFileSync(join(path, file), "utf8").trim()}\n`;
@@ -40,6 +63,6 @@ export async function buildCommand() {
   const packages = new Set(
     bundled.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
   );
-  const licences = [...packages].sort().map((path) => licenceOf(join(root, path)));
+  const licences = withDependencies([...packages].map((path) => join(root, path))).map(licenceOf);
   writeFileSync(join(folder, "licences.txt"), licences.join(`\n${"-".repeat(80)}\n\n`));
 }

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Papa from "papaparse";
 
-const folder =
+export const dataFolder =
   process.env.COVERSET_DATA ?? fileURLToPath(new URL("../../../shared/data", import.meta.url));
 
-export const hasData = existsSync(folder);
+export const hasData = existsSync(dataFolder);
 
-const text = (name) => readFileSync(join(folder, name), "utf8");
+const text = (name) => readFileSync(join(dataFolder, name), "utf8");
 
 /** One record a row, with numbers as numbers. */
 export const readCsv = (name) =>

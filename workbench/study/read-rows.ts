@@ -109,8 +109,9 @@ export function readRows(table: Table, reading: Reading, settled?: Settled): Row
   );
   const numbers = amounts.map((part) => values.get(part) as Float64Array);
   if (!checked) checkPercentSigns(amounts, numbers, conventions.magnitudes);
-  // In a series, a total shows by its lack of a date of its own. A piece lacks the rows that one sums.
-  if (!isForecast(reading.mapping.task) && !settled) setTotalsAside(rows, numbers);
+  // In a series, a total shows by its lack of a date of its own. A piece lacks the rows that one
+  // sums, and a log has none.
+  if (!isForecast(reading.mapping.task) && !settled && !table.log) setTotalsAside(rows, numbers);
   for (const [key, same] of group(parts, (part) => part.key)) {
     rows.values[key] = same.map((part) => values.get(part) as Values);
     if (same[0].role.type === "probability") rescale(rows, key, same, checked);
