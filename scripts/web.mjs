@@ -1,9 +1,9 @@
 // Builds the playground and the manual into web/dist. With "serve", also serves them.
-import { buildPackage } from "./lib/package.mjs";
-import { buildSite, viteConfig } from "./lib/site.mjs";
+import { ensurePackage, ensureSite } from "./lib/outputs.mjs";
+import { viteConfig } from "./lib/site.mjs";
 
-await buildPackage();
-await buildSite();
+await ensurePackage();
+await ensureSite();
 if (process.argv[2] === "serve") {
   const { preview } = await import("vite");
   const server = await preview({
