@@ -108,7 +108,7 @@ compile_with("-O2;-fno-unroll-loops"
   distributions/mixture_level_set
   learners/mahalanobis
   risk/losses risk/multi_label
-  sets/band sets/density_mass sets/summary
+  sets/band sets/density_mass sets/score_scans sets/summary
 )
 compile_with(-Os
   anomalies/nearest_neighbour anomalies/training_split
@@ -116,7 +116,7 @@ compile_with(-Os
   classification/isotonic_bounds classification/venn_abers
   distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/residual_law distributions/tails
   joint/boxes joint/joint_shape joint/shape_learning
-  learners/binning learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_growth
+  learners/binning learners/bit_coder learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_coder learners/tree_growth
   llm/cascade llm/cascade_stage
   regression/cross_intervals
   sets/candidates sets/contours sets/level_search sets/plane_search sets/plane_survey sets/polygon_search sets/row_search
