@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { embed } from "./lib/embed.mjs";
 import { adaptLoader } from "./lib/generate.mjs";
 import { installChromium, pythonPrograms } from "./lib/install.mjs";
-import { buildPackage, buildScripts, configureWasm } from "./lib/package.mjs";
+import { ensurePackage, ensureSite } from "./lib/outputs.mjs";
+import { buildScripts, configureWasm } from "./lib/package.mjs";
 import { root, run } from "./lib/shell.mjs";
 import { findToolchain } from "./lib/toolchain.mjs";
 
@@ -37,11 +38,12 @@ async function buildEmptyModule() {
   });
 }
 
-await buildPackage();
+await ensurePackage();
 const options = process.argv.slice(2);
 const env = { ...process.env };
 if (options.includes("--all")) {
   await buildEmptyModule();
+  await ensureSite();
   env.CHROMIUM_PATH = await installChromium();
 }
 env.COVERSET_PYTHON_FORECASTS = join(pythonPrograms("forecast-peers", FORECAST_PEERS), "python");

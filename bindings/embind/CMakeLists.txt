@@ -111,14 +111,15 @@ compile_with("-O2;-fno-unroll-loops"
   sets/band sets/density_mass sets/score_scans sets/summary
 )
 compile_with(-Os
-  anomalies/nearest_neighbour anomalies/training_split
-  calibration/threshold
+  anomalies/neighbour_search anomalies/training_split
+  calibration/cell_scores calibration/threshold
   classification/isotonic_bounds classification/venn_abers
+  diagnostics/bins
   distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/residual_law distributions/tails
   joint/boxes joint/joint_shape joint/shape_learning
-  learners/binning learners/bit_coder learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_coder learners/tree_growth
+  learners/binning learners/bit_coder learners/cross_products learners/finite_source learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_coder learners/tree_growth
   llm/cascade llm/cascade_stage
   regression/cross_intervals
-  sets/candidates sets/contours sets/level_search sets/plane_search sets/plane_survey sets/polygon_search sets/row_search
+  sets/candidates sets/contours sets/level_search
   streams/adaptive_steps streams/expert_rule streams/pending streams/score_window streams/sorted_blocks streams/tracker_rules streams/tracker_replay streams/tracker_tickets
 )

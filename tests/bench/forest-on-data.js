@@ -6,6 +6,8 @@ import { matrix, vector } from "./inputs.js";
 import { jobs } from "./jobs/tables.js";
 import { measure } from "./measure.js";
 import { startPeers } from "./python.js";
+import { tableHead, tableRow } from "./report.js";
+import { figure } from "./summary.js";
 
 const rows = seeded(1).shuffled(readCsv("bio.csv").map(Object.values));
 const cut = 0.8 * rows.length;
@@ -26,8 +28,11 @@ const results = [
   ...(await peers.measure(job, "large")),
 ];
 peers.stop();
-for (const { name, ms, answer } of results) {
-  console.log(
-    `${name}: ${Math.round(ms)} ms, ${(ms / ours.typed).toFixed(1)}x, root mean square error ${answer[0].toFixed(3)}`,
-  );
-}
+console.log(`
+## The forest on real data
+
+Each forest has 100 trees, and is fitted to 80% of the 45,730 protein structures (Rana, UCI) and tested on the rest.
+
+${tableHead(["Forest", "Seconds", "Root mean square error"])}`);
+for (const { name, ms, answer } of results)
+  console.log(tableRow([name, figure(ms / 1000), answer?.[0].toFixed(2)]));

@@ -133,5 +133,5 @@ try {
   await site.stop();
   rmSync(folder, { recursive: true });
 }
-console.log("| Measure | Result | Budget |\n| --- | ---: | ---: |");
+console.log("\n## The playground\n\n| Measure | Result | Budget |\n| --- | ---: | ---: |");
 for (const row of rows) console.log(`| ${row.join(" | ")} |`);

@@ -7,7 +7,9 @@ export const tableRow = (cells) => `| ${cells.join(" | ")} |`;
 
 /** Columns of words are aligned left, and the rest right. */
 export function tableHead(columns) {
-  const rule = columns.map((name) => (/^(Job|Save|Fastest peer)$/.test(name) ? "---" : "--:"));
+  const rule = columns.map((name) =>
+    /^(Job|Save|Forest|Fastest peer)$/.test(name) ? "---" : "--:",
+  );
   return `${tableRow(columns)}\n|${rule.join("|")}|`;
 }
 

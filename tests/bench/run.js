@@ -1,8 +1,11 @@
 // npm run bench -- [words of a job's name] [--size large,thousand,one] [--all]
 // Without --all: typed inputs in Node. With it: every size and shape, Chromium, growth, start-up and
 // saves. A run of everything also writes the figures of the docs.
+import { execFileSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
+import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { hasData } from "../support/real-data.js";
 import { jobs, sizesOf } from "./catalog.js";
 import { startChromium } from "./in-chromium.js";
 import { measureInNode } from "./in-node.js";
@@ -57,6 +60,11 @@ async function measureRow(job, size) {
   return { job, size, ours, chromium, tenth, peer };
 }
 
+function outputOf(script, ...args) {
+  const path = fileURLToPath(new URL(script, import.meta.url));
+  return execFileSync("node", [path, ...args], { encoding: "utf8" }).trimEnd();
+}
+
 const printed = [];
 function print(text) {
   console.log(text);
@@ -83,5 +91,9 @@ if (all && sizes.includes("large")) {
   print(growthTable(rowsOf("large")));
   print(await reportStartUp());
   print(reportSaves());
-  if (chosen.length === jobs.length && !values.size) publish(printed.join("\n"), rowsOf("large"));
+}
+if (all && chosen.length === jobs.length && !values.size) {
+  if (hasData) print(outputOf("forest-on-data.js", values.python));
+  print(outputOf("playground.js"));
+  publish(printed.join("\n"), rowsOf("large"));
 }
