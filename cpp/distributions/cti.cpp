@@ -5,7 +5,7 @@
 
 namespace coverset {
 
-CTI::CTI(CTIOptions options) : options_(options) { requireRange(options.range); }
+CTI::CTI(CTIOptions options) : options_(options), plainMasses_(options.score == DensityScore::kHpd) { requireRange(options.range); }
 
 CTI CTI::calibrate(const Forecasts& forecasts, Values y, Level level, CTIOptions options,
                    const Conditions& conditions) {
@@ -28,14 +28,14 @@ CTI CTI::calibrateOnLogDensities(Values logDensities, Level level, CTIOptions op
 Regions CTI::predict(const Forecasts& forecasts, const Query& query) const {
   Regions regions{options_.range};
   densityRegions(forecasts, options_.score, calibration().thresholds(query, forecasts.rows()),
-                 regions);
+                 regions, use());
   return regions;
 }
 
 void CTI::score(const Forecasts& forecasts, Values y, Output scores) const {
   requireLength("y", y.size(), forecasts.rows());
   requireLength("the scores", scores.size(), y.size());
-  densityScores(forecasts, options_.score, y, options_.range, scores);
+  densityScores(forecasts, options_.score, y, options_.range, scores, use());
 }
 
 void CTI::scoreLogDensities(Values logDensities, Output scores) const {
@@ -55,6 +55,7 @@ void CTI::publish(Output scores) const {
 void CTI::state(Archive& archive) {
   archive.field("score", options_.score);
   archive.field("range", options_.range);
+  archive.optional("plainMasses", plainMasses_, false);
   calibrationState(archive);
 }
 

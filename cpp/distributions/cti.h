@@ -49,8 +49,11 @@ class CTI : public Calibrated {
 
  private:
   void requireDensityScore() const;
+  [[nodiscard]] Use use() const { return plainMasses_ ? Use::kDensity : Use::kDensityInLogs; }
 
   CTIOptions options_;
+  // Only HPD scores add up masses.
+  bool plainMasses_;
 };
 
 }  // namespace coverset

@@ -67,8 +67,8 @@ void densityScores(Values logDensities, Output scores) {
 }
 
 void densityScores(const Forecasts& forecasts, DensityScore score, Values y, Range range,
-                   Output scores) {
-  const auto distribution = makeDistribution(forecasts, Use::kDensity);
+                   Output scores, Use use) {
+  const auto distribution = makeDistribution(forecasts, use);
   requireWithin("y", y, range);
   std::vector<Range> pieces;
   for (std::size_t row = 0; row < y.size(); ++row) {
@@ -101,8 +101,8 @@ std::vector<double> logDensities(const Forecasts& forecasts, Values y) {
 }
 
 void densityRegions(const Forecasts& forecasts, DensityScore score, PerRow thresholds,
-                    Regions& out) {
-  const auto distribution = makeDistribution(forecasts, Use::kDensity);
+                    Regions& out, Use use) {
+  const auto distribution = makeDistribution(forecasts, use);
   const bool hpd = score == DensityScore::kHpd;
   std::vector<Range> pieces;
   for (std::size_t row = 0; row < forecasts.rows(); ++row) {

@@ -17,7 +17,7 @@ enum class DensityScore {
 Names namesOf(DensityScore);
 
 void densityScores(const Forecasts& forecasts, DensityScore score, Values y, Range range,
-                   Output scores);
+                   Output scores, Use use = Use::kDensity);
 
 // The kDensity scores of the caller's own log density at each outcome.
 void densityScores(Values logDensities, Output scores);
@@ -27,6 +27,6 @@ void logDensities(const Forecasts& forecasts, Values y, Output out);
 std::vector<double> logDensities(const Forecasts& forecasts, Values y);
 
 void densityRegions(const Forecasts& forecasts, DensityScore score, PerRow thresholds,
-                    Regions& out);
+                    Regions& out, Use use = Use::kDensity);
 
 }  // namespace coverset

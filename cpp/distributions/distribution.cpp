@@ -13,7 +13,7 @@ double Distribution::slack(double threshold) const { return slackOf(threshold); 
 
 std::unique_ptr<Distribution> makeDistribution(const Forecasts& forecasts, Use use) {
   forecasts.checkShape();
-  if (forecasts.family == Family::kMixture) return makeMixture(forecasts);
+  if (forecasts.family == Family::kMixture) return makeMixture(forecasts, use);
   if (forecasts.family > Family::kMixture) return makePiecewise(forecasts, use);
   return makeLocationScale(forecasts);
 }

@@ -35,15 +35,16 @@ class Distribution {
 };
 
 // What the distribution is for. Samples are thinned for a density, which is noisy between
-// neighbours.
-enum class Use { kCdf, kDensity };
+// neighbours. The last adds up even large masses as logs, which is slower and rounds as older saves
+// did.
+enum class Use { kCdf, kDensity, kDensityInLogs };
 
 // Refuses parameters that are not a distribution.
 std::unique_ptr<Distribution> makeDistribution(const Forecasts& forecasts, Use use);
 
 // The families, for makeDistribution.
 std::unique_ptr<Distribution> makeLocationScale(const Forecasts& forecasts);
-std::unique_ptr<Distribution> makeMixture(const Forecasts& forecasts);
+std::unique_ptr<Distribution> makeMixture(const Forecasts& forecasts, Use use);
 std::unique_ptr<Distribution> makePiecewise(const Forecasts& forecasts, Use use);
 
 }  // namespace coverset

@@ -15,7 +15,7 @@ namespace {
 
 class Mixture : public Distribution {
  public:
-  explicit Mixture(const Forecasts& forecasts) : forecasts_(forecasts) {}
+  Mixture(const Forecasts& forecasts, Use use) : forecasts_(forecasts), inLogs_(use != Use::kDensity) {}
 
   void select(std::size_t row) override {
     const Values weights = forecasts_.third.row(row);
@@ -28,7 +28,6 @@ class Mixture : public Distribution {
     }
     if (std::abs(total - 1) > 0.021) refuse("distribution.weights", "must sum to 1", total, row);
     components_.clear();
-    logWeights_.clear();
     for (std::size_t k = 0; k < weights.size(); ++k) {
       if (weights[k] == 0) continue;
       const double weight = weights[k] / total;
@@ -89,21 +88,11 @@ class Mixture : public Distribution {
 
   // By component: between two modes, F itself is too flat to subtract.
   double logMassBetween(double low, double high) override {
-    if (logWeights_.empty()) {
-      for (const Component& c : components_) logWeights_.push_back(std::log(c.weight));
-    }
+    if (const double mass = inLogs_ ? 0 : massBetween(low, high); mass > 1e-13) return std::log(mass);
     double total = -kInfinity;
-    for (std::size_t k = 0; k < components_.size(); ++k) {
-      const Component& c = components_[k];
-      double from = (low - c.mean) / c.sd;
-      double to = (high - c.mean) / c.sd;
-      // The tail past z is at most exp(-z^2 / 2), so most tails need not be worked out.
-      const double near = std::max({from, -to, 0.0});
-      if (-near * near / 2 < total - kLostInRounding) continue;
-      const double reach = near * near + 2 * kLostInRounding;
-      if (from < 0 && from * from > reach) from = -kInfinity;
-      if (to > 0 && to * to > reach) to = kInfinity;
-      total = logAdd(total, logWeights_[k] + logBetween(normalPosition(from), normalPosition(to)));
+    for (const Component& c : components_) {
+      const auto at = [&](double y) { return normalPosition((y - c.mean) / c.sd); };
+      total = logAdd(total, std::log(c.weight) + logBetween(at(low), at(high)));
     }
     return total;
   }
@@ -112,10 +101,21 @@ class Mixture : public Distribution {
   [[nodiscard]] double rounding() const override { return 4e-16; }
 
  private:
+  // Without the tails that are below 1e-29.
+  [[nodiscard]] double massBetween(double low, double high) const {
+    const auto tail = [](double x) { return x < 8 ? std::erfc(x) : 0; };
+    double twice = 0;
+    for (const Component& c : components_) {
+      const double from = (low - c.mean) / (c.sd * std::numbers::sqrt2);
+      const double to = (high - c.mean) / (c.sd * std::numbers::sqrt2);
+      twice += c.weight * (tail(std::max(from, -to)) - tail(std::max(to, -from)));
+    }
+    return twice / 2;
+  }
+
   Forecasts forecasts_;
+  bool inLogs_;
   std::vector<Component> components_;
-  // Empty until the row needs them.
-  std::vector<double> logWeights_;
   std::vector<double> terms_;
   MixtureLevelSet search_;
   double lastDepth_ = -1;
@@ -124,11 +124,11 @@ class Mixture : public Distribution {
 
 }  // namespace
 
-std::unique_ptr<Distribution> makeMixture(const Forecasts& forecasts) {
+std::unique_ptr<Distribution> makeMixture(const Forecasts& forecasts, Use use) {
   requireFinite("distribution.means", forecasts.first);
   requireFinite("distribution.sds", forecasts.second);
   requireFinite("distribution.weights", forecasts.third);
-  return std::make_unique<Mixture>(forecasts);
+  return std::make_unique<Mixture>(forecasts, use);
 }
 
 }  // namespace coverset

@@ -17,7 +17,7 @@ class Piecewise : public Distribution {
   Piecewise(const Forecasts& forecasts, Use use) : forecasts_(forecasts) {
     const std::size_t count = forecasts.first.columns;
     const bool samples = forecasts.family == Family::kSamples;
-    const std::size_t knots = samples && use == Use::kDensity
+    const std::size_t knots = samples && use != Use::kCdf
                                   ? std::min<std::size_t>(count, 2 * std::sqrt(count) + 1)
                                   : count;
     sorted_ = std::vector<double>(count);

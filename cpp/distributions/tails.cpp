@@ -60,11 +60,10 @@ double logBelow(double position) {
 
 double logAdd(double a, double b) {
   const auto [low, high] = std::minmax(a, b);
-  return high - low < kLostInRounding ? high + std::log1p(std::exp(low - high)) : high;
+  return low == -kInfinity ? high : high + std::log1p(std::exp(low - high));
 }
 
 double logSubtract(double a, double b) {
-  if (a - b > kLostInRounding) return a;
   return a > b ? a + std::log(-std::expm1(b - a)) : -kInfinity;
 }
 
@@ -75,7 +74,6 @@ double logBetween(double low, double high) {
 
 double normalPosition(double z) {
   const double x = std::abs(z) / std::numbers::sqrt2;
-  if (x == kInfinity) return z;
   if (x < 0.5) return std::copysign(std::log1p(-std::erf(x)), z);
   if (x < 26) return std::copysign(std::log(std::erfc(x)), z);
   // erfc underflows from here on, and its asymptotic series has converged.

@@ -14,9 +14,6 @@ double probabilityOfPosition(double position);
 // log F at a position. log(1 - F) is the same at its negative.
 double logBelow(double position);
 
-// A term whose log is this far below a sum's does not change the sum.
-inline constexpr double kLostInRounding = 40;
-
 // log(exp(a) + exp(b)), and log(exp(a) - exp(b)) for a >= b.
 double logAdd(double a, double b);
 double logSubtract(double a, double b);

@@ -144,11 +144,14 @@ double Grid::between(int axis, int from, int to, double share) const {
   return own[from] + share * (own[to] - own[from]);
 }
 
-void Grid::writePoints(Output xs, Output ys) const {
+void Grid::writePoints(std::size_t axis, Output out) const {
   const std::size_t width = lines[0].size();
   for (std::size_t j = 0; j < lines[1].size(); ++j) {
-    std::ranges::copy(lines[0], &xs[j * width]);
-    std::ranges::fill(ys.subspan(j * width, width), lines[1][j]);
+    if (axis == 0) {
+      std::ranges::copy(lines[0], &out[j * width]);
+    } else {
+      fill(out.subspan(j * width, width), lines[1][j]);
+    }
   }
 }
 

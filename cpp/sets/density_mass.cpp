@@ -13,6 +13,10 @@ using simd::F64x2;
 double massTolerance(double alpha) { return std::max(alpha / 50, 1e-6); }
 
 void heightsOf(Values scores, Output heights) {
+  if (scores.size() < 4) {
+    std::ranges::fill(heights, 0);
+    return;
+  }
   const F64x2 none = simd::splat(kInfinity);
   const auto withoutPoles = [&](F64x2 lanes) { return lanes > -none ? lanes : none; };
   const F64x2 leasts = simd::fold(scores, kInfinity,
@@ -32,12 +36,11 @@ void heightsOf(Values scores, Output heights) {
     simd::store(to, simd::widenLow(shares) * unit);
     simd::store(to + 2, simd::widenHigh(shares) * unit);
   };
-  std::array<double, 4> rest{};
-  const std::size_t whole = scores.size() / 4 * 4;
-  std::ranges::copy(scores.subspan(whole), rest.begin());
-  for (std::size_t i = 0; i <= whole; i += 4)
-    write(i < whole ? &scores[i] : rest.data(), i < whole ? &heights[i] : rest.data());
-  std::copy_n(rest.begin(), scores.size() - whole, heights.begin() + whole);
+  // The last four may overlap those before them.
+  for (std::size_t i = 0; i < scores.size(); i += 4) {
+    const std::size_t first = std::min(i, scores.size() - 4);
+    write(&scores[first], &heights[first]);
+  }
 }
 
 Range alternateMasses(Values points, Values heights) {

@@ -11,7 +11,7 @@ namespace coverset {
 double massTolerance(double alpha);
 
 // The densities that scores of -log density stand for, to a float's precision. A pole counts as 0,
-// as it has no width.
+// as it has no width, and so do fewer than four scores. `heights` must be another array.
 void heightsOf(Values scores, Output heights);
 
 // The trapezoid rule over sorted points.

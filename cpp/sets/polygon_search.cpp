@@ -35,10 +35,9 @@ void PolygonSearch::start(std::size_t row) {
 
 std::size_t PolygonSearch::probeCount() const { return search_.done() ? 0 : search_.grid().size(); }
 
-void PolygonSearch::writeProbes(Output xs, Output ys) const {
-  requireLength("xs", xs.size(), probeCount());
-  requireLength("ys", ys.size(), probeCount());
-  if (!search_.done()) search_.grid().writePoints(xs, ys);
+void PolygonSearch::writeProbes(std::size_t axis, Output out) const {
+  requireLength("the probes", out.size(), probeCount());
+  if (!search_.done()) search_.grid().writePoints(axis, out);
 }
 
 std::ptrdiff_t PolygonSearch::answer(Output values) {

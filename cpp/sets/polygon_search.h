@@ -52,7 +52,8 @@ class PolygonSearch : public RowSearch {
       for (start(row); probeCount() > 0;) {
         Array<double> values(probeCount());
         Array<double> ys(probeCount());
-        writeProbes(values, ys);
+        writeProbes(0, values);
+        writeProbes(1, ys);
         for (std::size_t k = 0; k < ys.size(); ++k) values[k] = function(values[k], ys[k], row);
         if (answer(values) >= 0) refuseNaN();
       }
@@ -66,7 +67,8 @@ class PolygonSearch : public RowSearch {
   void start(std::size_t row);
   // 0 once the row is done.
   [[nodiscard]] std::size_t probeCount() const;
-  void writeProbes(Output xs, Output ys) const;
+  // Their coordinates along x, which is axis 0, or along y.
+  void writeProbes(std::size_t axis, Output out) const;
   // Overwrites the function's values at the probes. Returns the index of a NaN inside the window,
   // or -1.
   std::ptrdiff_t answer(Output values);

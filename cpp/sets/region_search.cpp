@@ -22,6 +22,11 @@ void RegionSearch::start(std::size_t row) {
   finishIfDone();
 }
 
+void RegionSearch::writeProbes(std::size_t /*axis*/, Output out) const {
+  requireLength("the probes", out.size(), probeCount());
+  std::ranges::copy(probes(), out.begin());
+}
+
 std::ptrdiff_t RegionSearch::answer(Output values) {
   requireLength("the values", values.size(), probes().size());
   if (values.empty()) return -1;

@@ -43,6 +43,9 @@ class RegionSearch : public RowSearch {
   void start(std::size_t row);
   // Empty once the row is done.
   [[nodiscard]] Values probes() const { return search_.probes(); }
+  // The same as PolygonSearch gives them. The line has one axis.
+  [[nodiscard]] std::size_t probeCount() const { return probes().size(); }
+  void writeProbes(std::size_t axis, Output out) const;
   // Overwrites the function's values at the probes. Returns the index of a NaN inside the window,
   // which ends the search, or -1.
   std::ptrdiff_t answer(Output values);

@@ -6,6 +6,8 @@ namespace coverset {
 
 using simd::F64x2;
 
+void fill(Output values, double value) { std::ranges::fill(values, value); }
+
 void negate(Output values) {
   for (double& value : values) value = -value;
 }

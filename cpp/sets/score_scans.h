@@ -6,6 +6,7 @@
 
 namespace coverset {
 
+void fill(Output values, double value);
 // Changes the sign of each.
 void negate(Output values);
 

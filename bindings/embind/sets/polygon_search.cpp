@@ -20,7 +20,7 @@ COVERSET_UNIT(sets_polygon_search) {
                      PlaneSearchOptions>>("create(method, query, rows, searched, options)")
       .method<&PolygonSearch::start>("start(row)")
       .method<&PolygonSearch::probeCount>("probeCount")
-      .method<&PolygonSearch::writeProbes>("writeProbes(xs, ys)")
+      .method<&PolygonSearch::writeProbes>("writeProbes(axis, out)")
       .method<&PolygonSearch::answer>("answer(values)")
       .method<&PolygonSearch::outline>("outline")
       .method<&PolygonSearch::finalThreshold>("finalThreshold");

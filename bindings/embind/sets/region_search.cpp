@@ -16,7 +16,8 @@ COVERSET_UNIT(sets_region_search) {
                      LineSearchOptions, Range>>(
           "create(method, query, rows, searched, options, range)")
       .method<&RegionSearch::start>("start(row)")
-      .method<&RegionSearch::probes>("probes")
+      .method<&RegionSearch::probeCount>("probeCount")
+      .method<&RegionSearch::writeProbes>("writeProbes(axis, out)")
       .method<&RegionSearch::answer>("answer(values)")
       .method<&RegionSearch::takeRegions>("takeRegions");
 }

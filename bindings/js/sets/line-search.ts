@@ -7,9 +7,9 @@ import { Query } from "../calibration/query.js";
 import type { Conditions } from "../calibration/types.js";
 import core from "../generated/sets/region_search.js";
 import searches from "../generated/sets/row_search.js";
-import { evaluateAt, readCallback, readRowCount, readWindow, refuseNaN } from "./callbacks.js";
+import { readCallback, readRowCount, readWindow } from "./callbacks.js";
 import { collectRegions, type Regions } from "./regions.js";
-import { readNormalized, searchOrigin } from "./row-search.js";
+import { readNormalized, rowSearcher, searchOrigin } from "./row-search.js";
 
 /** Gives one number for each point of the grid. It is called several times a row, on other grids. */
 export type LineCallback = (grid: Float64Array, row: number) => Vector;
@@ -45,14 +45,9 @@ export function searchLine(
   );
   return withObject(made, (search) =>
     collectRegions(range, searchOrigin(query, search, settings.normalized), (add) => {
+      const searchRow = rowSearcher(search, 1, callback, field);
       for (let row = 0; row < rows.length; row++) {
-        search.start(row);
-        for (let probes = search.probes(); probes.length > 0; probes = search.probes()) {
-          const values = evaluateAt(callback, field, [probes], row);
-          const undefinedAt = call((frame) => search.answer(frame.input(values)));
-          // The callback may have written over its probes.
-          if (undefinedAt >= 0) refuseNaN(field, row, [search.probes()[undefinedAt]]);
-        }
+        searchRow(row);
         if (row % 1024 === 1023 || row === rows.length - 1) add(search.takeRegions());
       }
     }),

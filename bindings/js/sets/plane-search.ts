@@ -7,10 +7,9 @@ import { Query } from "../calibration/query.js";
 import type { Conditions } from "../calibration/types.js";
 import core from "../generated/sets/polygon_search.js";
 import searches from "../generated/sets/row_search.js";
-import type { PolygonSearch } from "../generated/types.js";
 import { evaluateAt, readCallback, readRowCount, readWindow, refuseNaN } from "./callbacks.js";
 import { Polygons } from "./polygons.js";
-import { readNormalized, searchOrigin } from "./row-search.js";
+import { readNormalized, rowSearcher, searchOrigin } from "./row-search.js";
 
 /** Gives one number for each point `(xs[i], ys[i])`. */
 export type PlaneCallback = (xs: Float64Array, ys: Float64Array, row: number) => Vector;
@@ -36,13 +35,6 @@ function readPlane(search: unknown): [number, number][] {
   return [readWindow(search[0]), readWindow(search[1])];
 }
 
-function probesOf(search: PolygonSearch): [xs: Float64Array, ys: Float64Array] {
-  const count = search.probeCount();
-  const [xs, ys] = [new Float64Array(count), new Float64Array(count)];
-  call((frame) => search.writeProbes(frame.out(xs), frame.out(ys)));
-  return [xs, ys];
-}
-
 /** @internal The level sets of the user's score, or of the negative of their log density. */
 export function searchPlane(
   calibration: Calibration,
@@ -59,22 +51,6 @@ export function searchPlane(
   const searched = searches().Searched[field];
   const thresholds = new Float64Array(rows.length);
 
-  const trace = (search: PolygonSearch, row: number) => {
-    search.start(row);
-    while (search.probeCount() > 0) {
-      const values = evaluateAt(callback, field, probesOf(search), row);
-      const undefinedAt = call((frame) => search.answer(frame.input(values)));
-      // The callback may have written over its probes.
-      if (undefinedAt >= 0)
-        refuseNaN(
-          field,
-          row,
-          probesOf(search).map((axis) => axis[undefinedAt]),
-        );
-    }
-    thresholds[row] = search.finalThreshold();
-    return search.outline();
-  };
   const holds = (atX: number, atY: number, row: number) => {
     const point = [Float64Array.of(atX), Float64Array.of(atY)];
     const [value] = evaluateAt(callback, field, point, row).toFloat64();
@@ -85,7 +61,12 @@ export function searchPlane(
     core().PolygonSearch.create(calibration.native, query.load(f), rows.length, searched, settings),
   );
   return withObject(made, (search) => {
-    const outlines = Array.from(thresholds, (_, row) => trace(search, row));
+    const searchRow = rowSearcher(search, 2, callback, field);
+    const outlines = Array.from(thresholds, (_, row) => {
+      searchRow(row);
+      thresholds[row] = search.finalThreshold();
+      return search.outline();
+    });
     return new Polygons(outlines, holds, searchOrigin(query, search, settings.normalized));
   });
 }
