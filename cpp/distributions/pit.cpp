@@ -69,7 +69,7 @@ void pitScores(const CdfValues& values, Side side, PitScale scale, Output scores
 
 std::size_t pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, PerRow upperThresholds,
                          Range range, PitScale scale, const IntervalsOut& out) {
-  const auto distribution = makeDistribution(forecasts, Use::kCdf);
+  auto distribution = makeDistribution(forecasts, Use::kCdf);
   if (isBand(forecasts, scale)) {
     return bandIntervals(asBands(forecasts), lowerThresholds, upperThresholds, range, out);
   }
@@ -80,6 +80,18 @@ std::size_t pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, Per
     const double y = distribution->outcomeAt(sign * (position + distribution->slack(position)));
     return std::isfinite(y) ? y + sign * std::abs(y) * distribution->rounding() : y;
   };
+  const Values df = forecasts.third.flat();
+  if (distribution->symmetric() && forecasts.rows() > 1 && lowerThresholds.shared() &&
+      upperThresholds.shared() && std::ranges::adjacent_find(df, std::not_equal_to{}) == df.end()) {
+    // Every row's interval is then that of the standard law, moved and stretched.
+    static constexpr double kZero = 0;
+    static constexpr double kOne = 1;
+    distribution = makeLocationScale({forecasts.family, {&kZero, 1, 1}, {&kOne, 1, 1}, {df.data(), 1, std::min<std::size_t>(df.size(), 1)}});
+    distribution->select(0);
+    const double down = -end(lowerThresholds[0], -1);
+    const double up = end(upperThresholds[0], 1);
+    return bandIntervals(asBands(forecasts), down, up, range, out);
+  }
   std::size_t empties = 0;
   for (std::size_t row = 0; row < out.lower.size(); ++row) {
     distribution->select(row);

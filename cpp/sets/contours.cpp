@@ -33,19 +33,21 @@ class Tracer {
         height_(grid.lines[1].size()),
         scores_(scores),
         threshold_(threshold),
+        runs_(runsAtMost(scores, width_, threshold)),
         seen_(scores.size()) {
     std::ranges::fill(seen_, 0);
   }
 
   Contours trace() {
-    for (const int k : indicesAtMost(scores_, threshold_)) {
-      if (seen_[k] == 0) tracePolygon(k % width_, k / width_);
+    for (std::size_t k = 0; k < runs_.size(); ++k) {
+      if (!reached(runs_[k])) tracePolygon(k);
     }
     return std::move(contours_);
   }
 
  private:
-  // seen_ has a bit for each direction in which a ring has left the point, and this one.
+  // seen_ has a bit for each direction in which a ring has left the point, and this one for
+  // the start of a run.
   static constexpr std::uint8_t kReached = 16;
 
   [[nodiscard]] std::size_t index(Arrow at) const { return at.j * width_ + at.i; }
@@ -56,29 +58,34 @@ class Tracer {
     return onGrid(at) && scores_[index(at)] <= threshold_;
   }
 
-  // Floods one connected part, a run along x at a time. Its first point in scan order lies on its
-  // outer ring, to the south. Any other ring is a hole, and so has the part to its west somewhere.
-  void tracePolygon(int i, int j) {
-    traceRing({i, j, 3}, false);
+  static Arrow startOf(Run run) {
+    return {static_cast<int>(run.first), static_cast<int>(run.line), 3};
+  }
+  [[nodiscard]] bool reached(Run run) const { return (seen_[index(startOf(run))] & kReached) != 0; }
+
+  // The first run that does not end before this point, in scan order.
+  [[nodiscard]] std::size_t runAt(std::size_t line, std::size_t i) const {
+    const auto before = [&](Run run) { return run.line < line || (run.line == line && run.end <= i); };
+    return std::ranges::partition_point(runs_, before) - runs_.begin();
+  }
+
+  // Floods one connected part. Its first point in scan order lies on its outer ring, to the south.
+  // Any other ring is a hole, and so has the end of a run to its west.
+  void tracePolygon(std::size_t firstRun) {
+    traceRing(startOf(runs_[firstRun]), false);
     std::vector<std::int32_t> pending;
-    pending.push_back(index({i, j, 0}));
+    pending.push_back(firstRun);
     while (!pending.empty()) {
-      int first = pending.back();
+      const Run run = runs_[pending.back()];
       pending.pop_back();
-      if ((seen_[first] & kReached) != 0) continue;
-      const int row = first / width_;
-      const int rowStart = row * width_;
-      while (first > rowStart && scores_[first - 1] <= threshold_) --first;
-      int end = first;
-      for (; end < rowStart + width_ && scores_[end] <= threshold_; ++end) seen_[end] |= kReached;
-      if ((seen_[end - 1] & 1U) == 0) traceRing({end - 1 - rowStart, row, 0}, true);
-      for (const int side : {-1, 1}) {
-        if (row + side < 0 || row + side == height_) continue;
-        const Values beside = scores_.first(end + side * width_);
-        std::size_t k = first + side * width_;
-        while ((k = firstAtMost(beside, threshold_, k)) < beside.size()) {
-          if ((seen_[k] & kReached) == 0) pending.push_back(k);
-          while (k < beside.size() && beside[k] <= threshold_) ++k;
+      if (reached(run)) continue;
+      seen_[index(startOf(run))] |= kReached;
+      const Arrow east{static_cast<int>(run.end - 1), static_cast<int>(run.line), 0};
+      if ((seen_[index(east)] & 1U) == 0) traceRing(east, true);
+      for (const std::size_t line : {run.line - 1, run.line + 1}) {
+        for (std::size_t k = runAt(line, run.first);
+             k < runs_.size() && runs_[k].line == line && runs_[k].first < run.end; ++k) {
+          pending.push_back(k);
         }
       }
     }
@@ -119,6 +126,7 @@ class Tracer {
   int height_;
   Values scores_;
   double threshold_;
+  std::vector<Run> runs_;
   Array<std::uint8_t> seen_;
   Contours contours_;
 };
@@ -144,7 +152,7 @@ double Grid::between(int axis, int from, int to, double share) const {
   return own[from] + share * (own[to] - own[from]);
 }
 
-void Grid::writePoints(std::size_t axis, Output out) const {
+void Grid::writeAxis(std::size_t axis, Output out) const {
   const std::size_t width = lines[0].size();
   for (std::size_t j = 0; j < lines[1].size(); ++j) {
     if (axis == 0) {

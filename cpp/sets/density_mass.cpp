@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "coverset/base/simd/exp.h"
+#include "coverset/sets/score_scans.h"
 
 namespace coverset {
 
@@ -13,33 +14,38 @@ using simd::F64x2;
 double massTolerance(double alpha) { return std::max(alpha / 50, 1e-6); }
 
 void heightsOf(Values scores, Output heights) {
-  if (scores.size() < 4) {
-    std::ranges::fill(heights, 0);
-    return;
+  // Measured from a fixed top, as expNegative takes nothing above 0.
+  static constexpr double kTop = 300;
+  const F64x2 unit = simd::splat(std::exp(kTop));
+  for (std::size_t i = 0; i < scores.size(); i += 2) {
+    const std::size_t next = std::min(i + 1, scores.size() - 1);
+    const F64x2 lanes{scores[i], scores[next]};
+    const auto counts = (lanes < simd::loaded<400.0>)&(lanes > simd::loaded<-kInfinity>);
+    F64x2 pair{};
+    if (simd::maskBits<double>(counts) != 0) {
+      const F64x2 belowTop = simd::min(simd::loaded<-kTop> - lanes, F64x2{});
+      pair = simd::keep(simd::expNegative(belowTop) * unit, counts);
+    }
+    heights[i] = pair[0];
+    heights[next] = pair[1];
   }
-  const F64x2 none = simd::splat(kInfinity);
-  const auto withoutPoles = [&](F64x2 lanes) { return lanes > -none ? lanes : none; };
-  const F64x2 leasts = simd::fold(scores, kInfinity,
-                                  [&](F64x2 a, F64x2 b) { return simd::min(a, withoutPoles(b)); });
-  // Measured from the highest, so that floats have the range. Their digits are enough for a mass.
-  const double least = std::clamp(std::min(leasts[0], leasts[1]), -300.0, 400.0);
-  const F64x2 unit = simd::splat(least < 400 ? std::exp(-least) : 0);
-  const auto write = [&](const double* from, double* to) __attribute__((always_inline)) {
-    const F64x2 low = simd::load(from);
-    const F64x2 high = simd::load(from + 2);
-    const F32x4 drops = __builtin_convertvector(
-        __builtin_shufflevector(least - low, least - high, 0, 1, 2, 3), F32x4);
-    const auto counts = (drops > simd::loaded<-87.0F>)&(drops < simd::loaded<HUGE_VALF>);
-    F32x4 shares{};
-    if (simd::maskBits<float>(counts) != 0)
-      shares = simd::keep(simd::expNegative(simd::min(drops, F32x4{})), counts);
-    simd::store(to, simd::widenLow(shares) * unit);
-    simd::store(to + 2, simd::widenHigh(shares) * unit);
-  };
-  // The last four may overlap those before them.
+}
+
+void roughHeightsOf(Values scores, Output heights) {
+  // Measured from the highest, so that floats have the range.
+  const double least = leastOf(scores);
+  if (scores.size() < 4 || !(std::abs(least) < 300)) return heightsOf(scores, heights);
+  const F64x2 unit = simd::splat(std::exp(-least));
   for (std::size_t i = 0; i < scores.size(); i += 4) {
+    // The last four may overlap those before them.
     const std::size_t first = std::min(i, scores.size() - 4);
-    write(&scores[first], &heights[first]);
+    const F64x2 low = least - simd::load(&scores[first]);
+    const F64x2 high = least - simd::load(&scores[first + 2]);
+    const auto drops = __builtin_convertvector(__builtin_shufflevector(low, high, 0, 1, 2, 3), F32x4);
+    F32x4 shares{};
+    if (simd::maskBits<float>(drops > simd::loaded<-87.0F>) != 0) shares = simd::expNegative(drops);
+    simd::store(&heights[first], simd::widenLow(shares) * unit);
+    simd::store(&heights[first + 2], simd::widenHigh(shares) * unit);
   }
 }
 

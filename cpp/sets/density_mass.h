@@ -10,9 +10,11 @@ namespace coverset {
 // The mass that a search may leave unaccounted for, and so the coverage that it may lose.
 double massTolerance(double alpha);
 
-// The densities that scores of -log density stand for, to a float's precision. A pole counts as 0,
-// as it has no width, and so do fewer than four scores. `heights` must be another array.
+// The densities that scores of -log density stand for. A pole counts as 0, as it has no width.
 void heightsOf(Values scores, Output heights);
+// The same in a third of the time, to a float's precision: enough for a mass, but not for its error.
+// `heights` must be another array.
+void roughHeightsOf(Values scores, Output heights);
 
 // The trapezoid rule over sorted points.
 double trapezoid(Values points, Values heights);

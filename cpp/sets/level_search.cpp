@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "coverset/base/array.h"
 #include "coverset/base/order.h"
 #include "coverset/sets/score_scans.h"
 
@@ -121,16 +122,12 @@ void LevelSearch::split(std::size_t i, int parts) {
   }
 }
 
-Values LevelSearch::heights() {
-  heights_.resize(scores_.size());
-  heightsOf(scores_, heights_);
-  return heights_;
-}
-
 void LevelSearch::checkMass() {
-  mass_ = trapezoid(points_, heights());
+  Array<double> heights(scores_.size());
+  heightsOf(scores_, heights);
+  mass_ = trapezoid(points_, heights);
   if (check_.addsUp(mass_)) return;
-  const Integral integral(points_, heights_);
+  const Integral integral(points_, heights);
   const double width = window_.max - window_.min;
   const double cell = width / (laidSize_ - 1);
   const MassCheck check = check_.given(least_);
@@ -216,7 +213,8 @@ std::ptrdiff_t LevelSearch::answer(Output scores) {
   if (relaid_) dropRepeats();
   // The rule is far more exact on an even grid than once probes crowd around the crossings.
   if (first && check_.kind == MassCheck::Kind::kNormalized) {
-    const Range halves = alternateMasses(points_, heights());
+    roughHeightsOf(scores_, scores);
+    const Range halves = alternateMasses(points_, scores);
     accounted_ = check_.addsUp(halves.min) && check_.addsUp(halves.max);
   }
   if (++round_ < kMostRounds) probeDoubts(fresh);

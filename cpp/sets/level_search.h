@@ -24,7 +24,7 @@ class LevelSearch {
 
   void start(double threshold, MassCheck check = {});
   [[nodiscard]] const std::vector<double>& probes() const { return probes_; }
-  // NaN past the window means that the score is not defined there, and is overwritten. Returns
+  // Overwrites the scores. NaN past the window means that the score is not defined there. Returns
   // the index of a NaN inside it, or -1.
   std::ptrdiff_t answer(Output scores);
   // If mass is missing, or the score was infinite at every probe, the set is the whole range.
@@ -39,7 +39,6 @@ class LevelSearch {
   [[nodiscard]] bool isCoarse(double width, double jump) const;
   void merge(Values scores);
   void dropRepeats();
-  Values heights();
   void layGrid(double shift, std::size_t size);
   void probeDoubts(Range fresh);
   [[nodiscard]] bool inside(std::size_t i) const { return scores_[i] <= threshold_; }
@@ -70,7 +69,6 @@ class LevelSearch {
   // The samples, in order.
   std::vector<double> points_;
   std::vector<double> scores_;
-  std::vector<double> heights_;
 };
 
 }  // namespace coverset

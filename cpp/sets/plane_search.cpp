@@ -1,6 +1,7 @@
 #include "coverset/sets/plane_search.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "coverset/sets/score_scans.h"
 
@@ -26,21 +27,13 @@ enum class Framing {
   kNarrowed,
 };
 
-// `points` are the indices of the set's points, in order.
-Framing reframe(std::array<Range, 2>& frame, std::size_t size, Indices points) {
+Framing reframe(std::array<Range, 2>& frame, std::size_t size, std::span<const Run> runs) {
   const double last = size - 1;
-  std::size_t rowStart = 0;
-  std::size_t left = size;
-  std::size_t right = 0;
-  for (const std::size_t k : points) {
-    while (k >= rowStart + size) rowStart += size;
-    left = std::min(left, k - rowStart);
-    right = std::max(right, k - rowStart);
+  std::array<Range, 2> used{{{last, 0}, {last, 0}}};
+  for (const Run& run : runs) {
+    used[0] = {std::min<double>(used[0].min, run.first), std::max<double>(used[0].max, run.end - 1)};
+    used[1] = {std::min<double>(used[1].min, run.line), static_cast<double>(run.line)};
   }
-  const auto between = [](std::size_t low, std::size_t high) {
-    return Range{static_cast<double>(low), static_cast<double>(high)};
-  };
-  const std::array used{between(left, right), between(points[0] / size, rowStart / size)};
   const auto touches = [&](Range span) { return span.min == 0 || span.max == last; };
   const auto small = [&](Range span) { return span.max - span.min + 6 < last / 3; };
   const bool widen = touches(used[0]) || touches(used[1]);
@@ -56,11 +49,27 @@ Framing reframe(std::array<Range, 2>& frame, std::size_t size, Indices points) {
 
 // The share of the set's points that lie on its edge. A band five points across has 0.4.
 // None of them is on the grid's border.
-double edgeShare(Indices points, ConstFlags inside, std::size_t size) {
+double edgeShare(std::span<const Run> runs, const std::uint8_t* inside, std::size_t size) {
+  std::size_t points = 0;
   std::size_t inner = 0;
-  for (const std::size_t k : points)
-    inner += inside[k - 1] & inside[k + 1] & inside[k - size] & inside[k + size];
-  return points.empty() ? 0 : 1 - static_cast<double>(inner) / points.size();
+  for (const auto [line, first, end] : runs) {
+    points += end - first;
+    const std::uint8_t* below = inside + (line - 1) * size;
+    const std::uint8_t* above = inside + (line + 1) * size;
+    for (std::size_t i = first + 1; i + 1 < end; ++i) inner += below[i] & above[i];
+  }
+  return points == 0 ? 0 : 1 - static_cast<double>(inner) / points;
+}
+
+double roughMass(const Grid& grid, Values scores) {
+  const auto& [xs, ys] = grid.lines;
+  Array<double> heights(xs.size());
+  Array<double> byY(ys.size());
+  for (std::size_t j = 0; j < ys.size(); ++j) {
+    roughHeightsOf(scores.subspan(j * xs.size(), xs.size()), heights);
+    byY[j] = trapezoid(xs, heights);
+  }
+  return trapezoid(ys, byY);
 }
 
 }  // namespace
@@ -86,23 +95,22 @@ void PlaneSearch::answer(Values scores) {
 void PlaneSearch::frame(Values scores) {
   Grid& grid = framed_.grid;
   const bool normalized = check_.kind == MassCheck::Kind::kNormalized;
-  const double mass = normalized && !massAddsUp_ ? PlaneMass(grid, scores).along[0].mass : 1;
+  const double mass = normalized && !massAddsUp_ ? roughMass(grid, scores) : 1;
   massAddsUp_ = check_.addsUp(mass);
   if (!massAddsUp_ && frames_ == 0) survey_.includeDips(grid, scores);
-  const Array<std::int32_t> points = indicesAtMost(scores, threshold_);
+  const std::vector<Run> runs = runsAtMost(scores, size_, threshold_);
   // With nothing inside, the lowest score stands in for the set.
-  const Framing framing = points.empty()
-                              ? reframe(frame_, size_, indicesAtMost(scores, leastOf(scores)))
-                              : reframe(frame_, size_, points);
+  const Framing framing =
+      reframe(frame_, size_, runs.empty() ? runsAtMost(scores, size_, leastOf(scores)) : runs);
   if (++frames_ < kMostFrames && framing != Framing::kGood) {
     grid = Grid::even(frame_[0], frame_[1], size_);
     return;
   }
   framed_.inside = Array<std::uint8_t>(scores.size());
-  std::ranges::fill(framed_.inside, 0);
-  for (const std::size_t k : points) framed_.inside[k] = 1;
+  std::memset(framed_.inside.data(), 0, scores.size());
+  for (const auto [line, first, end] : runs) std::memset(&framed_.inside[line * size_ + first], 1, end - first);
   const double edge = framing == Framing::kGood && size_ >= kSketchSize
-                          ? edgeShare(points, framed_.inside, size_)
+                          ? edgeShare(runs, framed_.inside.data(), size_)
                           : 0;
   if (edge > 0.4 && 2 * size_ <= kFinestSize) {
     size_ *= 2;
@@ -146,15 +154,13 @@ void PlaneSearch::survey(Values scores) {
   bool more = std::ranges::any_of(surveyed.split(), [&](Values ring) {
     return framed_.holds(ring[0], ring[1]) && !framed_.holds(ring);
   });
-  for (const std::size_t k : indicesAtMost(scores, threshold_)) {
-    if (unbounded) break;
-    const std::size_t i = k % xs.size();
-    const std::size_t j = k / xs.size();
-    unbounded = i == 0 || j == 0 || i + 1 == xs.size() || j + 1 == ys.size();
-    // A mode on the outline holds much mass in little area, so no part of its cell may be cut off.
-    const bool dense =
-        check_.kind != MassCheck::Kind::kNoDensity && scores[k] < threshold_ - kDense;
-    more = more || framed_.cornersAround(xs[i], ys[j]) < (dense ? 4 : 1);
+  for (const auto [j, first, end] : runsAtMost(scores, xs.size(), threshold_)) {
+    unbounded = unbounded || first == 0 || j == 0 || end == xs.size() || j + 1 == ys.size();
+    for (std::size_t i = first; i < end && !more; ++i) {
+      // A mode on the outline holds much mass in little area, so no part of its cell may be cut off.
+      const bool dense = check_.kind != MassCheck::Kind::kNoDensity && scores[j * xs.size() + i] < threshold_ - kDense;
+      more = framed_.cornersAround(xs[i], ys[j]) < (dense ? 4 : 1);
+    }
   }
   if (!unbounded && more && stage_ == Stage::kSurveying) {
     // What was framed must be drawn no worse beside what has been found.

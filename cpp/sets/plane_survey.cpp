@@ -96,6 +96,23 @@ Grid withFinerIslands(const Grid& grid, const Contours& contours, const DrawnSet
   return splits.applied();
 }
 
+// The mass of a density on a grid, integrated along each axis in turn.
+std::array<Integral, 2> integrals(const Grid& grid, Values scores) {
+  const auto& [xs, ys] = grid.lines;
+  const auto width = [](Values lines, std::size_t i) {
+    return (lines[std::min(i + 1, lines.size() - 1)] - lines[std::max<std::size_t>(i, 1) - 1]) / 2;
+  };
+  std::vector<double> byX(xs.size());
+  std::vector<double> byY(ys.size());
+  std::vector<double> heights(xs.size());
+  for (std::size_t j = 0; j < ys.size(); ++j) {
+    heightsOf(scores.subspan(j * xs.size(), xs.size()), heights);
+    addScaled(heights, width(ys, j), byX);
+    byY[j] = trapezoid(xs, heights);
+  }
+  return {{{xs, byX}, {ys, byY}}};
+}
+
 // Lines that only rounding tells apart count as one.
 void merge(std::vector<double>& lines) {
   sortValues(lines);
@@ -122,22 +139,6 @@ bool DrawnSet::holds(Values ring) const {
     return extent.max - extent.min < lines[1] - lines[0];
   };
   return holds(ring[0], ring[1]) && !(fitsCell(0) && fitsCell(1));
-}
-
-PlaneMass::PlaneMass(const Grid& grid, Values scores) {
-  const auto& [xs, ys] = grid.lines;
-  const auto width = [](Values lines, std::size_t i) {
-    return (lines[std::min(i + 1, lines.size() - 1)] - lines[std::max<std::size_t>(i, 1) - 1]) / 2;
-  };
-  std::vector<double> byX(xs.size());
-  std::vector<double> byY(ys.size());
-  std::vector<double> heights(xs.size());
-  for (std::size_t j = 0; j < ys.size(); ++j) {
-    heightsOf(scores.subspan(j * xs.size(), xs.size()), heights);
-    addScaled(heights, width(ys, j), byX);
-    byY[j] = trapezoid(xs, heights);
-  }
-  along = {{xs, byX}, {ys, byY}};
 }
 
 void PlaneSurvey::surround(Range x, Range y, std::size_t size) {
@@ -195,7 +196,7 @@ bool PlaneSurvey::refineDips(Values scores, const DrawnSet& drawn) {
 }
 
 bool PlaneSurvey::refineForMass(Values scores, const DrawnSet& drawn) {
-  const std::vector<Integral> along = PlaneMass(grid_, scores).along;
+  const std::array<Integral, 2> along = integrals(grid_, scores);
   const double error = along[0].error + along[1].error;
   mass_ = along[0].mass;
   missedMass_ = false;

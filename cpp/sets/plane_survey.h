@@ -9,13 +9,6 @@
 
 namespace coverset {
 
-// The mass of a density on a grid, integrated along each axis in turn.
-struct PlaneMass {
-  PlaneMass(const Grid& grid, Values scores);
-
-  std::vector<Integral> along;
-};
-
 // The part of a level set that has been drawn already.
 struct DrawnSet {
   // How many corners of the point's cell are in the set.

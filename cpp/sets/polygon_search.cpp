@@ -37,7 +37,7 @@ std::size_t PolygonSearch::probeCount() const { return search_.done() ? 0 : sear
 
 void PolygonSearch::writeProbes(std::size_t axis, Output out) const {
   requireLength("the probes", out.size(), probeCount());
-  if (!search_.done()) search_.grid().writePoints(axis, out);
+  if (!search_.done()) search_.grid().writeAxis(axis, out);
 }
 
 std::ptrdiff_t PolygonSearch::answer(Output values) {

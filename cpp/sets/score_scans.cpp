@@ -26,13 +26,17 @@ std::size_t firstAtMost(Values scores, double level, std::size_t from) {
   return from;
 }
 
-Array<std::int32_t> indicesAtMost(Values scores, double level) {
-  Array<std::int32_t> indices(scores.size());
-  std::size_t count = 0;
+std::vector<Run> runsAtMost(Values scores, std::size_t width, double level) {
+  std::vector<Run> runs;
   for (std::size_t k = 0; (k = firstAtMost(scores, level, k)) < scores.size();) {
-    for (; k < scores.size() && scores[k] <= level; ++k) indices[count++] = k;
+    const std::size_t line = k / width;
+    const std::size_t start = line * width;
+    const std::size_t end =
+        k + simd::firstOutside(scores.subspan(k, start + width - k), -kInfinity, level);
+    runs.push_back({line, k - start, end - start});
+    k = end;
   }
-  return Array<std::int32_t>(Indices(indices).first(count));
+  return runs;
 }
 
 std::size_t firstNaN(Values values, std::size_t from) {

@@ -1,7 +1,8 @@
 // The passes that the searches make over every score of a grid.
 #pragma once
 
-#include "coverset/base/array.h"
+#include <vector>
+
 #include "coverset/base/views.h"
 
 namespace coverset {
@@ -10,11 +11,17 @@ void fill(Output values, double value);
 // Changes the sign of each.
 void negate(Output values);
 
-// These three take no NaN.
+// Passes over NaN.
 double leastOf(Values scores);
 // The index of the first score from `from` on that is at most the level, or the size.
 std::size_t firstAtMost(Values scores, double level, std::size_t from = 0);
-Array<std::int32_t> indicesAtMost(Values scores, double level);
+
+// Neighbouring points of one line of a grid. `end` is past the last.
+struct Run {
+  std::size_t line, first, end;
+};
+// Where the scores are at most the level, in order. Each line has `width` of them.
+std::vector<Run> runsAtMost(Values scores, std::size_t width, double level);
 
 // The index of the first NaN from `from` on, or the size.
 std::size_t firstNaN(Values values, std::size_t from = 0);
