@@ -5,7 +5,10 @@
 
 namespace coverset {
 
-CTI::CTI(CTIOptions options) : options_(options), plainMasses_(options.score == DensityScore::kHpd) { requireRange(options.range); }
+CTI::CTI(CTIOptions options)
+    : options_(options), plainMasses_(options.score == DensityScore::kHpd) {
+  requireRange(options.range);
+}
 
 CTI CTI::calibrate(const Forecasts& forecasts, Values y, Level level, CTIOptions options,
                    const Conditions& conditions) {

@@ -30,25 +30,44 @@ double hpdScore(Distribution& distribution, double level, std::vector<Range>& pi
   return std::max(-logOutside, 0.0);
 }
 
+// How fast the pieces shrink as their level rises, or NaN if the distribution cannot tell.
+double shrinkRate(Distribution& distribution, std::span<const Range> pieces) {
+  double rate = 0;
+  for (std::size_t k = 0; k < pieces.size(); ++k) {
+    const auto [low, high] = pieces[k];
+    if (k == 0 || low > pieces[k - 1].max) rate += 1 / distribution.logSlope(low);
+    if (k + 1 == pieces.size() || high < pieces[k + 1].min) rate -= 1 / distribution.logSlope(high);
+  }
+  return rate > 0 ? rate : NAN;
+}
+
 // The lowest level whose HPD score is within the threshold.
 double hpdLevel(Distribution& distribution, double threshold, std::vector<Range>& pieces) {
   // This score is itself found by root-finding, so it needs more room than the others.
   const double tolerance = 1e-11 * (1 + threshold);
   const double target = threshold + 4 * tolerance;
   const auto miss = [&](double level) { return hpdScore(distribution, level, pieces) - target; };
-  // The score is roughly how far the level is below the peak.
-  const double typical = distribution.logDensity(distribution.outcomeAt(-0.5));
-  const double guess = (std::isfinite(typical) ? typical : 0) - threshold;
-  Evaluation near{guess, miss(guess)};
-  const bool within = near.value <= 0;
-  for (int doubling = 0; doubling < 1024; ++doubling) {
-    const double level = guess + std::ldexp(within ? -1 : 1, doubling);
-    const Evaluation far{level, miss(level)};
-    if ((far.value <= 0) != within)
-      return solve(miss, within ? near : far, within ? far : near, tolerance);
-    // No finite density is this high, so point masses alone fill the set.
-    if (level > 1000) return level;
-    near = far;
+  const double guess = distribution.guessLevel(threshold);
+  Evaluation inside{kInfinity, 0};
+  Evaluation outside{-kInfinity, 0};
+  double level = guess;
+  for (int step = 0, doublings = 0; doublings <= 1024; ++step) {
+    const double value = miss(level);
+    (value <= 0 ? inside : outside) = {level, value};
+    // Newton's step where it is safe. Otherwise a bracket is found, and then solved.
+    const double fall = shrinkRate(distribution, pieces) * std::exp(level + value + target);
+    const double next = level + std::clamp(value / fall, -4.0, 4.0);
+    if (std::abs(value) <= tolerance && fall > 0) return level;
+    if (next > outside.x && next < inside.x && step < 12) {
+      level = next;
+    } else if (inside.x - outside.x < kInfinity) {
+      return solve(miss, inside, outside, tolerance);
+    } else if (step > 0 && level > 1000) {
+      // No finite density is this high, so point masses alone fill the set.
+      return level;
+    } else {
+      level = guess + std::ldexp(value <= 0 ? -1 : 1, doublings++);
+    }
   }
   return -kInfinity;
 }
@@ -100,8 +119,8 @@ std::vector<double> logDensities(const Forecasts& forecasts, Values y) {
   return values;
 }
 
-void densityRegions(const Forecasts& forecasts, DensityScore score, PerRow thresholds,
-                    Regions& out, Use use) {
+void densityRegions(const Forecasts& forecasts, DensityScore score, PerRow thresholds, Regions& out,
+                    Use use) {
   const auto distribution = makeDistribution(forecasts, use);
   const bool hpd = score == DensityScore::kHpd;
   std::vector<Range> pieces;

@@ -26,7 +26,7 @@ void densityScores(Values logDensities, Output scores);
 void logDensities(const Forecasts& forecasts, Values y, Output out);
 std::vector<double> logDensities(const Forecasts& forecasts, Values y);
 
-void densityRegions(const Forecasts& forecasts, DensityScore score, PerRow thresholds,
-                    Regions& out, Use use = Use::kDensity);
+void densityRegions(const Forecasts& forecasts, DensityScore score, PerRow thresholds, Regions& out,
+                    Use use = Use::kDensity);
 
 }  // namespace coverset

@@ -9,6 +9,12 @@ double Distribution::logMassBetween(double low, double high) {
                     high == kInfinity ? high : position(high).min);
 }
 
+// The depth is roughly how far the level is below the peak.
+double Distribution::guessLevel(double depth) {
+  const double typical = logDensity(outcomeAt(-0.5));
+  return (std::isfinite(typical) ? typical : 0) - depth;
+}
+
 double Distribution::slack(double threshold) const { return slackOf(threshold); }
 
 std::unique_ptr<Distribution> makeDistribution(const Forecasts& forecasts, Use use) {

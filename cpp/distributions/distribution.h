@@ -1,6 +1,7 @@
 // Predictive distributions, one for each row, behind one interface. See tails.h for positions.
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <vector>
 
@@ -26,6 +27,10 @@ class Distribution {
   virtual void levelSet(double level, std::vector<Range>& pieces) = 0;
   // The log of the probability strictly between two outcomes.
   virtual double logMassBetween(double low, double high);
+  // A finite level that leaves out a mass of roughly exp(-depth).
+  virtual double guessLevel(double depth);
+  // The slope of logDensity, or NaN if it is not known.
+  virtual double logSlope(double /*y*/) { return NAN; }
   // Whether the density falls alike on both sides of the median.
   [[nodiscard]] virtual bool symmetric() const { return false; }
   // How far to raise a threshold before it is inverted: slackOf, unless tails round more coarsely.
@@ -35,8 +40,8 @@ class Distribution {
 };
 
 // What the distribution is for. Samples are thinned for a density, which is noisy between
-// neighbours. The last adds up even large masses as logs, which is slower and rounds as older saves
-// did.
+// neighbours. The last adds up even large masses as logs and gives no slopes, which is slower and
+// rounds as older saves did.
 enum class Use { kCdf, kDensity, kDensityInLogs };
 
 // Refuses parameters that are not a distribution.

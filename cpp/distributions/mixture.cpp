@@ -15,7 +15,8 @@ namespace {
 
 class Mixture : public Distribution {
  public:
-  Mixture(const Forecasts& forecasts, Use use) : forecasts_(forecasts), inLogs_(use != Use::kDensity) {}
+  Mixture(const Forecasts& forecasts, Use use)
+      : forecasts_(forecasts), inLogs_(use != Use::kDensity) {}
 
   void select(std::size_t row) override {
     const Values weights = forecasts_.third.row(row);
@@ -71,7 +72,8 @@ class Mixture : public Distribution {
     return solve(miss, sign < 0 ? span.max : span.min, outer, slackOf(target) / 4);
   }
 
-  double logDensity(double y) override {
+  // Leaves each component's height, relative to the highest, in terms_.
+  [[gnu::noinline]] double logDensity(double y) override {
     terms_.clear();
     for (const Component& c : components_) {
       const double z = (y - c.mean) / c.sd;
@@ -82,13 +84,35 @@ class Mixture : public Distribution {
                              : top + std::log(simd::exponentiate<double>(terms_, top, terms_));
   }
 
+  // That of a normal law whose peak is the mean of the components' peaks.
+  double guessLevel(double depth) override {
+    if (inLogs_) return Distribution::guessLevel(depth);
+    double peak = 0;
+    for (const Component& c : components_) peak += c.weight * logDensity(c.mean);
+    return peak - depth + std::log1p(2 * std::min(depth, 1e3)) / 2;
+  }
+
+  double logSlope(double y) override {
+    if (inLogs_) return NAN;
+    logDensity(y);
+    double height = 0;
+    double slope = 0;
+    for (std::size_t k = 0; k < terms_.size(); ++k) {
+      const Component& c = components_[k];
+      height += terms_[k];
+      slope += terms_[k] * (c.mean - y) / (c.sd * c.sd);
+    }
+    return slope / height;
+  }
+
   void levelSet(double level, std::vector<Range>& pieces) override {
     search_.find(components_, level, pieces);
   }
 
   // By component: between two modes, F itself is too flat to subtract.
   double logMassBetween(double low, double high) override {
-    if (const double mass = inLogs_ ? 0 : massBetween(low, high); mass > 1e-13) return std::log(mass);
+    if (const double mass = inLogs_ ? 0 : massBetween(low, high); mass > 1e-13)
+      return std::log(mass);
     double total = -kInfinity;
     for (const Component& c : components_) {
       const auto at = [&](double y) { return normalPosition((y - c.mean) / c.sd); };

@@ -28,7 +28,10 @@ bool isBand(const Forecasts& forecasts, PitScale scale) {
   return scale == PitScale::kDeviate && forecasts.family == Family::kNormal;
 }
 
+constexpr BandFields kNormalFields{"distribution.mean", "distribution.sd"};
+
 Bands asBands(const Forecasts& forecasts) {
+  forecasts.checkShape();
   return Bands::around(forecasts.first.flat(), forecasts.second.flat());
 }
 
@@ -36,8 +39,9 @@ Bands asBands(const Forecasts& forecasts) {
 
 void pitScores(const Forecasts& forecasts, Values y, Side side, Range range, PitScale scale,
                Output scores) {
+  if (isBand(forecasts, scale))
+    return bandScores(asBands(forecasts), y, side, range, scores, kNormalFields);
   const auto distribution = makeDistribution(forecasts, Use::kCdf);
-  if (isBand(forecasts, scale)) return bandScores(asBands(forecasts), y, side, range, scores);
   requireWithin("y", y, range);
   if (forecasts.family == Family::kStudentT) {
     for (std::size_t row = 0; row < y.size(); ++row)
@@ -69,10 +73,11 @@ void pitScores(const CdfValues& values, Side side, PitScale scale, Output scores
 
 std::size_t pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, PerRow upperThresholds,
                          Range range, PitScale scale, const IntervalsOut& out) {
-  auto distribution = makeDistribution(forecasts, Use::kCdf);
   if (isBand(forecasts, scale)) {
-    return bandIntervals(asBands(forecasts), lowerThresholds, upperThresholds, range, out);
+    return bandIntervals(asBands(forecasts), lowerThresholds, upperThresholds, range, out,
+                         kNormalFields);
   }
+  auto distribution = makeDistribution(forecasts, Use::kCdf);
   const auto end = [&](double threshold, double sign) {
     // The model's own support is no bound: the model may be wrong.
     if (threshold == kInfinity) return sign * kInfinity;
@@ -86,7 +91,10 @@ std::size_t pitIntervals(const Forecasts& forecasts, PerRow lowerThresholds, Per
     // Every row's interval is then that of the standard law, moved and stretched.
     static constexpr double kZero = 0;
     static constexpr double kOne = 1;
-    distribution = makeLocationScale({forecasts.family, {&kZero, 1, 1}, {&kOne, 1, 1}, {df.data(), 1, std::min<std::size_t>(df.size(), 1)}});
+    distribution = makeLocationScale({forecasts.family,
+                                      {&kZero, 1, 1},
+                                      {&kOne, 1, 1},
+                                      {df.data(), 1, std::min<std::size_t>(df.size(), 1)}});
     distribution->select(0);
     const double down = -end(lowerThresholds[0], -1);
     const double up = end(upperThresholds[0], 1);

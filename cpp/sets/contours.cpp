@@ -65,7 +65,9 @@ class Tracer {
 
   // The first run that does not end before this point, in scan order.
   [[nodiscard]] std::size_t runAt(std::size_t line, std::size_t i) const {
-    const auto before = [&](Run run) { return run.line < line || (run.line == line && run.end <= i); };
+    const auto before = [&](Run run) {
+      return run.line < line || (run.line == line && run.end <= i);
+    };
     return std::ranges::partition_point(runs_, before) - runs_.begin();
   }
 

@@ -41,7 +41,8 @@ void roughHeightsOf(Values scores, Output heights) {
     const std::size_t first = std::min(i, scores.size() - 4);
     const F64x2 low = least - simd::load(&scores[first]);
     const F64x2 high = least - simd::load(&scores[first + 2]);
-    const auto drops = __builtin_convertvector(__builtin_shufflevector(low, high, 0, 1, 2, 3), F32x4);
+    const auto drops =
+        __builtin_convertvector(__builtin_shufflevector(low, high, 0, 1, 2, 3), F32x4);
     F32x4 shares{};
     if (simd::maskBits<float>(drops > simd::loaded<-87.0F>) != 0) shares = simd::expNegative(drops);
     simd::store(&heights[first], simd::widenLow(shares) * unit);

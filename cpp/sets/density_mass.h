@@ -12,8 +12,8 @@ double massTolerance(double alpha);
 
 // The densities that scores of -log density stand for. A pole counts as 0, as it has no width.
 void heightsOf(Values scores, Output heights);
-// The same in a third of the time, to a float's precision: enough for a mass, but not for its error.
-// `heights` must be another array.
+// The same in a third of the time, to a float's precision: enough for a mass, but not for its
+// error. `heights` must be another array.
 void roughHeightsOf(Values scores, Output heights);
 
 // The trapezoid rule over sorted points.

@@ -1,6 +1,7 @@
 #include "coverset/sets/level_search.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -19,6 +20,10 @@ constexpr int kMostRounds = 16;
 // The narrowest interval that is split, relative to its place.
 constexpr double kFinest = 1e-13;
 constexpr std::size_t kMostProbes = 1 << 16;
+
+void append(std::vector<double>& list, Values more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
 
 }  // namespace
 
@@ -39,7 +44,7 @@ void LevelSearch::start(double threshold, MassCheck check) {
   probes_.clear();
   if (threshold == kInfinity) return;
   layGrid(0, gridSize_);
-  if (firstProbes_.empty()) firstProbes_ = probes_;
+  if (firstProbes_.empty()) append(firstProbes_, probes_);
 }
 
 void LevelSearch::layGrid(double shift, std::size_t size) {
@@ -50,8 +55,7 @@ void LevelSearch::layGrid(double shift, std::size_t size) {
   relaid_ = !points_.empty();
   accounted_ = false;
   if (!relaid_ && !firstProbes_.empty()) {
-    probes_ = firstProbes_;
-    return;
+    return append(probes_, firstProbes_);
   }
   const Range limits{std::max(reach_.min, -kLargest), std::min(reach_.max, kLargest)};
   const auto add = [&](double point) {
@@ -96,11 +100,13 @@ Range LevelSearch::expectedCrossing(std::size_t i) const {
   }
   if (!(offset >= 0 && offset < width)) return {};
   Range part{y[1], y[2]};
+  double share = offset / width;
   for (int round = round_; round < kMostRounds; ++round) {
     const double low = part.min;
     const double span = part.max - low;
     if (!isCoarse(span, steepness * span) || span <= kFinest * std::abs(low)) break;
-    const double k = std::floor((y[1] - low + offset) / span * kParts);
+    const double k = std::floor(share *= kParts);
+    share -= k;
     part = {low + span * k / kParts, k + 1 < kParts ? low + span * (k + 1) / kParts : part.max};
   }
   return part;
@@ -112,14 +118,16 @@ void LevelSearch::split(std::size_t i, int parts) {
   if (high - low <= kFinest * std::abs(low)) return;
   const Range expected = expectedCrossing(i);
   const double step = (high - low) / parts;
+  std::array<double, kParts + 1> added;
+  std::size_t count = 0;
   double last = low;
   for (int part = 1; part <= parts; ++part) {
     const double next = part < parts ? low + step * part : high;
-    for (const double y : {expected.min, expected.max}) {
-      if (y > last && y < next) probes_.push_back(last = y);
-    }
-    if (part < parts) probes_.push_back(last = next);
+    if (expected.min > last && expected.min < next) added[count++] = last = expected.min;
+    if (expected.max > last && expected.max < next) added[count++] = expected.max;
+    if (part < parts) added[count++] = last = next;
   }
+  append(probes_, {added.data(), count});
 }
 
 void LevelSearch::checkMass() {
@@ -168,8 +176,9 @@ bool LevelSearch::mayHideCrossing(std::size_t i) const {
 void LevelSearch::merge(Values scores) {
   std::size_t old = points_.size();
   std::size_t left = probes_.size();
-  points_.insert(points_.end(), probes_.begin(), probes_.end());
-  scores_.insert(scores_.end(), scores.begin(), scores.end());
+  append(points_, probes_);
+  append(scores_, scores);
+  if (old == 0) return;
   for (; old > 0 && left > 0; --left) {
     const double y = probes_[left - 1];
     if (points_[old - 1] > y) {

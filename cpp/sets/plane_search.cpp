@@ -31,7 +31,8 @@ Framing reframe(std::array<Range, 2>& frame, std::size_t size, std::span<const R
   const double last = size - 1;
   std::array<Range, 2> used{{{last, 0}, {last, 0}}};
   for (const Run& run : runs) {
-    used[0] = {std::min<double>(used[0].min, run.first), std::max<double>(used[0].max, run.end - 1)};
+    used[0] = {std::min<double>(used[0].min, run.first),
+               std::max<double>(used[0].max, run.end - 1)};
     used[1] = {std::min<double>(used[1].min, run.line), static_cast<double>(run.line)};
   }
   const auto touches = [&](Range span) { return span.min == 0 || span.max == last; };
@@ -108,7 +109,8 @@ void PlaneSearch::frame(Values scores) {
   }
   framed_.inside = Array<std::uint8_t>(scores.size());
   std::memset(framed_.inside.data(), 0, scores.size());
-  for (const auto [line, first, end] : runs) std::memset(&framed_.inside[line * size_ + first], 1, end - first);
+  for (const auto [line, first, end] : runs)
+    std::memset(&framed_.inside[line * size_ + first], 1, end - first);
   const double edge = framing == Framing::kGood && size_ >= kSketchSize
                           ? edgeShare(runs, framed_.inside.data(), size_)
                           : 0;
@@ -157,8 +159,10 @@ void PlaneSearch::survey(Values scores) {
   for (const auto [j, first, end] : runsAtMost(scores, xs.size(), threshold_)) {
     unbounded = unbounded || first == 0 || j == 0 || end == xs.size() || j + 1 == ys.size();
     for (std::size_t i = first; i < end && !more; ++i) {
-      // A mode on the outline holds much mass in little area, so no part of its cell may be cut off.
-      const bool dense = check_.kind != MassCheck::Kind::kNoDensity && scores[j * xs.size() + i] < threshold_ - kDense;
+      // A mode on the outline holds much mass in little area, so no part of its cell may be cut
+      // off.
+      const bool dense = check_.kind != MassCheck::Kind::kNoDensity &&
+                         scores[j * xs.size() + i] < threshold_ - kDense;
       more = framed_.cornersAround(xs[i], ys[j]) < (dense ? 4 : 1);
     }
   }

@@ -44,12 +44,13 @@ std::size_t firstNaN(Values values, std::size_t from) {
 }
 
 std::size_t skipSlope(Values scores, double level, std::size_t from) {
-  for (; from + 2 < scores.size(); from += 2) {
-    const F64x2 own = simd::load(&scores[from]);
-    const F64x2 lower = simd::min(simd::load(&scores[from - 1]), simd::load(&scores[from + 1]));
-    const auto onSlope = (lower > level) & ((lower < own) | (own == simd::loaded<kInfinity>));
-    if (simd::maskBits<double>(onSlope) != 3) break;
-  }
+  const auto onSlope = [&](std::size_t i) __attribute__((always_inline)) {
+    const F64x2 own = simd::load(&scores[i]);
+    const F64x2 lower = simd::min(simd::load(&scores[i - 1]), simd::load(&scores[i + 1]));
+    return (lower > level) & ((lower < own) | (own == simd::loaded<kInfinity>));
+  };
+  while (from + 4 < scores.size() && simd::maskBits<double>(onSlope(from) & onSlope(from + 2)) == 3)
+    from += 4;
   return from;
 }
 

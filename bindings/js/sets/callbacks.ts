@@ -34,12 +34,12 @@ export function readWindow(value: unknown): [number, number] {
 export function evaluateAt(
   callback: Callback,
   field: string,
-  coordinates: Float64Array[],
+  [xs, ys]: Float64Array[],
   row: number,
 ): Numbers {
-  const points = { field: "the points that it was given", length: coordinates[0].length };
+  const points = { field: "the points that it was given", length: xs.length };
   const where = place(field, row);
-  const returned = callBack(where, () => callback(...coordinates, row));
+  const returned = callBack(where, () => (ys ? callback(xs, ys, row) : callback(xs, row)));
   return readVector(returned, `${where}: the result`, points);
 }
 

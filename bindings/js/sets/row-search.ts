@@ -1,5 +1,5 @@
 // What the searches on the line and in the plane share.
-import { call } from "../base/frame.js";
+import { call, type Frame } from "../base/frame.js";
 import { type Fields, readBoolean } from "../base/inputs/fields.js";
 import type { PolygonSearch, RegionSearch, RowSearch } from "../generated/types.js";
 import { type Callback, evaluateAt, refuseNaN } from "./callbacks.js";
@@ -33,14 +33,14 @@ export function searchOrigin(query: Origin, search: RowSearch, normalized: boole
   };
 }
 
-const LARGEST_SLAB = 1 << 14;
+const LARGEST_SLAB = 1 << 13;
 
 /** Gives new arrays, which a callback may keep. Short ones share a buffer, as each is dear to make. */
 function slabs(): (length: number) => Float64Array {
   let slab = new Float64Array(0);
   let used = 0;
   return (length) => {
-    if (length > LARGEST_SLAB / 8) return new Float64Array(length);
+    if (length > LARGEST_SLAB / 4) return new Float64Array(length);
     if (used + length > slab.length) {
       slab = new Float64Array(Math.min(2 * (slab.length + length), LARGEST_SLAB));
       used = 0;
@@ -58,22 +58,27 @@ export function rowSearcher(
   field: string,
 ): (row: number) => void {
   const newArray = slabs();
-  const along = (axis: number, count: number) => {
-    const coordinates = newArray(count);
-    call((frame) => search.writeProbes(axis, frame.out(coordinates)));
-    return coordinates;
+  /** None once the row is done. They are filled as the frame ends. */
+  const probes = (frame: Frame) => {
+    const count = search.probeCount();
+    const axes: Float64Array[] = [];
+    for (let axis = 0; axis < dimensions && count > 0; axis++) {
+      axes.push(newArray(count));
+      search.writeProbes(axis, frame.out(axes[axis]));
+    }
+    return axes;
   };
-  const probes = (count: number) =>
-    dimensions === 1 ? [along(0, count)] : [along(0, count), along(1, count)];
   return (row) => {
     search.start(row);
-    for (let count = search.probeCount(); count > 0; count = search.probeCount()) {
-      const values = evaluateAt(callback, field, probes(count), row);
-      const undefinedAt = call((frame) => search.answer(frame.input(values)));
-      if (undefinedAt < 0) continue;
-      // The callback may have written over its probes.
-      const point = probes(count).map((axis) => axis[undefinedAt]);
-      refuseNaN(field, row, point);
+    for (let axes = call(probes); axes.length > 0; ) {
+      const values = evaluateAt(callback, field, axes, row);
+      axes = call((frame) => {
+        const undefinedAt = search.answer(frame.input(values));
+        if (undefinedAt < 0) return probes(frame);
+        // The callback may have written over its probes.
+        const point = call(probes).map((axis) => axis[undefinedAt]);
+        return refuseNaN(field, row, point);
+      });
     }
   };
 }

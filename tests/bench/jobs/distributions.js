@@ -90,6 +90,7 @@ const joint = (method, peers, answer) => ({
 });
 
 const LOG_ROOT_TWO_PI = 0.9189385332046727;
+const LOG_TWO_PI = 2 * LOG_ROOT_TWO_PI;
 
 export const jobs = [
   fromDistribution(
@@ -179,13 +180,14 @@ export const jobs = [
     large: 1000,
     sizes: ["one", "large"],
     data: (rows, random) => ({
-      logDensities: vector(rows, () => Math.log(random.uniform())),
+      logDensities: vector(rows, () => Math.log(random.uniform()) - LOG_TWO_PI),
       centres: vector(rows, () => random.uniform()),
     }),
     calibrate: (api, { logDensities }) => api.JointDensity.calibrate({ logDensities }),
     predict(_, model, { centres }) {
       const logDensity = (xs, ys, row) => {
-        for (let i = 0; i < xs.length; i++) xs[i] = -((xs[i] - centres[row]) ** 2 + ys[i] ** 2) / 2;
+        for (let i = 0; i < xs.length; i++)
+          xs[i] = -LOG_TWO_PI - ((xs[i] - centres[row]) ** 2 + ys[i] ** 2) / 2;
         return xs;
       };
       return model.predict({

@@ -190,7 +190,8 @@ def plane() -> list[Peer]:
     return [
         Peer(
             "NumPy and ContourPy",
-            lambda d: -threshold(-d["logDensities"]),
+            # The density's constant goes into the level, so that it costs nothing a point.
+            lambda d: math.log(2 * math.pi) - threshold(-d["logDensities"]),
             lambda level, d: [area(level, centre) for centre in d["centres"]],
             mean_of,
         )

@@ -36,6 +36,28 @@ TEST(DensityMass, TrapezoidsAndTheirError) {
   EXPECT_EQ(heights[2] + heights[3], 0);
 }
 
+TEST(DensityMass, RoughHeightsHaveAFloatsPrecisionAtAnyScale) {
+  for (const double offset : {-350.0, -200.0, 0.0, 200.0}) {
+    for (std::size_t size = 1; size < 12; ++size) {
+      Doubles scores = upTo(size);
+      for (double& score : scores) score = offset + 0.7 * score;
+      scores[size / 2] = size % 3 == 0 ? -kInfinity : kInfinity;
+      Doubles exact(size);
+      Doubles rough(size);
+      heightsOf(scores, exact);
+      roughHeightsOf(scores, rough);
+      for (std::size_t i = 0; i < size; ++i) EXPECT_NEAR(rough[i], exact[i], 1e-6 * exact[i]);
+    }
+  }
+}
+
+TEST(DensityMass, AlternatePointsEachGiveAMass) {
+  const Range odd = alternateMasses(Doubles{0, 1, 2, 3, 4}, Doubles{1, 5, 2, 7, 3});
+  EXPECT_EQ((Doubles{odd.min, odd.max}), (Doubles{8, 24}));
+  const Range even = alternateMasses(Doubles{0, 1, 2, 3}, Doubles{1, 5, 2, 7});
+  EXPECT_EQ((Doubles{even.min, even.max}), (Doubles{5, 17}));
+}
+
 TEST(LevelSearch, FindsALightSpikeOrGivesTheWholeLine) {
   const auto endsWith = [](double sd) {
     LevelSearch search({-10, 10}, 256, {});

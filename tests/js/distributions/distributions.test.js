@@ -369,3 +369,38 @@ test("a tie is inside each one-sided bound of a t law, whatever its df", () => {
     }
   }
 });
+
+test("a t law scores and bounds a row alike, alone or among others", () => {
+  const random = seeded(3);
+  const y = times(200, () => random.cauchy());
+  for (const df of [times(200, () => 4), times(200, (i) => 0.5 + (i >> 1))]) {
+    const rows = (from, to) => ({
+      distribution: {
+        family: "studentT",
+        location: y.slice(from, to).map(() => 0.3),
+        scale: 1.7,
+        df: df.slice(from, to),
+      },
+      y: y.slice(from, to),
+    });
+    const model = DistributionalConformal.calibrate(rows(0, 200), { sides: "equal-tailed" });
+    expect([...model.score(rows(0, 200))]).toEqual(y.map((_, i) => model.score(rows(i, i + 1))[0]));
+    expect([...model.predict(rows(0, 200))]).toEqual(
+      y.map((_, i) => model.predict(rows(i, i + 1)).at(0)),
+    );
+  }
+});
+
+test("an HPD set ends at the outcome that set its threshold, in SciPy's mixtures and far out", () => {
+  for (const { distribution, y, ends } of scipy.mixtures) {
+    const setOf = (outcome) =>
+      reopened(CTI.calibrate({ distribution, y: [outcome] }, { ...HALF, score: "hpd" }))
+        .predict({ distribution })
+        .at(0)
+        .flat();
+    const pieces = setOf(y);
+    expect(pieces).toHaveLength(ends.length);
+    for (const [i, end] of ends.entries()) expectNear(pieces[i], end, 1e-6);
+    for (const far of [12, 20, 300]) expectNear(setOf(far).at(-1) - far, 1e-6, 1e-6);
+  }
+});

@@ -51,6 +51,41 @@ describe("on the line", () => {
   });
 
   test.each([
+    ["a normal law", (y) => bell(y, 0.3, 1), 2],
+    ["a logistic law", (y) => 0.25 / Math.cosh(y / 2) ** 2, 3],
+    ["a Gumbel law", (y) => Math.exp(-y - Math.exp(-y)), 3],
+  ])("the ends of %s are tight and outside after few calls", (_, density, mostCalls) => {
+    let calls = 0;
+    const logDensity = (grid) => {
+      calls++;
+      return grid.map((y) => Math.log(density(y)));
+    };
+    const [[low, high]] = onLine(null, -3, { logDensity }).at(0);
+    expect(calls).toBeLessThanOrEqual(mostCalls);
+    const inside = [low, low + 1e-6, high - 1e-6, high].map((y) => Math.log(density(y)) >= -3);
+    expect(inside).toEqual([false, true, true, false]);
+  });
+
+  test("a spike that the grid does not feel is found beside a smooth crossing", () => {
+    // The bowl's own crossing and the spike are in one cell, from 2 to 2.078.
+    const score = (grid) => grid.map((y) => (Math.abs(y - 2.05) < 0.003 ? 0 : y * y));
+    const model = ScoreConformal.calibrate({ scores: [4.04] }, { alpha: 0.5 });
+    const [, spike] = model.predictRegions({ score, length: 1, search: [-10, 10] }).at(0);
+    expect(spike.map((end) => end.toFixed(5))).toEqual(["2.04700", "2.05300"]);
+  });
+
+  test("a callback may keep the grids that it is given", () => {
+    const [kept, copies] = [[], []];
+    const logDensity = (grid, row) => {
+      kept.push(grid);
+      copies.push(grid.slice());
+      return grid.map((y) => Math.log(bell(y, row / 50, 1)));
+    };
+    onLine(null, -3, { logDensity, length: 100 });
+    expect(kept).toEqual(copies);
+  });
+
+  test.each([
     ["a normal law that the range cuts", (y) => bell(y, 0, 1), [0, Infinity]],
     ["a Cauchy law", (y) => 1 / Math.PI / (1 + y * y)],
     ["a jump", (y) => (y < 0.3 ? 0 : Math.exp(0.3 - y))],
@@ -145,6 +180,20 @@ describe("in the plane", () => {
     const reach = sd * Math.sqrt(2 * (6.33 + Math.log(0.2 / (2 * Math.PI * sd ** 2))));
     const farthest = Math.max(...points.map(([x, y]) => Math.hypot(x, y)));
     expect(farthest).toBeCloseTo(Math.hypot(x0, y0) + reach, 2);
+  });
+
+  test("each hole goes with its own island, and an island in a hole is a polygon", () => {
+    const rings = (x, y, radii) => Math.min(...radii.map((r) => Math.abs(Math.hypot(x, y) - r)));
+    const score = (xs, ys) =>
+      xs.map((x, i) => Math.min(rings(x + 3, ys[i], [1, 2.4]), rings(x - 3, ys[i], [0, 2])));
+    const { polygons, area } = ScoreConformal.calibrate({ scores: [0.4] }, { alpha: 0.5 })
+      .predictPolygons({ score, length: 1, search: times(2, () => [-6.5, 6.5]) })
+      .at(0);
+    const radii = polygons.map((own) =>
+      own.map(([[x, y]]) => Math.hypot(Math.abs(x) - 3, y).toFixed(1)),
+    );
+    expect(radii).toEqual([["2.8", "2.0"], ["2.4", "1.6"], ["1.4", "0.6"], ["0.4"]]);
+    expect(area / (Math.PI * (1.6 * 5.4 + 0.16))).toBeCloseTo(1, 1.7);
   });
 
   test("any score's second basin is found past the search", () => {
