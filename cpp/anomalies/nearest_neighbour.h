@@ -21,12 +21,15 @@ class NearestNeighbours {
   void scores(Matrix<const double> rows, Output out) const;
 
  private:
+  static constexpr std::size_t kLeafRows = DistanceScreen::kBlockRows;
+
   struct Split {
     std::size_t column = 0;
     float value = 0;
   };
   struct Search;
 
+  static std::size_t leavesFor(std::size_t rows);
   [[nodiscard]] float standardised(double value, std::size_t column) const;
   void build(Matrix<const double> known, std::span<std::int32_t> order, std::size_t firstLeaf);
   void measure(Search& state, std::size_t firstRow, std::uint32_t candidates) const;

@@ -29,7 +29,7 @@ void requireFewUnknowns(std::size_t count) {
 
 }  // namespace
 
-[[gnu::noinline, gnu::flatten]] double dot(Values a, Values b) { return view(a).dot(view(b)); }
+[[gnu::noinline]] double dot(Values a, Values b) { return view(a).dot(view(b)); }
 
 [[gnu::noinline]] void addScaled(Output to, double factor, Values values) {
   Eigen::Map<Eigen::VectorXd>(to.data(), Eigen::Index(to.size())) += factor * view(values);

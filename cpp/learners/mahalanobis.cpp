@@ -98,8 +98,8 @@ void standardDeviations(Values covariance, Output deviations) {
   }
 }
 
-[[gnu::flatten]] void factorCovariances(const char* field, Matrix<const double> covariances,
-                                        std::size_t d, Matrix<double> factors) {
+void factorCovariances(const char* field, Matrix<const double> covariances, std::size_t d,
+                       Matrix<double> factors) {
   requireFinite(field, covariances);
   for (std::size_t row = 0; row < covariances.rows; ++row) {
     const Matrix<const double> s{covariances.row(row).data(), d, d};
