@@ -11,6 +11,8 @@ namespace {
 
 // More rows than this hardly move the cut points.
 constexpr std::size_t kRowsForCuts = 16384;
+// A column with fewer holds flags or codes, whose differences mean little.
+constexpr std::size_t kCutsOfMeasurement = 32;
 
 }  // namespace
 
@@ -39,11 +41,13 @@ FeatureBins FeatureBins::fit(const Table& features) {
   const std::size_t count = std::min(features.rows, kRowsForCuts);
   FeatureBins result;
   std::vector<double> column(count);
-  for (std::size_t j = 0; j < features.columns; ++j) {
-    for (std::size_t i = 0; i < count; ++i) {
-      column[i] = features.at(std::size_t(std::uint64_t(i) * features.rows / count), j);
-    }
+  RowIndices measurements;
+  for (std::size_t j = 0; j < features.columns + result.contrasts.size(); ++j) {
+    for (std::size_t i = 0; i < count; ++i)
+      column[i] = result.valueOf(features.row(std::uint64_t(i) * features.rows / count), j);
     result.cuts.push_back(cutPoints(column, kMostCuts + 1));
+    if (result.cuts[j].size() >= kCutsOfMeasurement) measurements.push_back(std::int32_t(j));
+    if (j + 1 == features.columns) result.contrasts = findContrasts(features, measurements);
   }
   return result;
 }
@@ -54,7 +58,7 @@ BinnedTable FeatureBins::apply(const Table& features) const {
   binned.bins.resize(binned.rows * binned.stride);
   Column column(features.rows);
   for (std::size_t j = 0; j < cuts.size(); ++j) {
-    for (std::size_t i = 0; i < features.rows; ++i) column[i] = features.at(i, j);
+    for (std::size_t i = 0; i < features.rows; ++i) column[i] = valueOf(features.row(i), j);
     countBelow(cuts[j], column, column);
     for (std::size_t i = 0; i < features.rows; ++i)
       binned.bins[i * binned.stride + j] = std::uint8_t(column[i]);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "coverset/learners/table.h"
+#include "coverset/learners/contrasts.h"
 
 namespace coverset {
 
@@ -19,14 +19,21 @@ struct BinnedTable {
   std::vector<std::uint8_t> bins;
 };
 
-// The cut points of every column.
+// The cut points of every column, and then of every contrast.
 struct FeatureBins {
   static constexpr std::size_t kMostCuts = 255;
 
   std::vector<std::vector<double>> cuts;
+  std::vector<Contrast> contrasts;
 
   static FeatureBins fit(const Table& features);
+  std::size_t columns() const { return cuts.size() - contrasts.size(); }
   BinnedTable apply(const Table& features) const;
+
+ private:
+  double valueOf(Values row, std::size_t feature) const {
+    return feature < row.size() ? row[feature] : contrasts[feature - row.size()].of(row);
+  }
 };
 
 }  // namespace coverset

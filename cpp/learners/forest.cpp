@@ -41,7 +41,7 @@ RowIndices growingOrder(Values y, std::size_t classes) {
 
 }  // namespace
 
-bool Forest::leavesOut(std::size_t tree, std::size_t row) const {
+[[gnu::always_inline]] inline bool Forest::leavesOut(std::size_t tree, std::size_t row) const {
   const std::size_t unit = clusters_.empty() ? row : clusters_[row];
   const std::uint64_t bits = mixBits(seed_ + (std::uint64_t(tree / kRound) << 32) + unit);
   return ((bits >> 32) * kRound) >> 32 == tree % kRound;
@@ -137,7 +137,7 @@ double Forest::bytesPerTree() {
 
 ForestPrediction Forest::predict(const Table& features, std::optional<OutOfBag> outOfBag,
                                  bool withShares) const {
-  if (empty() || features.columns != bins_.cuts.size()) refuseColumns(features);
+  if (empty() || features.columns != bins_.columns()) refuseColumns(features);
   const BinnedTable binned = bins_.apply(features);
   const std::size_t width = withShares ? outcomes_.size() : 0;
   ForestPrediction result{Column(features.rows), Column(features.rows),
@@ -205,7 +205,12 @@ void Forest::state(Archive& archive) {
 void Forest::codedState(Archive& archive) {
   const std::uint32_t trees = archive.small(trees_.size(), kMaxTrees + 1);
   const std::uint32_t features = archive.small(bins_.cuts.size(), kMaxFeatures);
-  archive(unit_);
+  archive(unit_, bins_.contrasts);
+  for (const Contrast& contrast : bins_.contrasts) {
+    archive.require(std::uint64_t(std::max(contrast.first, contrast.second)) +
+                        bins_.contrasts.size() <
+                    features);
+  }
   archive.within(nullptr, step_, kFinestStep, kCoarsestStep);
   BitCoder coder(archive);
   if (archive.reads()) {

@@ -6,6 +6,7 @@ namespace coverset {
 namespace {
 
 constexpr std::size_t kLeastTrees = 18;
+constexpr double kNoiseShare = 0.005;
 // The folds' models vote together, so each needs fewer trees than one alone.
 constexpr std::size_t kTreesInAllFolds = 300;
 constexpr std::size_t kLeastTreesInFold = 30;
@@ -21,6 +22,12 @@ std::size_t treesToGrow(std::size_t rows, const LearnerTuning& tuning) {
   if (tuning.folds > 0)
     return std::max(kLeastTreesInFold, (kTreesInAllFolds + tuning.folds / 2) / tuning.folds);
   return Forest::kRound * std::clamp<std::size_t>(50000 / rows, 32, 50);
+}
+
+std::size_t treesToQuieten(double noise, double error, std::size_t rows) {
+  const double most = std::clamp(150000 / double(rows), 32.0, 100.0);
+  const double rounds = noise / (kNoiseShare * error) / Forest::kRound;
+  return Forest::kRound * std::size_t(rounds < most ? std::max(rounds, 16.0) : most);
 }
 
 void keepTreesInBudget(std::span<const WeighedForest> forests, std::size_t rows,

@@ -10,6 +10,10 @@ namespace coverset {
 // How many to grow. Small tables get more, because there they are cheap.
 std::size_t treesToGrow(std::size_t rows, const LearnerTuning& tuning);
 
+// The same for a forest that gives only means: as many as make its noise, which is `noise` over the
+// number of trees, a small part of its squared error.
+std::size_t treesToQuieten(double noise, double error, std::size_t rows);
+
 struct WeighedForest {
   Forest* forest;
   // The noise of a forest of T trees costs the model weight / T.

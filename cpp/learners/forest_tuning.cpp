@@ -29,14 +29,17 @@ Column outOfBagErrors(const Table& features, Values y, const ForestOptions& opti
 
 // The squared error of a small forest includes its own noise, which would favour large leaves. The
 // product of two independent forests' errors does not.
-double largeForestError(const Table& features, Values y, ForestOptions options) {
+TunedForest tryForest(const Table& features, Values y, const ForestOptions& asked) {
+  ForestOptions options = asked;
   if (options.classes == 0) options.target = ForestOptions::Target::kMean;
   options.trees = Forest::kRound * std::clamp<std::size_t>(30000 / features.rows, 2, 15);
   options.seed += 0x100000000;
   const Column first = outOfBagErrors(features, y, options);
   options.seed += 0x100000000;
   const double rows = double(first.size()) / double(std::max<std::size_t>(options.classes, 1));
-  return dot(first, outOfBagErrors(features, y, options)) / rows;
+  const double error = dot(first, outOfBagErrors(features, y, options)) / rows;
+  return {asked, error,
+          (dot(first, first) / rows - error) * double(options.trees) / Forest::kRound};
 }
 
 }  // namespace
@@ -101,15 +104,15 @@ ForestOptions stageOptions(ForestStage stage, std::size_t rows, const LearnerTun
 
 TunedForest tuneForest(const Table& features, Values y, ForestOptions options, bool keepLeafSize,
                        Progress progress) {
-  TunedForest best{options, largeForestError(features, y, options)};
+  TunedForest best = tryForest(features, y, options);
   for (double done = 0.5;
        !keepLeafSize && options.leafSize < std::min(kMaxLeafSize, features.rows / 8);
        done = (1 + done) / 2) {
     progress.report(done);
     options.leafSize *= 3;
-    const double error = largeForestError(features, y, options);
-    if (!(error < best.error)) break;
-    best = {options, error};
+    const TunedForest larger = tryForest(features, y, options);
+    if (!(larger.error < best.error)) break;
+    best = larger;
   }
   return best;
 }

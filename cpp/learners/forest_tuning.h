@@ -9,6 +9,8 @@ struct TunedForest {
   ForestOptions options;
   // The estimated squared error (for classes, Brier score) of a large forest with these options.
   double error = 0;
+  // What a forest of T trees adds to that is noise / T.
+  double noise = 0;
 };
 
 // The targets, with any that lie far beyond the reach of a 1 - alpha set pulled in. A few such rows

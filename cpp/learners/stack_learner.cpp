@@ -115,7 +115,7 @@ void StackFit::fitCenter(Progress progress) {
   const Values residuals[] = {ofForest, ridge.leftOutResiduals};
   const std::size_t last = ridge.model.empty() ? kFromForest : kFromRidge;
   std::size_t start = kFromForest;
-  std::optional<ForestOptions> correction;
+  std::optional<TunedForest> correction;
   double leastError = kInfinity;
   for (std::size_t k = like_ ? last : std::size_t{kFromForest}; k <= last; ++k) {
     const double plain = k == kFromForest ? plan.error : meanSquare(residuals[k]);
@@ -125,13 +125,16 @@ void StackFit::fitCenter(Progress progress) {
     if (const double error = corrects ? corrected.error : plain; error < leastError) {
       leastError = error;
       start = k;
-      correction = corrects ? std::optional(corrected.options) : std::nullopt;
+      correction = corrects ? std::optional(corrected) : std::nullopt;
     }
   }
   if (start == kFromRidge) model_->linear = std::move(ridge.model);
   centers_ = difference(y_, residuals[start]);
   if (correction) {
-    model_->correction = Forest::fit(x_, residuals[start], *correction, progress.part(0.7, 1));
+    if (options_.tuning.trees == 0 && options_.tuning.folds == 0)
+      correction->options.trees = treesToQuieten(correction->noise, correction->error, x_.rows);
+    model_->correction =
+        Forest::fit(x_, residuals[start], correction->options, progress.part(0.7, 1));
     addScaled(centers_, 1, model_->correction.means(x_, OutOfBag{}));
   }
 }

@@ -57,7 +57,7 @@ struct Walk {
   float mean() const { return std::bit_cast<float>(node[1]); }
 
   // Adds the leaf's share of each outcome to `histogram`.
-  void addOutcomes(float* histogram) const {
+  [[gnu::always_inline]] void addOutcomes(float* histogram) const {
     const std::uint32_t total = rows();
     const float share = 1.0F / float(total);
     const std::uint32_t* word = node + 2;
