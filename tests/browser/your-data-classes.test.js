@@ -1,6 +1,7 @@
 // Class probabilities and a model's answers, as people log them.
 import { fromLogprobs, restore } from "coverset";
 import { expect, test } from "vitest";
+import { batchLine, promptfooFile, promptfooResult, questions } from "../support/logs.js";
 import { seeded, softmax, times } from "../support/random.js";
 import { asCsv, asLines, chatResponse } from "./files.js";
 import { card, download, downloadSets, give, press, select, stat, useSite } from "./support.js";
@@ -175,4 +176,21 @@ test("a log of raw API responses gives the gate that the package's reader would"
     .map(({ response }) => gate.decide(fromLogprobs(response.body, { choices })).answer ?? "");
   expect(answers.filter(Boolean).length).toBeGreaterThan(20);
   expect((await downloadSets(page)).map(({ set_answer }) => set_answer)).toEqual(answers);
+});
+
+test("a batch takes a second file, and promptfoo's results a choice of provider", async () => {
+  const asked = questions(200);
+  const page = await openWith(asLines(asked.map((one) => batchLine(one))));
+  await page.getByText("A batch's output has no right answers").waitFor();
+  await give(page, "the right answers", asCsv(asked.map(({ id, truth }) => ({ id, truth }))));
+  expect(Number.parseFloat(await stat(page, "Error rule size"))).toBeGreaterThan(50);
+
+  await press(page, "Use another file");
+  const results = [questions(200, 2, 1), asked].flatMap((own, provider) =>
+    own.map((one, k) => promptfooResult(one, k, provider)),
+  );
+  await give(page, "your table", promptfooFile(results));
+  expect(await stat(page, "Error rule size")).toBe("0.0%");
+  await select(page, "Provider and prompt", "openai:chat:large: Answer {{question}}");
+  expect(Number.parseFloat(await stat(page, "Error rule size"))).toBeGreaterThan(50);
 });

@@ -2,8 +2,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { compareMethods } from "../../workbench/study/compare";
 import { asCsv, asLines, workbookOf } from "../browser/files.js";
-import { expectAsOnPage } from "../support/command.js";
+import { expectAsOnPage, folderWith, pagePlan } from "../support/command.js";
 import { dataFolder, hasData, readCsv } from "../support/real-data.js";
 
 const cases = join(dataFolder, "../cases/files");
@@ -17,7 +18,13 @@ const earlier = (name) =>
     : name.replace(/^new-rows.*/, "amounts.csv").replace("-new", "");
 
 test.runIf(names.length > 0).each(names)("%s gives what it gives on the page", async (name) => {
-  await expectAsOnPage(read(earlier(name)), read(name));
+  const first = read(earlier(name));
+  const asked = await compareMethods(await pagePlan(first)).catch((error) => error);
+  if (asked.question) {
+    const { status, stderr } = folderWith({ first }).run("calibrate first");
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`${asked.message}\nPass --`)]);
+  }
+  await expectAsOnPage(first, read(name), asked.question && ",");
 });
 
 describe.runIf(hasData)("oil prices, as spreadsheets save them", () => {

@@ -53,11 +53,12 @@ export const pagePlan = async (content, task) => ({
 });
 
 /** The command's figures and files are the page's, byte for byte. */
-export async function expectAsOnPage(content, newRows = content) {
-  const plan = await pagePlan(content);
+export async function expectAsOnPage(content, newRows = content, mark) {
+  const plan = { ...(await pagePlan(content)), mark };
+  const told = mark ? ` --decimal-mark ${mark}` : "";
   const { methods, advised, unusable } = await compareMethods(plan);
   const folder = folderWith({ rows: content, new: newRows });
-  const found = folder.json("calibrate rows --unused unused.csv");
+  const found = folder.json(`calibrate rows --unused unused.csv${told}`);
   const asJson = (value) => JSON.parse(JSON.stringify(value));
   expect(found).toMatchObject({
     method: advised,
@@ -66,13 +67,19 @@ export async function expectAsOnPage(content, newRows = content) {
       methods.map(({ name, answerRate, summary }) => ({ name, answerRate, ...summary })),
     ),
   });
-  const request = { plan, method: advised, newRows: sourceOf(newRows) };
+  const request = {
+    plan,
+    method: advised,
+    newRows: sourceOf(newRows),
+    newMark: mark,
+    localMark: mark,
+  };
   const withoutRecipe = (text) => ({ ...JSON.parse(text), recipe: undefined });
   const saved = await downloaded(request, "calibration");
   expect(withoutRecipe(folder.read("calibration.json"))).toEqual(withoutRecipe(saved));
   expect(folder.read("unused.csv")).toBe(await downloaded(request, "unusable"));
   const sets = await downloaded(request, "sets").catch((error) => error);
-  const { status, stderr } = folder.run("predict calibration.json new --out sets.csv");
+  const { status, stderr } = folder.run(`predict calibration.json new --out sets.csv${told}`);
   if (sets instanceof Error)
     expect([status > 0, stderr]).toEqual([true, expect.stringContaining(sets.message)]);
   else expect(status === 0 ? folder.read("sets.csv") : stderr).toBe(sets);

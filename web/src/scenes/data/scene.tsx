@@ -97,9 +97,15 @@ export default function DataScene(): JSX.Element {
             }
           >
             {work.credit && <Credit>{work.credit}</Credit>}
+            {description.log === "batch" && !source.labels && (
+              <Notice>
+                A batch's output has no right answers. Unless you have added them to its lines, give
+                a second file with a custom_id and the right answer for each request.
+              </Notice>
+            )}
             {description.log === "batch" && (
               <FileInput
-                label="the right answers, by custom_id,"
+                label="the right answers"
                 compact
                 onSource={(labels) =>
                   start({ source: { ...toSource(source.name, source.file), labels } })
