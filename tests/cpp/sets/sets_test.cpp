@@ -39,8 +39,8 @@ TEST(DensityMass, TrapezoidsAndTheirError) {
 TEST(DensityMass, RoughHeightsHaveAFloatsPrecisionAtAnyScale) {
   for (const double offset : {-350.0, -200.0, 0.0, 200.0}) {
     for (std::size_t size = 1; size < 12; ++size) {
-      Doubles scores = upTo(size);
-      for (double& score : scores) score = offset + 0.7 * score;
+      Doubles scores(size);
+      for (std::size_t i = 0; i < size; ++i) scores[i] = offset + 0.7 * static_cast<double>(i);
       scores[size / 2] = size % 3 == 0 ? -kInfinity : kInfinity;
       Doubles exact(size);
       Doubles rough(size);
