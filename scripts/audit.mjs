@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildPackage } from "./lib/package.mjs";
+import { ensurePackage } from "./lib/outputs.mjs";
 import { root, run, stop } from "./lib/shell.mjs";
 
 const RANK = "static_cast<std::size_t>(count - mostAbove(count, level))";
@@ -66,6 +66,6 @@ function auditMutants() {
   }
 }
 
-await buildPackage();
+await ensurePackage();
 if (process.argv.includes("--mutants")) auditMutants();
 else run("node", ["tests/audit/run.js"], { stdio: "inherit" });

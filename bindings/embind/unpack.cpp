@@ -17,6 +17,8 @@ enum Stream : std::uint8_t {
   kData,
   kWideConstants,
   kLinks,
+  kSummands,
+  kShifts,
   // For what can be worked out again, and so is not kept.
   kNoStream
 };
@@ -34,11 +36,8 @@ std::uint8_t* streamOfByte;
 constexpr std::uint32_t kRecentLocals = 128;
 std::array<std::uint8_t, kRecentLocals> recent;
 
-std::uint32_t next(Stream stream) {
-  if (streamOfByte != nullptr) {
-    *streamOfByte++ = stream;
-    return *at++;
-  }
+// The stream's next byte, which stays there.
+std::uint8_t peek(Stream stream) {
   constexpr int kFirst = '#';
   constexpr int kSingles = 87;
   constexpr int kPerPrefix = 56;
@@ -49,9 +48,17 @@ std::uint32_t next(Stream stream) {
     if (rank >= kSingles) rank += (rank - kSingles) * (kPerPrefix - 1) + *reader.text++ - kFirst;
     reader.token = static_cast<std::uint64_t>(tokens[kPerStream * stream + rank]);
   }
-  const std::uint8_t byte = reader.token;
-  reader.token >>= 8;
-  return *at++ = byte;
+  return reader.token;
+}
+
+std::uint32_t next(Stream stream) {
+  if (streamOfByte != nullptr) {
+    *streamOfByte++ = stream;
+    return *at++;
+  }
+  *at = peek(stream);
+  readers[stream].token >>= 8;
+  return *at++;
 }
 
 void run(Stream stream, std::uint32_t count) {
@@ -83,6 +90,14 @@ void local() {
   recent[0] = index;
 }
 
+// What is added is mostly the place of a field, and a shift is mostly by 2 or 3.
+void constant() {
+  const std::uint8_t* end = at;
+  while (streamOfByte != nullptr && *end++ >= 128) continue;
+  const std::uint32_t use = streamOfByte != nullptr ? *end : peek(kCode);
+  number(use == 106 || use == 107 ? kSummands : use >= 116 && use <= 118 ? kShifts : kConstants);
+}
+
 // Returns the change in how deeply blocks nest. An operand that is not named here is 0 or 1, and
 // passes as an instruction that has none.
 int instruction() {
@@ -94,7 +109,7 @@ int instruction() {
   }
   if (code >= 32 && code <= 34) local();
   if (code == 16) number(kCalls);
-  if (code == 65) number(kConstants);
+  if (code == 65) constant();
   if (code == 66) number(kWideConstants);
   if (code == 67 || code == 68) run(kWideConstants, 4 * (code - 66));
   if (vector == 12 || vector == 13) run(kWideConstants, 16);

@@ -9,11 +9,11 @@ import { stop } from "./shell.mjs";
 const [FIRST, SINGLES, PER_PREFIX, PER_STREAM] = ["#".charCodeAt(0), 87, 56, 384];
 const MOST_TOKENS = SINGLES + ("~".charCodeAt(0) + 1 - FIRST - SINGLES) * PER_PREFIX;
 /** For each stream, how many tokens have several bytes. */
-const JOINED = [48, 48, 8, 0, 16, 8, 0, 4, 4];
+const JOINED = [48, 48, 8, 0, 16, 8, 0, 4, 4, 0, 0];
 /** How many are ranked by their count. The other bytes follow in order, which costs no table. */
-const RANKED = [112, 64, 88, 0, 64, 40, 88, 24, 8];
+const RANKED = [112, 64, 88, 0, 64, 40, 88, 24, 8, 80, 0];
 /** Places in the unpacker's memory. */
-const [READERS, TOKENS, MODULE] = [2048, 2304, 29_952];
+const [READERS, TOKENS, MODULE] = [2048, 2304, 36_096];
 
 /** A token is its bytes, the first lowest, under a 1. @param {number} token */
 const bitsOf = (token) => Math.log2(token) & ~7;

@@ -152,8 +152,7 @@ export function splitModule(built, units, apps, { binaryen }) {
   };
   const pieces = groups.map(({ users }, index) => {
     const own = code.filter((part) => part.users === users);
-    // Functions of like size are often alike, and gzip finds what is near.
-    const bodies = own.toSorted((a, b) => a.bytes - b.bytes).map(({ form }) => form);
+    const bodies = own.map(({ form }) => form);
     const names = new Set(own.map(({ name }) => name));
     const uses = /\((?:call|global\.[gs]et|throw|catch) (\$[^\s()]+)/g;
     const foreign = new Set(Array.from(bodies.join().matchAll(uses), ([, name = ""]) => name));

@@ -37,11 +37,20 @@ function withNamedCaller(form) {
   return `${head}(block $caller ${result}\n${named.slice(head.length)})`;
 }
 
+/**
+ * Each clean-up first moves the stack pointer back to its own frame. That can wait for the guard
+ * that ends the exception, because a pointer that is too deep harms nothing.
+ * @param {string} form
+ */
+const withLazyUnwinding = (form) =>
+  form.replace(/(?<=\(catch_all)\s+\(global\.set \$global\$0\s+\(local\.get \$\d+\)\s+\)/g, "");
+
 /** @param {string[]} forms @param {string} path @param {string} binaryen */
 export function assemble(forms, path, binaryen) {
   // Engines load a word at any multiple of 4 as fast, and one hint for each instruction compresses better.
   const text = forms
     .map(withNamedCaller)
+    .map(withLazyUnwinding)
     .join("\n")
     .replace(/(\.(?:load|store)\w*(?: offset=\d+)?) align=[48]\b/g, "$1");
   writeFileSync(`${path}.wat`, `(module\n${text})`, "latin1");
