@@ -12,7 +12,7 @@ constexpr std::size_t kTreesInAllFolds = 300;
 constexpr std::size_t kLeastTreesInFold = 30;
 
 double budgetFor(double rows, double folds) {
-  return (6600 * std::sqrt(rows) + 10 * rows) / std::sqrt(std::max(folds, 1.0));
+  return (6300 * std::sqrt(rows) + 11 * rows) / std::sqrt(std::max(folds, 1.0));
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ void keepTreesInBudget(std::span<const WeighedForest> forests, std::size_t rows,
                        const LearnerTuning& tuning) {
   if (tuning.trees > 0) return;
   Column bytesPerTree(forests.size());
-  double excess = -budgetFor(rows, tuning.folds);
+  double excess = -budgetFor(rows, tuning.folds) / double(tuning.branches);
   for (std::size_t k = 0; k < forests.size(); ++k) {
     Forest& forest = *forests[k].forest;
     if (!forest.empty()) bytesPerTree[k] = forest.bytesPerTree();

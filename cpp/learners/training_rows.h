@@ -28,6 +28,8 @@ struct LearnerTuning {
   std::size_t leafSize = 0;
   // How many models will vote together, or 0 for one alone.
   std::size_t folds = 0;
+  // How many such models share one save, each for its own kind of row.
+  std::size_t branches = 1;
 };
 
 }  // namespace coverset

@@ -1,7 +1,14 @@
-import { evaluate, FalseNegativeControl, fitClassification, fitRegression } from "coverset";
-import { expect, test } from "vitest";
+import {
+  evaluate,
+  FalseNegativeControl,
+  fitClassification,
+  fitRegression,
+  restore,
+} from "coverset";
+import { describe, expect, test } from "vitest";
 import { columnsOf, mean, seeded, standardError, times } from "../support/random.js";
 import { hasData, readCsv } from "../support/real-data.js";
+import { foundInSave } from "../support/saved-numbers.js";
 
 const SPLITS = 20;
 
@@ -38,6 +45,33 @@ test.skipIf(!hasData).each([
   ["bio.csv", 1.15],
 ])("the default is narrow on %s", (name, width) => {
   expect(meanSize(name, readTable(name), fitRegression)).toBeLessThan(width);
+});
+
+// The widths are those of these splits with format 2, whose forests had no budget of bytes.
+describe.skipIf(!hasData).each([
+  ["concrete.csv", 300_000, 30, 0.3757],
+  ["bike.csv", 1_000_000, 8, 0.4702],
+  ["bio.csv", 3_000_000, 6, 0.9675],
+])("a save that a page can ship, on %s", (name, characters, splits, width) => {
+  test("costs under 3% of width", () => {
+    expect(meanSize(name, readTable(name), fitRegression, {}, splits)).toBeLessThan(1.03 * width);
+  });
+
+  test("is small, holds no target and predicts alike", () => {
+    const data = columnsOf(readTable(name));
+    const model = fitRegression(data);
+    const saved = JSON.stringify(model);
+    expect(saved.length).toBeLessThan(characters);
+    // Some proteins have the target 0, which every save holds for reasons of its own.
+    const { doubles, singles, byChance } = foundInSave(
+      model,
+      data.y.filter((y) => y !== 0),
+    );
+    expect(doubles).toEqual([]);
+    expect(singles.length).toBeLessThan(byChance + 4 * Math.sqrt(byChance) + 1);
+    const rows = { features: data.features.slice(0, 1000) };
+    expect([...restore(saved).predict(rows)]).toEqual([...model.predict(rows)]);
+  });
 });
 
 test.skipIf(!hasData)("on speed_flow.csv, sets in pieces are shorter than CQR's", () => {

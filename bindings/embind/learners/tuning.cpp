@@ -9,7 +9,8 @@ COVERSET_UNIT(learners_tuning) {
       .field("degree", &LearnerTuning::degree)
       .field("trees", &LearnerTuning::trees)
       .field("leafSize", &LearnerTuning::leafSize)
-      .field("folds", &LearnerTuning::folds);
+      .field("folds", &LearnerTuning::folds)
+      .field("branches", &LearnerTuning::branches);
 }
 
 }  // namespace coverset::embind

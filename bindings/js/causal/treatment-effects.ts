@@ -135,7 +135,7 @@ export class TreatmentEffects extends Fitted {
                 model,
                 "quantile-band",
                 level.alpha,
-                { ...tuning, report },
+                { ...tuning, report, branches: plan.branches.length },
                 like?.learner,
               ),
             ),

@@ -205,7 +205,7 @@ export function fitClassification(data: unknown, options?: unknown): Classificat
   };
   const trainOne = (sample: Sample, report: Report, folds = 0) => {
     const newLabels = other ? fitNewLabels(sample, classes.length) : undefined;
-    const own = { ...tuning, folds, report };
+    const own = { ...tuning, folds, branches: plan.branches.length, report };
     return new ClassEngine(Classifier.fit(sample, classes.length, model, own), newLabels);
   };
   const recipe: Recipe<ClassRuns, ConformalClassifier> = {

@@ -189,7 +189,8 @@ export function fitRegression(
     conditions.groupSizes(),
   );
   const recipe: Recipe<RegressionEngine, Calibrated> = {
-    train: (sample, report, like) => kind.train(job, sample, { ...tuning, report }, like),
+    train: (sample, report, like) =>
+      kind.train(job, sample, { ...tuning, report, branches: plan.branches.length }, like),
     calibrate: (engine, sample) =>
       engine.calibrate(
         sample,

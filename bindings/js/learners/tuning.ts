@@ -30,6 +30,7 @@ export function readTuning(options: Fields): Tuning {
     trees: readWhole(options.trees, "trees", 3, 5000, 0),
     leafSize: readWhole(options.leafSize, "leafSize", 1, 65_535, 0),
     folds: 0,
+    branches: 1,
     report: readProgress(options.onProgress),
   };
 }

@@ -127,7 +127,7 @@ TEST(ForestBudget, TakesTreesFromTheForestThatMattersLeast) {
   EXPECT_EQ(second.trees(), 300U);
   keepTreesInBudget(both, 1000, {});
   EXPECT_NEAR(double(first.trees()) / double(second.trees()), 2, 0.2);
-  EXPECT_NEAR(bytesOf(first).size() + bytesOf(second).size(), 219'000, 15'000);
+  EXPECT_NEAR(bytesOf(first).size() + bytesOf(second).size(), 210'000, 15'000);
 }
 
 }  // namespace
