@@ -66,12 +66,12 @@ export function gather<Result extends AnySets>(
   more: readonly Warning[],
   unite: Unite<Result>,
 ): Result {
-  const all = pieces.flatMap((piece) => piece.results);
-  const [first] = all;
-  if (all.length === 1) {
-    first.warnings.push(...more);
+  const first = pieces[0].results[0];
+  if (pieces.length === 1 && pieces[0].results.length === 1) {
+    if (more.length > 0) first.warnings.push(...more);
     return first;
   }
+  const all = pieces.flatMap((piece) => piece.results);
   return unite(length, pieces, {
     alpha: first.alpha,
     warnings: () => distinct([...all.flatMap((sets) => sets.warnings), ...more]),

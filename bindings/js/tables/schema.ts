@@ -29,9 +29,16 @@ export function namedKeys(value: unknown, option: string, keys: readonly Key[]):
 
 export class Schema {
   readonly #columns: readonly Column[];
+  /** Whether each column is read as plain numbers, and how many categories it has. */
+  readonly #isPlain: readonly boolean[];
+  readonly #counts: Int32Array;
 
   private constructor(columns: readonly Column[]) {
     this.#columns = columns;
+    this.#isPlain = columns.map(
+      ({ categories, dates, ignored }) => !categories && !dates && !ignored,
+    );
+    this.#counts = Int32Array.from(columns, (column) => column.categories?.labels.length ?? 0);
   }
 
   /** `categorical` names columns to take as categories. */
@@ -112,10 +119,8 @@ export class Schema {
     const columns = this.#columns;
     this.#checkShape(source);
     const values = new Float64Array(source.length * columns.length);
-    const unseen = new Map<Key, unknown>();
-    const isPlain = columns.map(
-      ({ categories, dates, ignored }) => !categories && !dates && !ignored,
-    );
+    const isPlain = this.#isPlain;
+    let unseen: Map<Key, unknown> | undefined;
     for (let row = 0, at = 0; row < source.length; row++) {
       for (let j = 0; j < columns.length; j++) {
         const column = columns[j];
@@ -125,16 +130,20 @@ export class Schema {
           continue;
         }
         const value = column.ignored ? 0 : encodeCell(source, row, column);
-        if (value < 0 && column.categories) unseen.set(column.key, cell);
+        if (value < 0 && column.categories) {
+          unseen ??= new Map();
+          unseen.set(column.key, cell);
+        }
         values[at++] = value;
       }
     }
-    const counts = Int32Array.from(columns, (column) => column.categories?.labels.length ?? 0);
-    const warnings = [...unseen].map(([key, cell]) => ({
-      code: "unseen-category",
-      message: `Column ${show(key)} has categories that the fit never saw, such as ${show(categoryOf(cell))}. They count as none of the known ones.`,
-    }));
-    return new RawTable(values, counts, warnings);
+    const warnings =
+      unseen &&
+      Array.from(unseen, ([key, cell]) => ({
+        code: "unseen-category",
+        message: `Column ${show(key)} has categories that the fit never saw, such as ${show(categoryOf(cell))}. They count as none of the known ones.`,
+      }));
+    return new RawTable(values, this.#counts, warnings);
   }
 
   #checkShape({ field, length, width }: Source): void {
