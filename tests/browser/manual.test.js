@@ -112,6 +112,22 @@ test("search finds a page by the keyboard, despite a typo, and a member of the A
   await page.waitForURL("**/reference-joint.html#Ellipsoids");
 });
 
+test("search knows a newcomer's words, and takes none of them for a typo", async () => {
+  const page = await open("manual/install.html");
+  await page.keyboard.press("/");
+  const first = () => page.locator("dialog li a").first().getAttribute("href");
+  for (const [words, address] of Object.entries({
+    uncertainty: "index.html",
+    react: "install.html#where-it-runs",
+    glossary: "index.html#terms",
+    outlier: "anomalies.html",
+    hallucination: "tokens-and-claims.html",
+  })) {
+    await page.getByRole("searchbox").fill(words);
+    await expect.poll(first, { timeout: 10_000 }).toBe(address);
+  }
+});
+
 test("a copied command downloads from wherever the manual is served", async () => {
   const page = await open("manual/tutorial-onnx.html", {
     permissions: ["clipboard-read", "clipboard-write"],

@@ -59,7 +59,7 @@ export function referencePages() {
   const list = (lines, local) =>
     lines
       .map(({ code, about }) => {
-        const linked = escapeHtml(code)
+        const linked = escapeHtml(code.replaceAll("<ArrayBufferLike>", ""))
           .replace(/\b[A-Z]\w+/g, (word) =>
             !local.includes(word) && addresses.has(word) ? link(word) : word,
           )
@@ -92,13 +92,16 @@ export function referencePages() {
     };
   });
 
+  /** @param {import("./typedoc.mjs").Entry} entry */
+  const listed = ({ name, lines }) =>
+    /^(type|interface) /.test(lines[0].code) ? link(name) : `<b>${link(name)}</b>`;
   const overview = areas.map(
     ({ name, title, entries }) =>
-      `<h2 id="${name}"><a href="${fileOf(name)}">${title}</a></h2>\n<p class="names">${entries.map((entry) => link(entry.name)).join(" ")}</p>`,
+      `<h2 id="${name}"><a href="${fileOf(name)}">${title}</a></h2>\n<p class="names">${entries.map(listed).join(" ")}</p>`,
   );
   const title = "API reference";
   const text =
-    "Every function, class and type that the package exports, generated from its type declarations.";
+    "Everything that the package exports. Functions and classes are in bold, and the rest are types.";
   const html = `<h1 id="api-reference">${title}</h1>\n<p>${text}</p>\n${overview.join("\n")}`;
   const sections = [{ id: "api-reference", level: 1, heading: title, text }];
   return [{ name: REFERENCE, title, html, sections }, ...pages];

@@ -58,6 +58,12 @@ function fieldsIn(type) {
     : [];
 }
 
+/** Members go in the order of their use: making one, then predicting. @param {Declaration} member */
+function placeOf({ name, flags, kind }) {
+  if (flags.isStatic || kind === ReflectionKind.Constructor) return name === "restore" ? 2 : 0;
+  return name === "predict" || name === "decide" ? 1 : 3;
+}
+
 /** @param {Declaration} declared @returns {Entry} */
 function entryOf(declared) {
   const { name, kind, type, children, extendedTypes, typeParameters } = declared;
@@ -83,13 +89,12 @@ function entryOf(declared) {
       ? ` extends ${parents.join(", ")}`
       : "";
   const members = children?.filter((member) => !isMadeUp(member)) ?? fieldsIn(type).filter(aboutOf);
-  const starts = (/** @type {Declaration} */ member) =>
-    Number(member.flags.isStatic || member.kind === ReflectionKind.Constructor);
+
   return {
     name,
     generics,
     lines: [{ code: `${word} ${name}${angled(typeParameters)}${rest}`, about: aboutOf(declared) }],
-    members: members.toSorted((a, b) => starts(b) - starts(a)).flatMap(linesOf),
+    members: members.toSorted((a, b) => placeOf(a) - placeOf(b)).flatMap(linesOf),
   };
 }
 

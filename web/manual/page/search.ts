@@ -17,8 +17,8 @@ const index = new MiniSearch<(typeof sections)[number]>({
   storeFields: ["page", "heading", "text"],
   searchOptions: {
     boost: { heading: 4, page: 2 },
+    boostDocument: (address: string) => (address.startsWith("index.html") ? 2 : 1),
     prefix: true,
-    fuzzy: (term) => (term.length > 4 ? 1 : false),
   },
 });
 index.addAll(sections);
@@ -30,10 +30,13 @@ function excerptOf(text: string, term: string): string {
   return `${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`;
 }
 
-/** The sections with every word, or failing that with any. */
+const fuzzy = (term: string) => (term.length > 4 ? 1 : false);
+
+/** The sections with every word as typed, or failing that with a typo, or failing that with any word. */
 export function search(query: string): Found[] {
-  const withAll = index.search(query, { combineWith: "AND" });
-  const results = withAll.length > 0 ? withAll : index.search(query);
+  let results = index.search(query, { combineWith: "AND" });
+  if (results.length === 0) results = index.search(query, { combineWith: "AND", fuzzy });
+  if (results.length === 0) results = index.search(query, { fuzzy });
   return results.slice(0, MOST_RESULTS).map(({ id, page, heading, text, terms }) => ({
     address: id,
     page,
