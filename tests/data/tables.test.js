@@ -63,12 +63,21 @@ describe.skipIf(!hasData).each([
     const saved = JSON.stringify(model);
     expect(saved.length).toBeLessThan(characters);
     // Some proteins have the target 0, which every save holds for reasons of its own.
-    const { doubles, singles, byChance } = foundInSave(
-      model,
-      data.y.filter((y) => y !== 0),
-    );
+    const targets = data.y.filter((y) => y !== 0);
+    const { doubles, singles } = foundInSave(model, targets);
     expect(doubles).toEqual([]);
-    expect(singles.length).toBeLessThan(byChance + 4 * Math.sqrt(byChance) + 1);
+    // Megabytes match some floats by chance. Decoys that lie just beside the targets say how many.
+    const decoys = [1.0001, 1.0002, 1.0003, 1.0004].map(
+      (factor) =>
+        foundInSave(
+          model,
+          targets.map((y) => y * factor),
+        ).singles.length,
+    );
+    console.log(
+      `${name}: ${singles.length} targets and ${decoys} decoys match in single precision`,
+    );
+    expect(singles.length).toBeLessThan(mean(decoys) + 4 * Math.sqrt(mean(decoys) + 1));
     const rows = { features: data.features.slice(0, 1000) };
     expect([...restore(saved).predict(rows)]).toEqual([...model.predict(rows)]);
   });

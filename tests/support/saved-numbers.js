@@ -20,10 +20,7 @@ function visitNumbers(value, visit) {
   }
 }
 
-/**
- * The values, or their negatives, that the save holds in double and in single precision. Four
- * random bytes match a given float once in 2^32 times, so `byChance` singles are to be expected.
- */
+/** The values, or their negatives, that the save holds in double and in single precision. */
 export function foundInSave(model, values) {
   const text = JSON.stringify(model);
   const sizes = Array.from(values, Math.abs);
@@ -32,9 +29,5 @@ export function foundInSave(model, values) {
   visitNumbers(text, (number, read) => {
     if (wanted[read].has(Math.abs(number))) found[read].add(Math.abs(number));
   });
-  return {
-    doubles: [...found.getFloat64],
-    singles: [...found.getFloat32],
-    byChance: (2 * wanted.getFloat32.size * 0.75 * text.length) / 2 ** 32,
-  };
+  return { doubles: [...found.getFloat64], singles: [...found.getFloat32] };
 }
