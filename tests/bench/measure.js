@@ -39,7 +39,7 @@ const reshape = (data, shape) =>
 
 /**
  * Milliseconds a call: the median over batches that are long enough for the clock. Large calls warm
- * up for longer, until the allocator is reusing memory.
+ * up for longer, until the code is optimised and the allocator is reusing memory.
  */
 export function time(work, budget = 240) {
   const batch = (calls) => {
@@ -51,7 +51,7 @@ export function time(work, budget = 240) {
   let last = 0;
   for (
     const warm = performance.now() + budget / 2;
-    performance.now() < warm || (last > 3 && performance.now() < warm + 2 * budget);
+    performance.now() < warm || (last > 0.3 && performance.now() < warm + 2 * budget);
   ) {
     last = batch(calls);
     if (last * calls < 4) calls *= 2;

@@ -17,6 +17,8 @@ export type ErrorCode =
 
 /** The only error that the package throws. The call that threw it has changed nothing. */
 export class CoversetError extends Error {
+  /** @internal A minifier renames the class, and Node prints an uncaught error under that name. */
+  static override readonly name = "CoversetError";
   override readonly name = "CoversetError";
   readonly code: ErrorCode;
 

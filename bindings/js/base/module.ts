@@ -32,7 +32,10 @@ export function indexOf(address: number, element: number): number {
 /** A copy of an array in the heap. */
 export function copyOf(address: number, length: number, element: number): Typed {
   const first = indexOf(address, element);
-  return viewOf(element).slice(first, first + length);
+  const view = viewOf(element);
+  if (length < 1000) return view.slice(first, first + length);
+  // Unlike slice, this does not first fill the new array with zeros.
+  return new (view.constructor as new (from: Typed) => Typed)(view.subarray(first, first + length));
 }
 
 let copy: Typed | undefined;

@@ -1,5 +1,4 @@
 import { refuse } from "../base/error.js";
-import { forEachChunk } from "../base/frame.js";
 import { checkLength } from "../base/inputs/arrays.js";
 import {
   checkSameUse,
@@ -14,10 +13,11 @@ import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
 import { CONDITIONS } from "../calibration/conditions.js";
 import { Query } from "../calibration/query.js";
-import type { Conditions, PredictOptions } from "../calibration/types.js";
+import type { Conditions } from "../calibration/types.js";
 import type { Distribution } from "../distributions/forecasts.js";
 import core from "../generated/joint/joint_boxes.js";
 import type { JointBoxes as Native } from "../generated/types.js";
+import { type IntervalOptions, readBuffers, writeBounds } from "../sets/buffers.js";
 import { type BoxRows, readBoxOutcomes, readBoxRows } from "./box-rows.js";
 import { Boxes } from "./boxes.js";
 import {
@@ -96,20 +96,18 @@ export class JointBoxes extends Calibrated {
     return new JointBoxes(Calibration.restore(core().JointBoxes, state, version));
   }
 
-  predict(data: BoxData, options?: PredictOptions): Boxes {
+  predict(data: BoxData, options?: IntervalOptions): Boxes {
     const [fields, rows] = this.#read(data);
     const targets = this.calibration.state.targets as number;
-    const query = new Query(this.calibration, fields, rows, options);
-    const lower = new Float64Array(rows.length * targets);
-    const upper = new Float64Array(lower.length);
-    forEachChunk(rows.length, rows.bytesPerRow, (chunk) =>
-      rows.predict(
-        query.method,
-        chunk,
-        query.load(chunk),
-        chunk.out(lower, targets),
-        chunk.out(upper, targets),
-      ),
+    const bounds = { field: `${rows.field} (rows times targets)`, length: rows.length * targets };
+    const [rest, out] = readBuffers(options, fields, bounds);
+    const query = new Query(this.calibration, fields, rows, rest);
+    const { lower, upper } = writeBounds(
+      rows.length,
+      targets,
+      rows.bytesPerRow,
+      (chunk, ...ends) => rows.predict(query.method, chunk, query.load(chunk), ...ends),
+      out,
     );
     return new Boxes(lower, upper, targets, query);
   }

@@ -2,7 +2,7 @@
 import { forEachChunk } from "../base/frame.js";
 import type { NativeKind } from "../base/held.js";
 import { readVector } from "../base/inputs/arrays.js";
-import { type Fields, readOptions } from "../base/inputs/fields.js";
+import type { Fields } from "../base/inputs/fields.js";
 import { Calibrated } from "../calibration/calibrated.js";
 import { Calibration } from "../calibration/calibration.js";
 import { readLevel } from "../calibration/level.js";
@@ -11,8 +11,6 @@ import type { BandMethod as Native } from "../generated/types.js";
 import { type Band, loadBand, writeIntervals } from "../sets/band.js";
 import { type IntervalBuffers, readBuffers } from "../sets/buffers.js";
 import type { Intervals } from "../sets/intervals.js";
-
-const PREDICT_OPTIONS = ["alpha", "out"];
 
 /** @internal `create` makes the C++ method, once the rest of the input has been read. */
 export function calibrateBand(
@@ -87,9 +85,7 @@ export abstract class BandMethod extends Calibrated {
 
   /** @internal The same for options that may have `out`. */
   protected predictBandInto(band: Band, data: Fields, options: unknown): Intervals {
-    if (options === undefined) return this.predictBand(band, data, options);
-    const { alpha, out } = readOptions(options, PREDICT_OPTIONS);
-    const buffers = out === undefined ? out : readBuffers(out, data, band.lower);
-    return this.predictBand(band, data, { alpha }, buffers);
+    const [rest, out] = readBuffers(options, data, band.lower);
+    return this.predictBand(band, data, rest, out);
   }
 }

@@ -1,12 +1,12 @@
 // The inputs and options of methods whose sets are intervals.
-import { type Block, call, type Frame, forEachChunk } from "../base/frame.js";
+import type { Block, Frame } from "../base/frame.js";
 import { type Numbers, readOptionalVector, readVector } from "../base/inputs/arrays.js";
 import { type Fields, namesOf, readChoice, readRange } from "../base/inputs/fields.js";
 import type { Range, Vector } from "../base/inputs/types.js";
 import type { Conditions, LevelOptions } from "../calibration/types.js";
 import core from "../generated/sets/sides.js";
 import type { BandShape } from "../generated/types.js";
-import type { IntervalBuffers } from "./buffers.js";
+import { type IntervalBuffers, writeBounds } from "./buffers.js";
 import { Intervals } from "./intervals.js";
 import type { Origin } from "./sets.js";
 
@@ -76,20 +76,13 @@ export function writeIntervals(
   write: (chunk: Frame, lower: Doubles, upper: Doubles, empty: Block<Uint8Array>) => number,
   out?: IntervalBuffers,
 ): Intervals {
-  const lower = out?.lower ?? new Float64Array(length);
-  const upper = out?.upper ?? new Float64Array(length);
   let empty: Uint8Array | undefined;
-  const writeAll = (held?: [Doubles, Doubles]) =>
-    forEachChunk(length, bytesPerRow, (chunk) => {
-      const flags = chunk.scratch(Uint8Array, chunk.count);
-      const lowerOut = held ? chunk.part(held[0]) : chunk.out(lower);
-      const upperOut = held ? chunk.part(held[1]) : chunk.out(upper);
-      if (write(chunk, lowerOut, upperOut, flags) === 0) return;
-      empty ??= new Uint8Array(length);
-      chunk.copyBack(flags, empty, chunk.start);
-    });
-  // A caller's arrays are written only once every row has passed.
-  if (out) call((frame) => writeAll([frame.out(lower), frame.out(upper)]));
-  else writeAll();
+  const writeChunk = (chunk: Frame, lowerOut: Doubles, upperOut: Doubles) => {
+    const flags = chunk.scratch(Uint8Array, chunk.count);
+    if (write(chunk, lowerOut, upperOut, flags) === 0) return;
+    empty ??= new Uint8Array(length);
+    chunk.copyBack(flags, empty, chunk.start);
+  };
+  const { lower, upper } = writeBounds(length, 1, bytesPerRow, writeChunk, out);
   return new Intervals({ lower, upper, empty }, origin);
 }

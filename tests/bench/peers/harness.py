@@ -55,7 +55,7 @@ def milliseconds(work: Callable[[], Any], first: float) -> float:
     """The median time of a call. A job that takes seconds is timed once."""
     if first > 1.5:
         return 1000 * first
-    warm = time.perf_counter() + (0.6 if first > 0.003 else 0.12) - first
+    warm = time.perf_counter() + (0.6 if first > 0.0003 else 0.12) - first
     while time.perf_counter() < warm:
         work()
     samples: list[float] = []
