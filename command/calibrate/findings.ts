@@ -13,9 +13,9 @@ import { conePromise, setPromise } from "../../workbench/study/standing";
 import { openStudy, type Plan, trainedOf } from "../../workbench/study/study";
 import { groupColumns, type Mapping } from "../../workbench/study/tasks";
 import { quote, TableError } from "../../workbench/table/table";
+import { findNames } from "../options/columns";
 import { type Flags, slugOf } from "../options/flags";
 import { progressOf } from "../terminal/progress";
-import { findNames } from "./columns";
 
 const BY_ROW =
   "The errors change from the top of this file to the bottom. If its rows are in time order, later rows will not get this coverage, so pass --row-order oldest-first or --row-order newest-first. If they are only sorted by something else, nothing is wrong.";

@@ -2,10 +2,10 @@
 import type { Summary } from "coverset";
 import { amount, fileSize, level, percent, plural, span, whole } from "../../workbench/base/format";
 import { ALL_TASKS } from "../../workbench/study/tasks";
+import { flagOf, KINDS } from "../options/columns";
 import { slugOf } from "../options/flags";
 import { blocks, paragraph, paragraphs, table } from "../terminal/text";
 import { describeUnusable } from "../terminal/unusable";
-import { flagOf, KINDS } from "./columns";
 import type { ConeFindings, SetFindings } from "./findings";
 
 const MOST_LISTED = 6;

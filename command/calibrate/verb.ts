@@ -5,13 +5,13 @@ import { ALL_TASKS, isForecast, type TaskName } from "../../workbench/study/task
 import { CALIBRATION_FILE } from "../../workbench/study/trained";
 import { openSource } from "../files/input";
 import { Output } from "../files/output";
+import { COLUMN_FLAGS, KINDS, mappingFor } from "../options/columns";
 import { type Flags, slugOf, type Verb } from "../options/flags";
 import { LABELS, READING, spellingOf } from "../options/reading";
 import { UsageError } from "../terminal/failure";
 import { progressOf } from "../terminal/progress";
 import { print, printJson, tell } from "../terminal/streams";
 import { table } from "../terminal/text";
-import { COLUMN_FLAGS, KINDS, mappingFor } from "./columns";
 import { findCones, findSets } from "./findings";
 import { describe } from "./report";
 

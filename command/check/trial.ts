@@ -63,12 +63,12 @@ function needLabelled(count: number, rows: Rows): void {
     );
 }
 
-/** Sets from class columns refuse a class that has no column, which is simply a miss. */
+/** Sets from class columns refuse a class that has no column, which only “something else” holds. */
 function hitsOf({ sets, y }: Judged, { mapping, classes }: SetsRecipe): Uint8Array {
   if (!(sets instanceof LabelSets && classColumns(mapping))) return sets.contains(y);
   const truths = y as string[];
   const hits = sets.contains(truths.map((truth) => (truth === NO_CLASS ? classes[0] : truth)));
-  return hits.map((hit, k) => (truths[k] === NO_CLASS ? 0 : hit));
+  return hits.map((hit, k) => (truths[k] === NO_CLASS ? sets.other[k] : hit));
 }
 
 export function trySets(opened: Opened<SetsRecipe>, table: Table, spelling: Spelling): Trial {

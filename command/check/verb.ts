@@ -1,6 +1,8 @@
 import { level, percent, plural, whole } from "../../workbench/base/format";
 import { listUnusable } from "../../workbench/study/rows";
-import { openCalibration, openSource, STANDARD } from "../files/input";
+import { type OwnSave, openCalibration } from "../adopt/open";
+import { OWN_SAVE, recipeFor } from "../adopt/recipe";
+import { openSource, STANDARD } from "../files/input";
 import { hintsOf, otherVariant } from "../files/new-rows";
 import type { Flags, Verb } from "../options/flags";
 import { LABELS, READING, spellingOf } from "../options/reading";
@@ -58,13 +60,17 @@ async function run(flags: Flags): Promise<void> {
   const [saved, path = STANDARD] = flags.operands as [string, string?];
   const falseAlarm = flags.share("false-alarm", FALSE_ALARM) ?? FALSE_ALARM;
   const spelling = spellingOf(flags);
-  const { content, recipe } = await openCalibration(saved);
-  if (recipe.gives === "forecast") {
+  const opened = await openCalibration(saved, flags);
+  const { content, recipe: own } = opened;
+  if (own?.gives === "forecast") {
     throw new UsageError(
       "This calibration holds one forecast of each series, which is too little to test. Calibrate again with the newer values, which judges forecasts from many earlier times.",
     );
   }
-  const { table: given } = await openSource(path, flags, hintsOf(recipe));
+  const { table: given } = await openSource(path, flags, own && hintsOf(own));
+  const [recipe, ...assumed] = own
+    ? [own]
+    : recipeFor((opened as OwnSave).needs, given, flags, true);
   if (
     given.log === "batch" &&
     !flags.has("labels") &&
@@ -79,7 +85,9 @@ async function run(flags: Flags): Promise<void> {
       : trySets({ content, recipe }, given, spelling);
   const { alpha, promise } = recipe;
   const verdict = judge(trial, alpha, falseAlarm);
-  const notes = [...new Set([...given.notes, ...otherVariant(given, recipe), ...trial.notes])];
+  const notes = [
+    ...new Set([...assumed, ...given.notes, ...otherVariant(given, recipe), ...trial.notes]),
+  ];
   const unusable = listUnusable(trial.rows);
   if (!verdict.holds) process.exitCode = EXIT.broken;
 
@@ -114,6 +122,7 @@ Without NEW_FILE, it reads standard input.`,
       json: { about: "Print the result as JSON" },
     },
     Reading: { ...READING, ...LABELS },
+    "Columns, for a save that your own code wrote": OWN_SAVE,
   },
   run,
 };

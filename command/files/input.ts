@@ -2,8 +2,7 @@
 import { createReadStream, statSync } from "node:fs";
 import { basename } from "node:path";
 import { openTable, type Source } from "../../workbench/study/files";
-import { type Opened, readCalibration } from "../../workbench/study/recipe";
-import { checkLimit, type Table, TableError } from "../../workbench/table/table";
+import { checkLimit, type Table } from "../../workbench/table/table";
 import type { Flags } from "../options/flags";
 import { pickSheet } from "../options/reading";
 import { refusal, UsageError } from "../terminal/failure";
@@ -29,7 +28,10 @@ export async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-async function readAll(path: string, check: (size: number) => void = () => {}): Promise<Blob> {
+export async function readAll(
+  path: string,
+  check: (size: number) => void = () => {},
+): Promise<Blob> {
   const parts: BlobPart[] = [];
   let size = 0;
   for await (const part of bytesOf(path)) {
@@ -51,7 +53,7 @@ let sources = 0;
 export async function openSource(
   path: string,
   flags: Flags,
-  { expected, variant }: { expected?: string[]; variant?: string } = {},
+  { expected, variant }: { expected?: string[]; variant?: number } = {},
 ): Promise<{ source: Source; table: Table }> {
   const from = flags.text("labels");
   if (flags.has("key") && from === undefined) throw new UsageError("--key needs --labels.");
@@ -64,17 +66,7 @@ export async function openSource(
     const source = { id: ++sources, name: nameOf(path), file, sheet, labels };
     return { source, table: await openTable(source, progressOf("Reading"), expected) };
   };
-  const first = await open(flags.text("sheet") ?? variant);
+  const first = await open(flags.text("sheet"));
   const sheet = pickSheet(flags, first.table, variant);
   return sheet === first.table.sheets?.chosen ? first : open(sheet);
-}
-
-export async function openCalibration(path: string): Promise<Opened> {
-  const text = await (await readAll(path)).text();
-  try {
-    return readCalibration(text);
-  } catch (error) {
-    if (!(error instanceof TableError)) throw error;
-    throw new TableError(`Cannot use “${nameOf(path)}” as a calibration. ${error.message}`);
-  }
 }

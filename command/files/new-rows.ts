@@ -1,7 +1,7 @@
 // New rows, read as the file that was calibrated.
 import { readNewTable } from "../../workbench/study/batch";
 import type { Conventions } from "../../workbench/study/conventions";
-import type { Recipe } from "../../workbench/study/recipe";
+import { checksumOf, type Recipe } from "../../workbench/study/recipe";
 import type { Rows } from "../../workbench/study/rows";
 import type { Settled } from "../../workbench/study/settled";
 import type { Table } from "../../workbench/table/table";
@@ -9,7 +9,7 @@ import { type Dialect, dialectOf } from "../../workbench/table/write";
 import type { Spelling } from "../options/reading";
 
 /** What helps to find the header, the sheet and the variant. */
-export const hintsOf = ({ mapping, source }: Recipe): { expected: string[]; variant?: string } => ({
+export const hintsOf = ({ mapping, source }: Recipe): { expected: string[]; variant?: number } => ({
   expected: Object.values(mapping.columns).flat(),
   variant: source.variant,
 });
@@ -33,6 +33,6 @@ export function readNew(
 
 /** A remark if the results are of another model or prompt than the gate was made for. */
 export function otherVariant({ log, sheets }: Table, { source: { variant } }: Recipe): string[] {
-  if (!log || !sheets || variant === undefined || sheets.chosen === variant) return [];
-  return [`The calibration is for “${variant}”, but these results are for “${sheets.chosen}”.`];
+  if (!log || !sheets || variant === undefined || checksumOf(sheets.chosen) === variant) return [];
+  return [`The calibration is for another provider or prompt than “${sheets.chosen}”.`];
 }

@@ -1,4 +1,5 @@
 // The flags that settle how a file is read, which every verb that reads one has.
+import { checksumOf } from "../../workbench/study/recipe";
 import type { DateOrder } from "../../workbench/table/dates";
 import { type DecimalMark, type Table, tidy } from "../../workbench/table/table";
 import { UsageError } from "../terminal/failure";
@@ -33,11 +34,11 @@ export const spellingOf = (flags: Flags): Spelling => ({
   }),
 });
 
-/** The sheet or the variant to read. `before` is the variant that was calibrated. */
+/** The sheet or the variant to read. `before` is the checksum of the variant that was calibrated. */
 export function pickSheet(
   flags: Flags,
   { sheets, log }: Pick<Table, "sheets" | "log">,
-  before?: string,
+  before?: number,
 ): string | undefined {
   const [flag, other] = log ? ["variant", "sheet"] : ["sheet", "variant"];
   const wrong = [other, ...(sheets ? [] : [flag])].find((name) => flags.has(name));
@@ -54,7 +55,8 @@ export function pickSheet(
   const wanted = flags.text(flag);
   if (wanted === undefined) {
     if (!log || names.length === 1) return chosen;
-    if (before !== undefined && names.includes(before)) return before;
+    const same = names.find((name) => checksumOf(name) === before);
+    if (same !== undefined) return same;
     throw new UsageError(
       `The file has several providers or prompts, and a gate's promise is for only one.\nPass --variant with one of these numbers, or with part of its name:\n${list}`,
     );

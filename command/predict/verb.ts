@@ -1,5 +1,8 @@
 import { plural } from "../../workbench/base/format";
-import { openCalibration, STANDARD } from "../files/input";
+import type { Opened, SetsRecipe } from "../../workbench/study/recipe";
+import { type OwnSave, openCalibration } from "../adopt/open";
+import { OWN_SAVE } from "../adopt/recipe";
+import { STANDARD } from "../files/input";
 import { Output } from "../files/output";
 import type { Flags, Verb } from "../options/flags";
 import { READING } from "../options/reading";
@@ -15,18 +18,19 @@ async function run(flags: Flags): Promise<void> {
   const [saved, given] = flags.operands as [string, string?];
   const path = given ?? STANDARD;
   const output = new Output(flags.text("out") ?? STANDARD, [saved, path]);
-  const { content, recipe } = await openCalibration(saved);
-  if (recipe.gives === "forecast" && given !== undefined) {
+  const opened = await openCalibration(saved, flags);
+  const { content, recipe } = opened;
+  if (recipe?.gives === "forecast" && given !== undefined) {
     throw new UsageError(
       "This calibration holds a finished forecast, and takes no new rows. Leave the file out to get that forecast, or calibrate again with the newer values.",
     );
   }
   const writer = new Writer(output, flags.has("json"));
-  const remarks = await (recipe.gives === "forecast"
+  const remarks = await (recipe?.gives === "forecast"
     ? predictFuture({ content, recipe }, flags, writer)
-    : recipe.gives === "cones"
+    : recipe?.gives === "cones"
       ? predictCones({ content, recipe }, path, flags, writer)
-      : predictSets({ content, recipe }, path, flags, writer));
+      : predictSets(opened as Opened<SetsRecipe> | OwnSave, path, flags, writer));
   await Output.commit([output]);
 
   const lines = [
@@ -49,6 +53,7 @@ CSV and JSON Lines may be of any length. For a series, it writes the saved forec
       json: { about: "Write JSON Lines in the place of CSV" },
     },
     Reading: READING,
+    "Columns, for a save that your own code wrote": OWN_SAVE,
   },
   run,
 };

@@ -17,6 +17,7 @@ const COMMAND = [
   ["terminal"],
   ["options"],
   ["files"],
+  ["adopt"],
   ["calibrate", "predict", "check", "playground"],
 ];
 const PLAYGROUND = [

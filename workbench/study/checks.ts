@@ -83,9 +83,12 @@ export function checkAcross(rows: Rows): void {
   }
 }
 
-export function setTotalsAside(rows: Rows, amounts: Float64Array[]): void {
+/** Probabilities near 0 and 1 add up to each other by chance, so theirs count only at either end. */
+export function setTotalsAside(rows: Rows, amounts: Float64Array[], areShares: boolean): void {
   if (amounts.length === 0) return;
-  findTotals(amounts.slice(0, MOST_TOTALLED), amounts[0].length).forEach((isTotal, row) => {
+  const totals = findTotals(amounts.slice(0, MOST_TOTALLED), amounts[0].length);
+  if (areShares) totals.fill(0, totals.indexOf(0), totals.lastIndexOf(0));
+  totals.forEach((isTotal, row) => {
     if (isTotal) rows.problems.set(row, "It is a total or an average of other rows");
   });
 }

@@ -15,6 +15,9 @@ const RIVAL_SHARE = 0.9;
 
 const keyOf = (text: string): string => wordsOf(labelKey(text).replace(/^-/, "−"));
 
+/** "cat", of "p_cat". */
+export const bareName = (name: string): string => name.replace(PREFIX, "") || name;
+
 export interface ClassMatch {
   /** What each class is called in the sets. */
   classes: string[];
@@ -107,7 +110,7 @@ function favouredReading(evidence: Evidence): Reading | undefined {
 }
 
 function findReading(evidence: Evidence, names: string[]): Reading {
-  const bare = names.map((name) => name.replace(PREFIX, "") || name);
+  const bare = names.map(bareName);
   const positions = (first: number): string[] => names.map((_, k) => String(first + k));
   const readings = [
     // Classes that differ only in case, such as "a" and "A", cannot be told apart here.

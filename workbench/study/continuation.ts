@@ -6,7 +6,7 @@ import { type Followed, predictedOf, stepsOf, Trackers } from "./follow";
 import type { Inputs } from "./inputs";
 import { ROW_ORDERS } from "./row-order";
 import type { Predicted, Predictor, Shown } from "./trained";
-import { type Allowance, allowanceFor, FRESH_ROWS, LONGEST_REPLAY, type Replay } from "./waiting";
+import { type Allowance, allowanceFor, FRESH_ROWS, LONGEST_REPLAY, type Waits } from "./waiting";
 
 /** A tracker at the end of its file. */
 export interface Departure {
@@ -16,7 +16,7 @@ export interface Departure {
   saves: Record<string, object>;
   /** The file's last date, if new rows count their time as it did. */
   lastTime?: number;
-  replay(): Replay | undefined;
+  waits: Waits;
 }
 
 const timesOf = (rows: Inputs): Float64Array | undefined =>
@@ -39,7 +39,6 @@ export class Continuation implements Predictor {
   #stretch = 0;
   #stale: Shown[] = [];
   #wait = 0;
-  #longest?: Allowance;
 
   constructor(private readonly from: Departure) {
     this.#trackers = new Trackers(from.alpha, from.feed.options).open(from.saves);
@@ -106,11 +105,8 @@ export class Continuation implements Predictor {
   }
 
   #allowance(): Allowance {
-    const { alpha, feed, replay } = this.from;
-    const measure = (wait: number): Allowance => allowanceFor(wait, replay(), alpha, feed.options);
-    if (this.#stretch < LONGEST_REPLAY) return measure(this.#wait);
-    this.#longest ??= measure(LONGEST_REPLAY);
-    return this.#longest;
+    const wait = this.#stretch < LONGEST_REPLAY ? this.#wait : LONGEST_REPLAY;
+    return allowanceFor(wait, this.from.waits, this.from.alpha);
   }
 
   #finish(): string {

@@ -56,7 +56,6 @@ export function stepsOf(rows: Inputs, feed: Feed): Steps {
   return { history: feed.history(rows), outcomes: outcomesOf(rows, feed), ...rows.groups, times };
 }
 
-/** It is made of plain arrays, which JSON can hold. */
 export function sliceOf({ history, outcomes, groups, times }: Steps, from = 0, to?: number): Steps {
   const part = <Item>(list: ArrayLike<Item>): Item[] => Array.prototype.slice.call(list, from, to);
   return {

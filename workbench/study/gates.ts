@@ -1,5 +1,5 @@
 // The two rules of an answer gate.
-import { AnswerGate } from "coverset";
+import { AnswerGate, type Decision } from "coverset";
 import { literal } from "../table/write";
 import { candidatesOf, NEEDLESS_ZEROS, rightAnswersOf, samplesOf, UNNAMED } from "./answers";
 import type { Inputs } from "./inputs";
@@ -8,6 +8,7 @@ import {
   judgeHits,
   type Method,
   type Predicted,
+  type Reopening,
   snippetHead,
   type Trained,
 } from "./trained";
@@ -15,11 +16,18 @@ import {
 function decideAll(
   gate: AnswerGate,
   rows: Inputs,
-  { alpha, classes }: Pick<Context, "alpha" | "classes">,
+  { alpha, classes, graded }: Pick<Reopening, "alpha" | "classes" | "graded">,
 ): Predicted {
   const { groups } = rows.groups;
   const candidates = candidatesOf(rows, classes);
-  const decisions = candidates.map((list, k) => gate.decide(list, { group: groups?.[k] }));
+  const confidences = graded ? rows.numbers("confidence") : undefined;
+  const decisions = candidates.map((list, k) => {
+    const options = { group: groups?.[k] };
+    if (!confidences) return gate.decide(list, options);
+    const answer = list[0]?.answer ?? "";
+    const decision = gate.decide({ confidence: confidences[k], answer }, options);
+    return { ...decision, set: decision.action === "answer" ? [answer] : [] } as Decision;
+  });
   return {
     at: (k) => ({ decision: decisions[k], unnamed: candidates[k][0]?.answer === UNNAMED }),
     warnings: gate.warnings,

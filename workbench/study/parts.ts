@@ -74,7 +74,9 @@ export function listParts(
         (spare ? lookUpColumn(table, name) : findColumn(table, name));
       if (!column) return [];
       const overlaps = key === "group" && names.length > 1;
-      const own = overlaps ? groupRole(role, column, name, conventions) : role;
+      const plain: Role =
+        conventions.scales.get(key) === "own" ? { ...role, type: "number" } : role;
+      const own = overlaps ? groupRole(role, column, name, conventions) : plain;
       return { key, role: own, column, name, spare, kind: kindOf(own, column, name, conventions) };
     });
   });

@@ -23,9 +23,11 @@ export function checkPercentSigns(
   const lead = amounts.find(({ role }) => role.type === "number");
   amounts.forEach(({ role, column, name }, k) => {
     if (role.type === "probability") return;
+    const usual = median(sampleOf(numbers[k]).filter(Boolean), Math.abs) ?? Number.NaN;
     const own = {
       hasSign: sampleOf(column.cells).some((cell) => cell.includes("%")),
-      size: median(sampleOf(numbers[k]).filter(Boolean), Math.abs) ?? Number.NaN,
+      // A calibration's file holds this, and a median is one of the user's cells.
+      size: Number(usual.toPrecision(1)),
     };
     const check = (other: string, where: string): void => {
       if (!clash(own, known.get(other))) return;

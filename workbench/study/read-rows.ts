@@ -14,7 +14,7 @@ import { checkPercentSigns } from "./percent-signs";
 import { type Rows, setAside, type Values } from "./rows";
 import type { Settled } from "./settled";
 import { toShares } from "./shares";
-import { isForecast, type Role } from "./tasks";
+import { ALL_TASKS, isForecast, type Role } from "./tasks";
 
 const SCALE_NAMES = { percent: "percentages", log: "log-probabilities" };
 function readText(rows: Rows, { role, column, spare }: Part): Values {
@@ -48,7 +48,7 @@ function rescale(rows: Rows, key: string, parts: Part[], checked: boolean): void
   const columns = parts.map(({ column }) => column);
   const scale = toShares(columns, rows.values[key] as Float64Array[], scales.get(key), checked);
   scales.set(key, scale);
-  if (scale === "share") return;
+  if (scale === "share" || scale === "own") return;
   const subject = `${quote(columns[0].name)} ${columns.length > 1 ? "and the like are" : "is"}`;
   rows.notes.push(`${subject} read as ${SCALE_NAMES[scale]}.`);
 }
@@ -111,7 +111,9 @@ export function readRows(table: Table, reading: Reading, settled?: Settled): Row
   if (!checked) checkPercentSigns(amounts, numbers, conventions.magnitudes);
   // In a series, a total shows by its lack of a date of its own. A piece lacks the rows that one
   // sums, and a log has none.
-  if (!isForecast(reading.mapping.task) && !settled && !table.log) setTotalsAside(rows, numbers);
+  const { task } = reading.mapping;
+  const areShares = amounts.every(({ key }) => ALL_TASKS[task].roles[key].type === "probability");
+  if (!isForecast(task) && !settled && !table.log) setTotalsAside(rows, numbers, areShares);
   for (const [key, same] of group(parts, (part) => part.key)) {
     rows.values[key] = same.map((part) => values.get(part) as Values);
     if (same[0].role.type === "probability") rescale(rows, key, same, checked);

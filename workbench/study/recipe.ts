@@ -10,7 +10,7 @@ import type { Scale } from "./shares";
 import { ALL_TASKS, checkMapping, type Mapping } from "./tasks";
 import type { Memory } from "./trained";
 
-const VERSION = 1;
+export const VERSION = 1;
 
 /** Names are in lists of pairs, so that any name is only data. */
 interface Basics {
@@ -18,8 +18,8 @@ interface Basics {
   mapping: Mapping;
   alpha: number;
   promise: string;
-  /** How the first file was written. */
-  source: Pick<Table, "format" | "delimiter"> & { mark?: DecimalMark; variant?: string };
+  /** How the first file was written. `variant` is a checksum, because its name quotes the prompt. */
+  source: Pick<Table, "format" | "delimiter"> & { mark?: DecimalMark; variant?: number };
   conventions: {
     kinds: [string, "number" | "date" | "text"][];
     units: [string, string][];
@@ -44,6 +44,8 @@ export interface SetsRecipe extends Basics {
   byClass: boolean;
   cases: Cases;
   tracker?: Memory;
+  /** It is a gate that takes a confidence in the place of candidates. */
+  graded?: boolean;
 }
 
 export interface BacktestsRecipe extends Basics {
@@ -71,7 +73,7 @@ export function basicsOf(
   promise: string,
 ): Basics {
   const { kinds, units, magnitudes, banded, scales, dateOrder, choices } = conventions;
-  const variant = table.log && table.sheets?.chosen;
+  const variant = table.log && table.sheets && checksumOf(table.sheets.chosen);
   return {
     version: VERSION,
     mapping,
@@ -106,8 +108,8 @@ export const conventionsOf = ({ conventions: saved }: Recipe): Conventions => ({
 });
 
 /** FNV-1a. Keys are sorted, because a database or a formatter may put them in any order. */
-function checksumOf(recipe: unknown): number {
-  const text = JSON.stringify(recipe, (_, value) =>
+export function checksumOf(content: unknown): number {
+  const text = JSON.stringify(content, (_, value) =>
     isNested(value) && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value,
@@ -128,7 +130,10 @@ export interface Opened<Kind extends Recipe = Recipe> {
   recipe: Kind;
 }
 
-export function readCalibration(text: string): Opened {
+/** A save that the user's own code wrote has no recipe. */
+export function readCalibration(
+  text: string,
+): Opened | { content: Opened["content"]; recipe?: undefined } {
   let content: unknown;
   try {
     content = JSON.parse(text);
@@ -136,11 +141,8 @@ export function readCalibration(text: string): Opened {
     throw new TableError("It is not JSON, so it is no calibration.");
   }
   if (!isNested(content) || !isNested(content.recipe)) {
-    throw new TableError(
-      isNested(content) && content.format === "coverset"
-        ? "This save does not say which columns it takes. Open it with restore() in code, or calibrate its file again with the command or the playground."
-        : "It is no calibration that the command or the playground wrote.",
-    );
+    if (isNested(content) && content.format === "coverset") return { content };
+    throw new TableError("It is no calibration that Coverset wrote.");
   }
   const { checksum, ...rest } = content.recipe;
   if (rest.version !== VERSION)

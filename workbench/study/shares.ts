@@ -1,7 +1,8 @@
 // Probabilities that a file gives as percentages or as logarithms.
 import { type Column, quote, TableError } from "../table/table";
 
-export type Scale = "share" | "percent" | "log";
+/** A confidence on its "own" scale is any number. */
+export type Scale = "share" | "percent" | "log" | "own";
 
 /** Allows for rounding. */
 export const LARGEST_SHARE = 1.000001;

@@ -2,12 +2,12 @@ import { level } from "../base/format";
 import { literal } from "../table/write";
 import { Continuation } from "./continuation";
 import type { Feed, FeedContext } from "./feeds";
-import { predictedOf, sliceOf, stepAt, stepsOf, Trackers } from "./follow";
+import { predictedOf, stepAt, stepsOf, Trackers } from "./follow";
 import type { Inputs } from "./inputs";
 import { basisCode, OPEN_BASIS } from "./overlap";
 import { ROW_ORDERS } from "./row-order";
 import { type Context, type Method, snippetHead, type Trained } from "./trained";
-import { type Replay, replayOf } from "./waiting";
+import { stalenessOf } from "./waiting";
 
 function writeSnippet(all: Inputs, { history, through }: Feed): string {
   const row = all.with(all.chosen.subarray(0, 1));
@@ -54,21 +54,17 @@ function train(past: Inputs, context: Context, feed: Feed): Trained {
   const lastTime = heldOut.numbers("time").at(-1);
   // Another file counts its rows from 1 again.
   const forOtherFiles = ROW_ORDERS.includes(past.mapping.columns.time[0]) ? undefined : lastTime;
-  let replayed: Replay | undefined;
-  const replay = (): Replay => {
-    replayed ??= replayOf(context, feed);
-    return replayed;
-  };
+  const waits = stalenessOf(context, feed);
   return {
     predict(rows) {
       if (rows === heldOut) return tested;
       const since = rows.rows.table === heldOut.rows.table ? lastTime : forOtherFiles;
-      return new Continuation({ feed, alpha, saves, lastTime: since, replay }).predict(rows);
+      return new Continuation({ feed, alpha, saves, lastTime: since, waits }).predict(rows);
     },
     memory: () => ({
       lastTime: forOtherFiles,
       // Sets of labels are never widened, so they need none.
-      replay: feed.options?.classes ? undefined : { ...replay(), steps: sliceOf(replay().steps) },
+      waits: feed.options?.classes ? undefined : waits.map(({ read }) => read()),
     }),
     tracks: true,
     promise: `If you give the tracker each outcome as it arrives, its sets hold the truth ${level(1 - alpha)} of the time in the long run${grouped ? " within each group" : ""}, however your data change. Without outcomes, it goes stale as a fixed calibration does.`,
@@ -94,7 +90,7 @@ export const trackerOn = (feedFor: (context: FeedContext) => Feed): Method => ({
       alpha,
       saves: (content.trackers ?? { "": content.tracker ?? content }) as Record<string, object>,
       lastTime: tracker?.lastTime,
-      replay: () => tracker?.replay,
+      waits: (tracker?.waits ?? []).map((known) => ({ wait: known.wait, read: () => known })),
     });
   },
 });

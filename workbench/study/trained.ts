@@ -46,10 +46,15 @@ export interface Predictor {
 /** What a tracker must know of its file, beside its save. */
 export interface Memory {
   lastTime?: number;
-  replay?: {
-    before: Record<string, object>;
-    steps: Steps;
-  };
+  waits?: Staleness[];
+}
+
+/** How a tracker fared when it heard no outcome for `wait` rows. */
+export interface Staleness {
+  wait: number;
+  coverage: number;
+  /** If that was short: how many times wider its intervals had to be, or null if none sufficed. */
+  factor?: number | null;
 }
 
 /** Rows as a tracker takes them, oldest first. An outcome is undefined until it is known. */
@@ -88,6 +93,7 @@ export interface Reopening {
   alpha: number;
   classes: string[];
   tracker?: Memory;
+  graded?: boolean;
   /** The first method for this kind of file, which a tracker may build on. */
   first: Method;
 }

@@ -3,20 +3,21 @@ import { SplitConformal, type TrackerOptions } from "coverset";
 import { mean, range } from "d3-array";
 import { level, percent, whole } from "../base/format";
 import type { Feed } from "./feeds";
-import { shownInterval } from "./fixed";
 import { sizeOf, sliceOf, stepsOf, Trackers } from "./follow";
-import type { Context, Memory, Shown } from "./trained";
+import type { Context, Shown, Staleness, Steps } from "./trained";
 
 /** So few rows after its last outcome, a tracker is as good as fresh. */
 export const FRESH_ROWS = 10;
-/** A calibration's file holds these rows, so they are few. */
 export const LONGEST_REPLAY = 5000;
 const MOST_TRIALS = 20;
 
 /** The latest held-out rows, and the trackers as they were before them. */
-export type Replay = NonNullable<Memory["replay"]>;
+interface Replay {
+  before: Record<string, object>;
+  steps: Steps;
+}
 
-export function replayOf({ calibration, heldOut, alpha }: Context, feed: Feed): Replay {
+function replayOf({ calibration, heldOut, alpha }: Context, feed: Feed): Replay {
   const cut = Math.max(0, heldOut.chosen.length - LONGEST_REPLAY);
   const past = new Int32Array(calibration.chosen.length + cut);
   past.set(calibration.chosen);
@@ -67,6 +68,41 @@ function asScaled(bands: Shown[]): { predictions: number[]; scales: number[] } {
   };
 }
 
+function measure(wait: number, replay: Replay, alpha: number, options?: TrackerOptions): Staleness {
+  const tried = tryWaiting(wait, replay, () => new Trackers(alpha, options));
+  const coverage = mean(tried, ({ hit }) => hit) ?? 1;
+  const past = tried.filter(({ shown }) => isBand(shown));
+  if (coverage >= 1 - alpha || past.length === 0) return { wait, coverage };
+  const y = past.map(({ outcome }) => Number(outcome));
+  const bands = asScaled(past.map(({ shown }) => shown));
+  const factor = SplitConformal.calibrate({ ...bands, y }, { alpha }).threshold();
+  return { wait, coverage, factor: factor < Infinity ? Math.max(1, factor) : null };
+}
+
+/**
+ * How a tracker fared on the held-out rows after waits that double, each measured when it is first
+ * read. A calibration's file keeps these few numbers, and none of the rows.
+ */
+export function stalenessOf(context: Context, feed: Feed): Waits {
+  const most = Math.min(LONGEST_REPLAY, context.heldOut.chosen.length);
+  const waits: number[] = [];
+  for (let wait = 2 * FRESH_ROWS; wait < 2 * most && most > FRESH_ROWS; wait *= 2)
+    waits.push(Math.min(wait, most));
+  let replay: Replay | undefined;
+  return waits.map((wait) => {
+    let known: Staleness | undefined;
+    const read = (): Staleness => {
+      replay ??= replayOf(context, feed);
+      known ??= measure(wait, replay, context.alpha, feed.options);
+      return known;
+    };
+    return { wait, read };
+  });
+}
+
+/** From the shortest wait to the longest. */
+export type Waits = { wait: number; read(): Staleness }[];
+
 export interface Allowance {
   /** What the replay showed, in words. */
   finding?: string;
@@ -76,36 +112,23 @@ export interface Allowance {
 
 /**
  * A tracker promises nothing for the rows after its last outcome. This widens their intervals by what
- * as long a wait took on the held-out rows.
+ * a wait at least as long took on the held-out rows, or else the longest.
  */
-export function allowanceFor(
-  wait: number,
-  replay: Replay | undefined,
-  alpha: number,
-  options?: TrackerOptions,
-): Allowance {
-  const tried = replay ? tryWaiting(wait, replay, () => new Trackers(alpha, options)) : [];
-  const coverage = mean(tried, ({ hit }) => hit);
-  if (!replay || coverage === undefined) return { widen() {} };
-  const { length } = replay.steps.outcomes;
-  const span = `for ${length < LONGEST_REPLAY ? "all" : "the latest"} ${whole(length)} held-out rows`;
-  const how = wait >= length ? span : "as long on the held-out rows";
-  const finding = `Left without outcomes ${how}, it covered ${percent(coverage)}.`;
-
-  const past = tried.filter(({ shown }) => isBand(shown));
-  if (coverage >= 1 - alpha || past.length === 0) return { finding, widen() {} };
-  const y = past.map(({ outcome }) => Number(outcome));
-  const widening = SplitConformal.calibrate(
-    { ...asScaled(past.map(({ shown }) => shown)), y },
-    { alpha },
-  );
+export function allowanceFor(wanted: number, waits: Waits, alpha: number): Allowance {
+  const found = waits.find(({ wait }) => wait >= wanted) ?? waits.at(-1);
+  if (!found) return { widen() {} };
+  const { wait, coverage, factor } = found.read();
+  const finding = `Left without outcomes for ${whole(wait)} held-out rows, it covered ${percent(coverage)}.`;
+  if (factor === undefined) return { finding, widen() {} };
   return {
     finding: `${finding} So all but the first ${FRESH_ROWS} of these intervals are widened by as much as it took to cover ${level(1 - alpha)} there. That is an estimate.`,
     widen(sets) {
       const bands = sets.filter(isBand);
-      if (bands.length === 0) return;
-      const widened = widening.predict(asScaled(bands));
-      for (const [k, band] of bands.entries()) Object.assign(band, shownInterval(widened.at(k)));
+      const { predictions, scales } = asScaled(bands);
+      bands.forEach((band, k) => {
+        const reach = scales[k] * (factor ?? Infinity);
+        Object.assign(band, { pieces: [[predictions[k] - reach, predictions[k] + reach]] });
+      });
     },
   };
 }

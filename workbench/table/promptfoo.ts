@@ -6,8 +6,9 @@ import { type Column, quote, type Table, tidy } from "./table";
 
 /** What is read of promptfoo's `EvaluateResult`. */
 interface Result {
-  promptIdx: number;
-  testIdx: number;
+  /** Older releases have neither of these. */
+  promptIdx?: number;
+  testIdx?: number;
   provider?: { id?: string; label?: string };
   prompt?: { label?: string };
   vars?: Record<string, unknown>;
@@ -48,9 +49,9 @@ const CONFIDENCES = {
 
 export const isResult = (value: unknown): value is Result =>
   isNested(value) &&
-  typeof value.promptIdx === "number" &&
-  typeof value.testIdx === "number" &&
-  typeof value.success === "boolean";
+  typeof value.success === "boolean" &&
+  ((typeof value.promptIdx === "number" && typeof value.testIdx === "number") ||
+    [value.provider, value.prompt, value.vars].every(isNested));
 
 /** The results in a whole output file, or in its summary or its list alone. */
 export function resultsIn(value: unknown): unknown[] | undefined {
@@ -91,8 +92,10 @@ function probabilityOf({ response: { logProbs } = {} }: Result): number | undefi
 }
 
 /** Each repeat has a `testIdx` of its own, so a test is known by what it asks. */
-const testOf = ([{ vars = {}, testCase, testIdx }]: Numbered): string =>
-  Object.keys(vars).length > 0 ? JSON.stringify([vars, testCase?.assert]) : String(testIdx);
+const testOf = ([{ vars = {}, testCase, testIdx }, number]: Numbered): string =>
+  Object.keys(vars).length > 0
+    ? JSON.stringify([vars, testCase?.assert])
+    : String(testIdx ?? number);
 
 /** Its `score` is left out: that is the grade, which a new question will not have. */
 function recordOf(result: Result, test: number, agreement?: number): object {
@@ -132,9 +135,10 @@ function vote(repeats: Numbered[], test: number): Numbered<object> {
 /** Each provider with each prompt, by name. A gate's promise is for only one of them. */
 function variantsOf(results: Numbered[]): Map<string, Numbered[]> {
   const variants = new Map<string, Numbered[]>();
-  for (const [, own] of [...group(results, ([{ promptIdx }]) => promptIdx)].sort(
-    ([a], [b]) => a - b,
-  )) {
+  const inOrder = results.toSorted(([a], [b]) => (a.promptIdx ?? 0) - (b.promptIdx ?? 0));
+  const keyOf = ([{ promptIdx, provider, prompt }]: Numbered): unknown =>
+    promptIdx ?? JSON.stringify([provider?.id, provider?.label, prompt?.label]);
+  for (const own of group(inOrder, keyOf).values()) {
     const [[{ provider, prompt }]] = own;
     const label = tidy(String(prompt?.label ?? "")).slice(0, LONGEST_LABEL);
     const base = `${provider?.label || provider?.id}: ${label}`;
@@ -152,7 +156,7 @@ export function readPromptfoo(entries: Numbered<unknown>[], variant?: string): T
   const names = [...variants.keys()];
   const chosen = names.find((name) => name === variant) ?? names[0];
   // Results are written as they finish, which differs from run to run.
-  const own = (variants.get(chosen) ?? []).sort(([a], [b]) => a.testIdx - b.testIdx);
+  const own = (variants.get(chosen) ?? []).sort(([a], [b]) => (a.testIdx ?? 0) - (b.testIdx ?? 0));
   const tests = [...group(own, testOf).values()];
   const isSure = ([result]: Numbered): boolean =>
     (statedConfidence(result) ?? probabilityOf(result)) != null;

@@ -4,6 +4,7 @@ import { asCsv, backtests, forecasts, sales, shopSales, workbookOf } from "../..
 import { downloaded, expectAsOnPage, folderWith, pagePlan } from "../../support/command.js";
 import { FILES, ROWS } from "../../support/kinds-of-file.js";
 import { seriesPlanFor, sourceOf } from "../../support/playground.js";
+import { seeded, times } from "../../support/random.js";
 
 const SALES = sales(120);
 const asked = (text) => ({ status: 2, stdout: "", stderr: expect.stringContaining(text) });
@@ -26,6 +27,33 @@ test("a file that drifts gives the page's tracker", async () => {
   const { found, stderr } = await expectAsOnPage(asCsv(rows.slice(0, 600)), asCsv(later));
   expect(found).toMatchObject({ method: "Tracker", drifts: true });
   expect(stderr).toContain("The last 100 rows have no outcomes");
+});
+
+test("a tracker's file holds no row, and its recipe does not grow with them", () => {
+  const rows = forecasts(4000, 9).map((row, k) => ({
+    ...row,
+    forecast: row.forecast + Math.sin(k) / 7,
+    actual: row.actual + Math.cos(k) / 7,
+  }));
+  const folder = folderWith({ rows: asCsv(rows) });
+  folder.ok("calibrate rows --method tracker");
+  const text = folder.read("calibration.json");
+  const written = new Set(text.match(/[\d.]+/g).map(Number));
+  const cells = rows.flatMap(({ forecast, actual }) => [forecast, actual]);
+  expect(cells.filter((cell) => written.has(cell))).toEqual([]);
+  expect(JSON.stringify(JSON.parse(text).recipe).length).toBeLessThan(2000);
+});
+
+test("probabilities near 0 and 1 are not taken for totals of each other", () => {
+  const random = seeded(1);
+  const rows = times(6000, () => {
+    const top = random.below(4);
+    const rest = times(4, () => 10 ** (-3 - 12 * random.uniform()));
+    const shares = rest.map((share, k) => (k === top ? 1 - rest[(k + 1) % 4] : share));
+    const columns = shares.map((share, k) => [`p_${"ABCD"[k]}`, Number(share.toPrecision(10))]);
+    return { label: "ABCD"[top], ...Object.fromEntries(columns) };
+  });
+  expect(folderWith({ rows: asCsv(rows) }).json("calibrate rows").unusable.first).toEqual([]);
 });
 
 test("backtests and series give the page's cones", async () => {

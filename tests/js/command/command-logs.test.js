@@ -45,6 +45,19 @@ describe("promptfoo", () => {
     expect(stateOf(folder)).toEqual(gate);
   });
 
+  test("older results, which have no indices, give the same gate, and no gate quotes the prompt", () => {
+    const results = [0, 1].flatMap((provider) =>
+      QUESTIONS.map((one, k) => promptfooResult(one, k, provider)),
+    );
+    const older = results.map(({ promptIdx, testIdx, testCase, ...result }) => result);
+    const folder = folderWith({ now: promptfooFile(results), older: promptfooFile(older) });
+    folder.ok("calibrate now --variant large");
+    const gate = folder.read("calibration.json");
+    expect(gate).not.toContain(results[0].prompt.label);
+    folder.ok("calibrate older --variant large");
+    expect(folder.read("calibration.json")).toBe(gate);
+  });
+
   test("of several providers it asks for one, and check then finds the same", () => {
     const both = (good, bad) =>
       asLines(

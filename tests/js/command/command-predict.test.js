@@ -3,7 +3,6 @@ import { statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { SplitConformal } from "coverset";
 import { beforeAll, expect, test, vi } from "vitest";
 import { asCsv, sales } from "../../browser/files.js";
 import { downloaded, folderWith, pagePlan } from "../../support/command.js";
@@ -113,10 +112,9 @@ test("it writes through a link, but not over an input", () => {
   expect(statSync(join(folder.path, "to-kept")).ino).toBe(statSync(join(folder.path, "kept")).ino);
 });
 
-test("a calibration that was edited, or that names no columns, is refused", () => {
-  const bare = JSON.stringify(SplitConformal.calibrate({ predictions: [1], y: [2] }));
-  const folder = folderWith({ bare, edited: saved.replace('"forecast"', '"actual2"') });
+test("a calibration that was edited is refused, as are flags for columns that it names", () => {
+  const folder = folderWith({ saved, edited: saved.replace('"forecast"', '"actual2"') });
   const input = "forecast\n1\n";
-  expect(folder.run("predict bare", { input }).stderr).toContain("does not say which columns");
   expect(folder.run("predict edited", { input }).stderr).toContain("the checksum differs");
+  expect(folder.run("predict saved --prediction a", { input }).stderr).toContain("leave out");
 });

@@ -14,8 +14,8 @@ import {
   type TaskName,
 } from "../../workbench/study/tasks";
 import { quote, tidy, wordsOf } from "../../workbench/table/table";
-import { type Flag, type Flags, slugOf } from "../options/flags";
 import { UsageError } from "../terminal/failure";
+import { type Flag, type Flags, slugOf } from "./flags";
 
 const NONE = "none";
 const MOST_NAMED = 30;
@@ -93,6 +93,16 @@ export function findNames(flag: string, given: string[], names: string[]): strin
       );
     });
   return [...new Set(found)];
+}
+
+/** The columns that each flag names. */
+export function namedColumns(flags: Flags, columns: { name: string }[]): Map<string, string[]> {
+  const names = columns.map(({ name }) => name);
+  return new Map(
+    Object.values(ROLES)
+      .filter(([flag]) => flags.has(flag))
+      .map(([flag]) => [flag, findNames(flag, flags.list(flag), names)]),
+  );
 }
 
 const flagsOf = (task: TaskName): string[] =>
@@ -193,11 +203,7 @@ export function mappingFor(flags: Flags, description: Description): Mapping {
   const names = description.columns.map(({ name }) => name);
   const ignored = findNames("ignore", flags.list("ignore"), names);
   const profiles = description.columns.filter(({ name }) => !ignored.includes(name));
-  const chosen = new Map(
-    Object.values(ROLES)
-      .filter(([flag]) => flags.has(flag))
-      .map(([flag]) => [flag, findNames(flag, flags.list(flag), names)]),
-  );
+  const chosen = namedColumns(flags, description.columns);
   const order = flags.choice("row-order", {
     "oldest-first": OLDEST_FIRST,
     "newest-first": NEWEST_FIRST,
