@@ -24,7 +24,7 @@ const FORECAST_PEERS = ["statsforecast==2.1.1"];
 /** The floor for start-up time: a module with nothing in it, packaged as ours is. */
 async function buildEmptyModule() {
   const built = configureWasm();
-  run("cmake", ["--build", built, "--target", "empty", "unpack"], { env: findToolchain().env });
+  run("cmake", ["--build", built, "--target", "empty"], { env: findToolchain().env });
   const bytes = readFileSync(join(built, "empty.wasm"));
   const { decoder, texts } = embed([bytes], built);
   const loader = adaptLoader(readFileSync(join(built, "empty.mjs"), "utf8"));

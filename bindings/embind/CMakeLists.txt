@@ -81,13 +81,16 @@ foreach(unit IN LISTS unit_names)
   add_dependencies(maps ${unit})
 endforeach()
 
-add_executable(unpack EXCLUDE_FROM_ALL unpack.cpp)
-target_compile_options(unpack PRIVATE -Oz -fno-builtin -fno-exceptions -Wall -Wextra)
-# Its variables and its stack end before the places that scripts/lib/embed.mjs uses.
-target_link_options(unpack PRIVATE -Oz --no-entry -sSTANDALONE_WASM -Wno-version-check
-  -sGLOBAL_BASE=1024 -sSTACK_SIZE=512 -sINITIAL_MEMORY=64KB -sALLOW_MEMORY_GROWTH -sMALLOC=none)
-set_target_properties(unpack PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_dependencies(core unpack)
+foreach(packer IN ITEMS pack unpack)
+  add_executable(${packer} EXCLUDE_FROM_ALL unpack.cpp)
+  target_compile_definitions(${packer} PRIVATE PACKING=$<STREQUAL:${packer},pack>)
+  target_compile_options(${packer} PRIVATE -Oz -fno-builtin -fno-exceptions -Wall -Wextra)
+  # Its variables and its stack end before the places that scripts/lib/embed.mjs uses.
+  target_link_options(${packer} PRIVATE -Oz --no-entry -sSTANDALONE_WASM -Wno-version-check
+    -sGLOBAL_BASE=1024 -sSTACK_SIZE=512 -sINITIAL_MEMORY=64KB -sALLOW_MEMORY_GROWTH -sMALLOC=none)
+  set_target_properties(${packer} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(core ${packer})
+endforeach()
 
 add_executable(empty EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/tests/bench/empty.cpp)
 target_link_libraries(empty PRIVATE embind)

@@ -1,10 +1,12 @@
-// A tiny module of its own, which turns the text of scripts/lib/embed.mjs back into WebAssembly.
-// JavaScript that runs once is not compiled, and would take as long as all the rest of starting.
+// A tiny module of its own, which deals WebAssembly out to the streams of scripts/lib/embed.mjs,
+// and makes it again from their text. JavaScript that runs once is not compiled, and would take as
+// long as all the rest of starting. One walk serves both directions, and is compiled for each.
 #include <array>
 #include <cstdint>
-#include <numeric>
 
 namespace {
+
+constexpr bool kPacking = PACKING;
 
 // Like bytes go to the same stream, which leaves longer repeats in each.
 enum Stream : std::uint8_t {
@@ -18,9 +20,7 @@ enum Stream : std::uint8_t {
   kWideConstants,
   kLinks,
   kSummands,
-  kShifts,
-  // For what can be worked out again, and so is not kept.
-  kNoStream
+  kShifts
 };
 
 struct Reader {
@@ -32,11 +32,14 @@ struct Reader {
 std::uint8_t* at;
 Reader* readers;
 const double* tokens;
-std::uint8_t* streamOfByte;
-constexpr std::uint32_t kRecentLocals = 128;
-std::array<std::uint8_t, kRecentLocals> recent;
+// When packing, where the next byte goes, with its stream before it.
+std::uint8_t* dealt;
 
-// The stream's next byte, which stays there.
+void deal(Stream stream, std::uint8_t byte) {
+  *dealt++ = stream;
+  *dealt++ = byte;
+}
+
 std::uint8_t peek(Stream stream) {
   constexpr int kFirst = '#';
   constexpr int kSingles = 87;
@@ -51,13 +54,18 @@ std::uint8_t peek(Stream stream) {
   return reader.token;
 }
 
-std::uint32_t next(Stream stream) {
-  if (streamOfByte != nullptr) {
-    *streamOfByte++ = stream;
-    return *at++;
-  }
-  *at = peek(stream);
+std::uint8_t take(Stream stream) {
+  const std::uint8_t byte = peek(stream);
   readers[stream].token >>= 8;
+  return byte;
+}
+
+std::uint32_t next(Stream stream) {
+  if (kPacking) {
+    deal(stream, *at);
+  } else {
+    *at = take(stream);
+  }
   return *at++;
 }
 
@@ -66,35 +74,64 @@ void run(Stream stream, std::uint32_t count) {
 }
 
 // The top bit of a byte says that its number goes on.
-std::uint32_t number(Stream stream) {
+std::uint32_t readNumber(std::uint8_t*& from) {
   std::uint32_t value = 0;
   for (int shift = 0;; shift += 7) {
-    const std::uint32_t byte = next(stream);
-    value |= (byte & 127) << (shift & 31);
-    if (byte < 128) return value;
+    value |= (*from & 127U) << (shift & 31);
+    if (*from++ < 128) return value;
   }
 }
 
-// A local is written as how many others have been used since it was, which repeats more often.
+std::uint8_t* writeNumber(std::uint8_t* to, std::uint32_t value, int width) {
+  for (; width-- > 0; value >>= 7) *to++ = (value & 127) | (width > 0 ? 128 : 0);
+  return to;
+}
+
+std::uint32_t number(Stream stream) {
+  std::uint8_t* first = at;
+  while (next(stream) >= 128) continue;
+  return readNumber(first);
+}
+
+// A local is kept as how many others have been used since it was, which repeats more often than its
+// number. At its first use it is kept as its type, so it needs no declaration.
+constexpr std::uint32_t kMostLocals = 1024;
+constexpr std::uint32_t kFirstType = 127;
+constexpr std::uint32_t kTypes = 5;
+std::array<std::uint16_t, kMostLocals> recent;
+std::array<std::uint8_t, kMostLocals> typeOfLocal;
+std::uint32_t localsSeen;
+
 void local() {
-  std::uint8_t* const first = at;
-  const std::uint32_t written = number(kLocals);
-  if (written >= kRecentLocals) return;
-  std::uint32_t age = written;
-  if (streamOfByte != nullptr) {
-    for (age = 0; recent[age] != written;) ++age;
+  std::uint32_t age = 0;
+  std::uint32_t index = localsSeen;
+  if (kPacking) {
+    index = readNumber(at);
+    while (age < localsSeen && recent[age] != index) ++age;
+    std::uint32_t kept = age < localsSeen ? kTypes + age : kFirstType - typeOfLocal[index];
+    for (; kept >= 255; kept -= 255) deal(kLocals, 255);
+    deal(kLocals, kept);
+  } else {
+    std::uint32_t kept = 0;
+    for (std::uint32_t part = 255; part == 255; kept += part) part = take(kLocals);
+    age = kept < kTypes ? localsSeen : kept - kTypes;
+    if (kept < kTypes) {
+      typeOfLocal[index] = kFirstType - kept;
+    } else {
+      index = recent[age];
+    }
+    at = writeNumber(at, index, index < 128 ? 1 : 2);
   }
-  const std::uint8_t index = recent[age];
-  *first = streamOfByte != nullptr ? age : index;
+  if (age == localsSeen) ++localsSeen;
   for (; age > 0; --age) recent[age] = recent[age - 1];
   recent[0] = index;
 }
 
 // What is added is mostly the place of a field, and a shift is mostly by 2 or 3.
 void constant() {
-  const std::uint8_t* end = at;
-  while (streamOfByte != nullptr && *end++ >= 128) continue;
-  const std::uint32_t use = streamOfByte != nullptr ? *end : peek(kCode);
+  std::uint8_t* end = at;
+  if (kPacking) readNumber(end);
+  const std::uint32_t use = kPacking ? *end : peek(kCode);
   number(use == 106 || use == 107 ? kSummands : use >= 116 && use <= 118 ? kShifts : kConstants);
 }
 
@@ -125,54 +162,97 @@ int instruction() {
   return static_cast<int>(among(kOpens) - among(kCloses));
 }
 
-void body() {
-  for (std::uint32_t locals = 2 * number(kHeaders); locals > 0; --locals) number(kHeaders);
-  std::iota(recent.begin(), recent.end(), 0);
+void instructions(std::uint32_t parameters) {
+  for (localsSeen = 0; localsSeen < parameters; ++localsSeen) recent[localsSeen] = localsSeen;
   for (int depth = 1; depth > 0;) depth += instruction();
 }
 
-// A body shows where it ends, so its size is left out of the streams.
-void function() {
-  if (streamOfByte != nullptr) {
-    const std::uint32_t size = number(kNoStream);
-    const std::uint8_t* end = at + size;
-    body();
-    if (at != end) __builtin_trap();
-    return;
+// A body shows where it ends, so its size is not kept.
+constexpr int kSizeWidth = 3;
+
+void packFunction(std::uint32_t parameters) {
+  const std::uint32_t size = readNumber(at);
+  const std::uint8_t* end = at + size;
+  std::uint32_t declared = parameters;
+  for (std::uint32_t groups = readNumber(at); groups > 0; --groups, ++at) {
+    for (std::uint32_t count = readNumber(at); count > 0; --count) {
+      if (declared == kMostLocals || kFirstType - *at >= kTypes) __builtin_trap();
+      typeOfLocal[declared++] = *at;
+    }
   }
-  std::uint8_t* const start = at;
-  body();
-  const std::uint32_t size = at - start;
-  const int width = size < 1 << 7 ? 1 : size < 1 << 14 ? 2 : 3;
-  __builtin_memmove(start + width, start, size);
-  for (int byte = 0; byte < width; ++byte) {
-    start[byte] = (size >> 7 * byte & 127) | (byte + 1 < width ? 128 : 0);
+  instructions(parameters);
+  if (at != end) __builtin_trap();
+}
+
+void unpackFunction(std::uint32_t parameters) {
+  std::uint8_t* head = at;
+  instructions(parameters);
+  const std::uint32_t size = at - head;
+  const std::uint32_t declarations = 2 + 2 * (localsSeen - parameters);
+  __builtin_memmove(head + kSizeWidth + declarations, head, size);
+  at += kSizeWidth + declarations;
+  head = writeNumber(head, size + declarations, kSizeWidth);
+  head = writeNumber(head, localsSeen - parameters, 2);
+  for (std::uint32_t index = parameters; index < localsSeen; ++index) {
+    *head++ = 1;
+    *head++ = typeOfLocal[index];
   }
-  at += width;
+}
+
+// Each of the types is a mark and two lists, and each function has the number of one.
+void bodies(std::uint8_t* types, std::uint8_t* functions) {
+  std::uint8_t* const size = at;
+  if (kPacking) {
+    readNumber(at);
+  } else {
+    at += kSizeWidth;
+  }
+  readNumber(types);
+  readNumber(functions);
+  for (std::uint32_t left = number(kHeaders); left > 0; --left) {
+    const std::uint8_t* type = types;
+    for (std::uint32_t before = readNumber(functions); before > 0; --before) {
+      type += 2 + type[1];
+      type += 1 + type[0];
+    }
+    (kPacking ? packFunction : unpackFunction)(type[1]);
+  }
+  if (!kPacking) writeNumber(size, at - size - kSizeWidth, kSizeWidth);
 }
 
 }  // namespace
 
-// Writes a module from its streams. Given `marks`, it does the reverse, in place, and marks each
-// byte's stream.
-extern "C" [[clang::export_name("walk")]] void walk(std::uint8_t* module, std::uint32_t length,
-                                                    Reader* streams, const double* byRank,
-                                                    std::uint8_t* marks) {
-  enum Section : std::uint8_t { kImports = 2, kExports = 7, kBodies = 10, kSegments = 11 };
+// Writes a module from its streams, and returns its end. When packing, it does the reverse, and
+// returns the end of `out`. A byte of 255 follows the module.
+extern "C" [[clang::export_name("walk")]] std::uint8_t* walk(std::uint8_t* module, Reader* streams,
+                                                             const double* byRank,
+                                                             std::uint8_t* out) {
+  enum Section : std::uint8_t {
+    kSignatures = 1,
+    kImports = 2,
+    kFunctions = 3,
+    kExports = 7,
+    kBodies = 10,
+    kSegments = 11,
+    kEnd = 255
+  };
   at = module;
   readers = streams;
   tokens = byRank;
-  streamOfByte = marks;
+  dealt = out;
   run(kHeaders, 8);
-  while (at < module + length) {
-    const std::uint32_t section = number(kHeaders);
-    const std::uint32_t size = number(kHeaders);
+  std::uint8_t* types = at;
+  std::uint8_t* functions = at;
+  for (std::uint32_t section = next(kHeaders); section != kEnd; section = next(kHeaders)) {
     if (section == kBodies) {
-      for (std::uint32_t functions = number(kHeaders); functions > 0; --functions) function();
-    } else if (section == kImports || section == kExports) {
-      run(kLinks, size);
-    } else {
-      run(section == kSegments ? kData : kHeaders, size);
+      bodies(types, functions);
+      continue;
     }
+    const std::uint32_t size = number(kHeaders);
+    if (section == kSignatures) types = at;
+    if (section == kFunctions) functions = at;
+    const bool links = section == kImports || section == kExports;
+    run(links ? kLinks : section == kSegments ? kData : kHeaders, size);
   }
+  return kPacking ? dealt : at - 1;
 }

@@ -13,25 +13,25 @@ const JOINED = [48, 48, 8, 0, 16, 8, 0, 4, 4, 0, 0];
 /** How many are ranked by their count. The other bytes follow in order, which costs no table. */
 const RANKED = [112, 64, 88, 0, 64, 40, 88, 24, 8, 80, 0];
 /** Places in the unpacker's memory. */
-const [READERS, TOKENS, MODULE] = [2048, 2304, 36_096];
+const [READERS, TOKENS, MODULE] = [5120, 5376, 39_168];
 
 /** A token is its bytes, the first lowest, under a 1. @param {number} token */
 const bitsOf = (token) => Math.log2(token) & ~7;
 
-/** Each stream's bytes, as tokens. @param {Buffer} bytes @param {Buffer} unpacker */
-function divide(bytes, unpacker) {
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(unpacker)));
+/** Each stream's bytes, as tokens. @param {Buffer} bytes @param {Buffer} packer */
+function divide(bytes, packer) {
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(packer)));
   const memory = /** @type {WebAssembly.Memory} */ (exports.memory);
-  const walk = /** @type {(...words: number[]) => void} */ (exports.walk);
-  memory.grow(Math.ceil((2 * bytes.length) / 65_536));
+  const walk = /** @type {(...words: number[]) => number} */ (exports.walk);
+  memory.grow(Math.ceil((3 * bytes.length) / 65_536));
   const heap = new Uint8Array(memory.buffer);
-  const marks = MODULE + bytes.length;
+  const dealt = MODULE + bytes.length + 1;
   heap.set(bytes, MODULE);
-  walk(MODULE, bytes.length, 0, 0, marks);
+  heap[dealt - 1] = 255;
+  const end = walk(MODULE, 0, 0, dealt);
   /** @type {number[][]} */
   const streams = RANKED.map(() => []);
-  for (const [at, byte] of heap.subarray(MODULE, marks).entries())
-    streams[heap[marks + at] ?? 0]?.push(256 + byte);
+  for (let at = dealt; at < end; at += 2) streams[heap[at] ?? 0]?.push(256 + (heap[at + 1] ?? 0));
   return streams;
 }
 
@@ -85,16 +85,16 @@ const decoderOf = (unpacker, ranked) => `
         .set([...new Set([...first, ...Array(256).keys()])].map((token) => token + 256)));
     }
     const { memory, walk } = unpacker;
-    memory.grow(Math.max(0, (${MODULE} + 3 * length - memory.buffer.byteLength >> 16) + 1));
+    // The text and the module that follows it each take less than twice the length that was packed.
+    memory.grow(Math.max(0, (${MODULE} + 4 * length - memory.buffer.byteLength >> 16) + 1));
     const heap = new Uint8Array(memory.buffer);
     const encoder = new TextEncoder();
-    let used = ${MODULE} + length;
+    let used = ${MODULE};
     texts.forEach((text, stream) => {
       new Int32Array(heap.buffer, ${READERS} + 16 * stream).set([used, 0, 0, 0]);
       used += encoder.encodeInto(text, heap.subarray(used)).written;
     });
-    walk(${MODULE}, length, ${READERS}, ${TOKENS}, 0);
-    return new WebAssembly.Module(heap.subarray(${MODULE}, ${MODULE} + length));
+    return new WebAssembly.Module(heap.subarray(used, walk(used, ${READERS}, ${TOKENS}, 0)));
   }`;
 
 /**
@@ -104,7 +104,8 @@ const decoderOf = (unpacker, ranked) => `
  */
 export function embed(modules, built) {
   const unpacker = readFileSync(join(built, "unpack.wasm"));
-  const divided = modules.map((bytes) => divide(bytes, unpacker));
+  const packer = readFileSync(join(built, "pack.wasm"));
+  const divided = modules.map((bytes) => divide(bytes, packer));
   const streams = RANKED.map((count, stream) => {
     let texts = divided.map((streams) => streams[stream] ?? []);
     for (let pair = 0; pair < (JOINED[stream] ?? 0); pair++) texts = joinCommonest(texts);
