@@ -10,7 +10,8 @@ import { type SetsRecipe, VERSION } from "../../workbench/study/recipe";
 import { type Mapping, type RowTask, TASKS } from "../../workbench/study/tasks";
 import { findColumn, quote, type Table, tidy } from "../../workbench/table/table";
 import { COLUMN_FLAGS, flagOf, namedColumns } from "../options/columns";
-import { type Flag, type Flags, slugOf } from "../options/flags";
+import type { Flag, Flags } from "../options/flags";
+import { askForLabels } from "../options/reading";
 import { UsageError } from "../terminal/failure";
 import type { Needs } from "./needs";
 
@@ -57,6 +58,7 @@ function findMapping(needs: Needs, table: Table, flags: Flags, labelled: boolean
   const { task, columns, spare, lacking } = least(tried, ({ faults }) => faults) ?? tried[0];
   const { roles } = TASKS[task];
   if (spare.length > 0) throw new UsageError(`This save has no use for --${spare[0]}.`);
+  if (lacking[0] === "y" && table.log === "batch" && !flags.has("labels")) throw askForLabels();
   if (lacking.length > 0) {
     throw new UsageError(
       `This save does not name its columns, and none was found for “${roles[lacking[0]].label}”. Pass ${flagOf(lacking[0])} COLUMN.`,
@@ -133,7 +135,11 @@ export function recipeFor(
     source: { format: table.format, delimiter: table.delimiter },
     conventions: {
       ...{ units: [], magnitudes: [], banded: [], choices: listed },
-      kinds: needs.features ?? [],
+      // A fit takes true and false as numbers, and reads those words itself.
+      kinds: (needs.features ?? []).map(([name, kind]) => [
+        name,
+        findColumn(table, name).cells.some((cell) => /^(true|false)$/i.test(cell)) ? "text" : kind,
+      ]),
       // The code that calibrated it took its numbers as they were.
       scales: [
         ["probabilities", "share"],
@@ -150,6 +156,6 @@ export function recipeFor(
     .map(([role, names]) => ` ${flagOf(role)} ${quote(names.join(","))}`);
   return [
     recipe,
-    `Your code wrote this save, so the rows are taken to hold ${slugOf(task)}${read.length > 0 ? ", with" : ""}${read.join("")}.`,
+    `This save is from your own code, so the rows are read as ${quote(TASKS[task as RowTask].label)}${read.length > 0 ? ", with" : ""}${read.join("")}.`,
   ];
 }

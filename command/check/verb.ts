@@ -5,7 +5,7 @@ import { OWN_SAVE, recipeFor } from "../adopt/recipe";
 import { openSource, STANDARD } from "../files/input";
 import { hintsOf, otherVariant } from "../files/new-rows";
 import type { Flags, Verb } from "../options/flags";
-import { LABELS, READING, spellingOf } from "../options/reading";
+import { askForLabels, LABELS, READING, spellingOf } from "../options/reading";
 import { EXIT, UsageError } from "../terminal/failure";
 import { print, printJson } from "../terminal/streams";
 import { blocks, paragraph, paragraphs, table } from "../terminal/text";
@@ -76,9 +76,7 @@ async function run(flags: Flags): Promise<void> {
     !flags.has("labels") &&
     !given.columns.some(({ name }) => recipe.mapping.columns.y.includes(name))
   )
-    throw new UsageError(
-      "A batch's output has no right answers. Pass --labels with a file of them.",
-    );
+    throw askForLabels();
   const trial =
     recipe.gives === "cones"
       ? tryCones({ content, recipe }, given, spelling)

@@ -16,6 +16,7 @@ import {
 import { quote, tidy, wordsOf } from "../../workbench/table/table";
 import { UsageError } from "../terminal/failure";
 import { type Flag, type Flags, slugOf } from "./flags";
+import { askForLabels } from "./reading";
 
 const NONE = "none";
 const MOST_NAMED = 30;
@@ -156,9 +157,7 @@ function checkComplete(mapping: Mapping, flags: Flags, { rows, log, notes }: Des
   const { roles, label } = ALL_TASKS[task];
   const lacking = Object.keys(roles).find((key) => !roles[key].optional && !columns[key]?.length);
   if (lacking === "y" && log === "batch" && !flags.has("labels")) {
-    throw new UsageError(
-      "A batch's output has no right answers.\nPass --labels with a file that has a custom_id and the right answer for each request.",
-    );
+    throw askForLabels();
   }
   if (lacking) {
     const read = log ? notes.join(" ") : `The file is read as “${label}” (--kind ${slugOf(task)}).`;

@@ -71,3 +71,8 @@ export function pickSheet(
     `--${flag} “${wanted}” fits ${holding.length > 1 ? "more than one" : "none"} of these:\n${list}`,
   );
 }
+
+export const askForLabels = (): UsageError =>
+  new UsageError(
+    "A batch's output has no right answers.\nPass --labels with a file that has a custom_id and the right answer for each request.",
+  );

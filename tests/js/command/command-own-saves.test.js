@@ -42,7 +42,9 @@ const split = (rows) => ({
   groups: column(rows, "site"),
 });
 const band = (rows) => ({ lower: rows.map(({ x }) => x - 1), upper: rows.map(({ x }) => x + 1) });
-const features = (rows) => ({ features: rows.map(({ x, top }) => ({ x, top })) });
+const features = (rows) => ({
+  features: rows.map(({ x, top, site }) => ({ x, top, far: site === 1 })),
+});
 const candidates = ({ shares }) => CLASSES.map((answer, k) => ({ answer, probability: shares[k] }));
 const logits = (rows) => ({ logits: rows.map(({ shares }) => shares.map(Math.log)) });
 // These are not in the order of the classes.
@@ -117,13 +119,13 @@ const KINDS = {
   },
   "a fit to numbers": {
     model: () => fitRegression({ ...features(past), y: column(past, "y") }, { model: "ridge" }),
-    record: ({ x, top, y }) => ({ minutes: y, top, x }),
+    record: ({ x, top, y, site }) => ({ minutes: y, top, x, far: site === 1 ? "TRUE" : "FALSE" }),
     flags: "--truth minutes",
     expected: (model, rows) => bounds(model.predict(features(rows))),
   },
   "a fit to classes": {
     model: () => fitClassification({ ...features(past), y: column(past, "label") }),
-    record: ({ x, top, label }) => ({ x, top, label }),
+    record: ({ x, top, label, site }) => ({ x, top, label, far: site === 1 }),
     expected: (model, rows) => labels(model.predict(features(rows))),
   },
 };
