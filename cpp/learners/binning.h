@@ -31,7 +31,7 @@ struct FeatureBins {
   BinnedTable apply(const Table& features) const;
 
  private:
-  double valueOf(Values row, std::size_t feature) const {
+  [[gnu::always_inline]] double valueOf(Values row, std::size_t feature) const {
     return feature < row.size() ? row[feature] : contrasts[feature - row.size()].of(row);
   }
 };

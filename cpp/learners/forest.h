@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "coverset/base/random.h"
 #include "coverset/learners/outcome_distribution.h"
 #include "coverset/learners/progress.h"
 #include "coverset/learners/tree.h"
@@ -85,8 +86,16 @@ class Forest {
   void state(Archive& archive);
 
  private:
+  // Means of order 1 are then fewer than 2^62 steps apart.
+  static constexpr double kFinestStep = 0x1p-56;
+  static constexpr double kCoarsestStep = 64;
+
   TreeTargets learnTargets(Values y, const ForestOptions& options);
-  bool leavesOut(std::size_t tree, std::size_t row) const;
+  [[gnu::always_inline]] bool leavesOut(std::size_t tree, std::size_t row) const {
+    const std::size_t unit = clusters_.empty() ? row : clusters_[row];
+    const std::uint64_t bits = mixBits(seed_ + (std::uint64_t(tree / kRound) << 32) + unit);
+    return ((bits >> 32) * kRound) >> 32 == tree % kRound;
+  }
   double stepFor(const Table& features, Values y) const;
   void codedState(Archive& archive);
 

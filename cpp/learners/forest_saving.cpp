@@ -1,7 +1,8 @@
 // How a Forest is saved.
+#include <cmath>
+
 #include "coverset/base/packed.h"
 #include "coverset/learners/forest.h"
-#include "coverset/learners/rounding.h"
 #include "coverset/learners/tree_coder.h"
 
 namespace coverset {
@@ -9,21 +10,40 @@ namespace {
 
 // Where formats 1 and 2 have the number of trees, this says that the forest is coded.
 constexpr std::uint32_t kCoded = 1;
-// Means of order 1 are then fewer than 2^62 steps apart.
-constexpr double kFinestStep = 0x1p-56;
-constexpr double kCoarsestStep = 64;
 // What a split's word has room for.
 constexpr std::size_t kMaxFeatures = 1 << 23;
-constexpr std::size_t kRowsForStep = 512;
 constexpr std::size_t kWordsToMeasure = 30000;
 
 }  // namespace
 
-// About the error of one tree. Rounding to that adds little to a tree's own noise.
-double Forest::stepFor(const Table& features, Values y) const {
-  const Column centers = means(features.slice(0, kRowsForStep), OutOfBag{});
-  const double error = typicalSize(difference(centers, y)) / unit_.scale;
-  return powerOfTwoBelow(std::max(2 * error, kFinestStep));
+void Tree::wideState(Archive& archive, std::size_t features, std::size_t outcomes) {
+  Cursor cursor{words};
+  std::vector<std::uint32_t> waitingForRight;
+  for (;;) {
+    std::uint32_t& word = cursor.next();
+    const std::uint32_t head = archive.small((word & kLeaf) != 0 ? 2 * word + 1 : 2 * word, kLeaf);
+    word = head / 2 | (head % 2) * kLeaf;
+    if (head % 2 == 0) {
+      archive.require(word >> 8 < features);
+      waitingForRight.push_back(cursor.at - 1);
+      cursor.next();
+      continue;
+    }
+    archive(cursor.next());
+    archive.require(std::isfinite(std::bit_cast<float>(words[cursor.at - 1])) &&
+                    (head == 1) == (outcomes == 0));
+    for (std::uint32_t left = head / 2; left > 0;) {
+      std::uint32_t& entry = cursor.next();
+      const std::uint32_t outcome = archive.small(entry >> 16, outcomes);
+      const std::uint32_t count =
+          left == 1 ? 1 : archive.small(entry & 0xFFFF, std::min<std::size_t>(left, kMaxRows) + 1);
+      entry = outcome << 16 | count;
+      left -= count;
+    }
+    if (waitingForRight.empty()) return;
+    words[waitingForRight.back() + 1] = cursor.at - waitingForRight.back();
+    waitingForRight.pop_back();
+  }
 }
 
 double Forest::bytesPerTree() {

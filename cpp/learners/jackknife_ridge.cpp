@@ -54,7 +54,7 @@ void JackknifeRidge::solve(const Table& x, Values y, double penalty, std::size_t
   requireRange(options.range);
   alpha_ = options.alpha;
   range_ = options.range;
-  unit_ = TargetScale::fit(y);
+  unit_ = TargetScale::fitRounded(y);
   RidgeFit fit = RidgeProblem(x, unit_.shrink(y), options.degree).solve(penalty, leftOut, true);
   model_ = std::move(fit.model);
   changes_ = fit.leftOutChanges.transposed();

@@ -12,7 +12,7 @@ double valueOf(Values sorted) {
   const double middle = sorted[sorted.size() / 2];
   const auto shared = std::size_t(std::ranges::count(sorted, middle));
   const bool common = shared >= OutcomeBins::kLeastRows && 2 * shared > sorted.size();
-  return float(common ? middle : meanOf(sorted));
+  return common ? middle : float(meanOf(sorted));
 }
 
 }  // namespace

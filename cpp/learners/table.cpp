@@ -105,8 +105,11 @@ TargetScale TargetScale::fit(Values values) {
 
 TargetScale TargetScale::fitRounded(Values values) {
   TargetScale unit = fit(values);
+  if (std::size_t(std::ranges::count(values, unit.center)) >= 5 + values.size() / 10) return unit;
   const double step = powerOfTwoBelow(typicalSize(unit.shrink(values))) / 1024 * unit.scale;
-  const double center = (std::floor(unit.center / step) + 0.5) * step;
+  // Never a whole number, as many targets are.
+  double center = std::floor(unit.center / step) * step + std::min(step, 1.0) / 2;
+  if (center == unit.center) center += std::min(step, 1.0) / 64;
   // Values that are all alike have no step.
   if (std::isfinite(center)) unit.center = center;
   return unit;

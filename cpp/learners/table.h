@@ -58,7 +58,8 @@ struct TargetScale {
 
   // The center is the median.
   static TargetScale fit(Values values);
-  // For a model to save: the center is beside the median, which is some row's target.
+  // For a model to save: the center is beside the median, which is some row's target. A median
+  // that many rows share is no one row's, so it stays, and is predicted exactly.
   static TargetScale fitRounded(Values values);
   double shrink(double value) const { return value / scale - center / scale; }
   double restore(double value) const { return (value + center / scale) * scale; }

@@ -54,8 +54,8 @@ class TreeGrower {
     for (Samples node = samples;;) {
       const Split split = chooseSplit(node);
       if (split.gain >= 0) {
-        words_.push_back(split.feature << 8 | split.cut);
-        words_.push_back(0);
+        append(split.feature << 8 | split.cut);
+        append(0);
         const std::size_t left = partition(node, split);
         waiting.push_back({node.subspan(left), words_.size() - 2});
         node = node.first(left);
@@ -158,8 +158,8 @@ class TreeGrower {
 
   void writeLeaf(Samples node) {
     const std::size_t head = words_.size();
-    words_.push_back(Tree::kLeaf);
-    words_.push_back(std::bit_cast<std::uint32_t>(targets_.keepsMeans ? mean_ : 0));
+    append(Tree::kLeaf);
+    append(std::bit_cast<std::uint32_t>(targets_.keepsMeans ? mean_ : 0));
     if (targets_.outcomes.empty()) return;
     if (!byClass_) {
       node = sampleOutcomes(node);
@@ -169,7 +169,7 @@ class TreeGrower {
     words_[head] |= node.size();
     float previous = -1;
     for (const SplitSample& sample : node) {
-      if (sample.target != previous) words_.push_back(std::uint32_t(sample.target) << 16);
+      if (sample.target != previous) append(std::uint32_t(sample.target) << 16);
       ++words_.back();
       previous = sample.target;
     }
@@ -192,6 +192,8 @@ class TreeGrower {
     for (std::size_t i = 0; i < kept; ++i) node[i] = node[(i * drawn + phase) / kept];
     return node.first(kept);
   }
+
+  [[gnu::noinline]] void append(std::uint32_t word) { words_.push_back(word); }
 
   const std::uint8_t* binsOf(std::size_t block) const {
     return features_.bins.data() + block * simd::kSplitLanes;

@@ -61,7 +61,10 @@ TEST(CvPlus, CalibratesOnEachRowsErrorUnderTheModelWithoutIt) {
   const Column residuals = model.residuals();
   for (std::size_t i = 0; i < x.rows; ++i) {
     const double center = model.models()[folds[i]].bands(x.slice(i, 1)).centers[0];
-    EXPECT_NEAR(residuals[i], std::abs(y[i] - center), 1e-12);
+    // Rounded up to 11 significant bits.
+    const double error = std::abs(y[i] - center);
+    const double step = std::ldexp(1.0, std::ilogb(error) - 10);
+    EXPECT_EQ(residuals[i], std::ceil(error / step) * step);
   }
 
   const Table fresh = uniformRows(1000, 2);

@@ -59,6 +59,21 @@ describe("no row's target is in the save", () => {
     for (const method of ["auto", "split"]) expectAbsent(fitRegression(data, { method }), own);
   });
 
+  test.each([1, 1 / 4])("nor the median of a small table, in units of %d", (unit) => {
+    for (let seed = 0; seed < 12; seed++) {
+      const data = simulate(15, seed, (random) => [
+        [random.uniform()],
+        unit * (1e5 + random.below(12_000)),
+      ]);
+      expectAbsent(RegressionForest.fit(data, { trees: 3 }), data.y);
+    }
+  });
+
+  test("of jackknife+, although it keeps its errors", () => {
+    for (const penalty of [undefined, 1])
+      expectAbsent(fitRegression(table, { method: "jackknife+", penalty }), table.y);
+  });
+
   test("of a forest or of treatment effects", () => {
     expectAbsent(RegressionForest.fit(table), table.y);
     const treated = table.y.map((_, row) => row % 2);
@@ -72,6 +87,36 @@ describe("no row's target is in the save", () => {
       Math.min(...table.y.map((y) => Math.abs(y - end))),
     );
     expect(Math.min(...nearest)).toBeGreaterThan(1e-6);
+  });
+});
+
+describe("rounded leaves", () => {
+  test("stay accurate in a quiet part of a noisy table", () => {
+    const data = simulate(800, 6, (random) => {
+      const [a, b] = times(2, random.uniform);
+      return [[a, b], a < 0.4 ? 5 + 0.001 * random.normal() : 100 * b + 30 * random.normal()];
+    });
+    const quiet = { features: times(101, (row) => [0.1, row / 100]) };
+    const errors = RegressionForest.fit(data)
+      .predict(quiet)
+      .map((point) => Math.abs(point - 5));
+    expect(errors.sort()[50]).toBeLessThan(0.01);
+  });
+
+  test("give back the zero that most rows have", () => {
+    const data = simulate(400, 7, (random) => {
+      const x = random.uniform();
+      return [[x], x < 0.7 ? 0 : 10 + random.normal()];
+    });
+    expect(RegressionForest.fit(data).predict({ features: [[0.1]] })[0]).toBe(0);
+  });
+
+  test("give back a price that many rows share", () => {
+    const prices = [9.99, 19.99, 49.9];
+    const features = times(300, (row) => [row % 3]);
+    const forest = RegressionForest.fit({ features, y: features.map(([kind]) => prices[kind]) });
+    const [medians] = forest.quantiles({ features: features.slice(0, 3) }, [0.5]);
+    for (const [kind, price] of prices.entries()) expect(medians[kind]).toBeCloseTo(price, 12);
   });
 });
 
