@@ -122,7 +122,7 @@ export const jobs = [
     { target: 10, ...onGrid },
   ),
   fromDistribution(
-    "CTI by HPD, 5-component mixtures",
+    "CTI, by HPD, 5-component mixtures",
     "CTI",
     "hpd_grid",
     10_000,

@@ -36,7 +36,7 @@ const meanCenter = ({ center }) => [average(center)];
 
 export const jobs = [
   {
-    name: "Forecast cones from 2 backtests, 28 steps",
+    name: "Forecast cones, 2 backtests, 28 steps",
     peers: "from_backtests",
     large: 100_000,
     sizes: ["thousand", "large"],

@@ -23,6 +23,7 @@ function stepThrough(tracker, { predictions, y }) {
 const tracking = (name, options, run, target) => ({
   name,
   peers: "online_intervals",
+  unlike: true,
   large: 100_000,
   sizes: ["thousand", "large"],
   target,
@@ -64,20 +65,21 @@ const pValues = (detector, data) => detector.pValues(data);
 const setsOf = new WeakMap();
 
 export const jobs = [
-  tracking("Tracker replay, default", {}, replay, 10),
+  tracking("Tracker, replay, default", {}, replay, 10),
   ...["aci", "dtaci", "pid", "decay"].map((method) =>
-    tracking(`Tracker replay, ${method}`, { method }, replay, 10),
+    tracking(`Tracker, replay, ${method}`, { method }, replay, 10),
   ),
   {
-    ...tracking("Tracker replay, aci, short", { method: "aci" }, replay, 10),
+    ...tracking("Tracker, replay, aci, short", { method: "aci" }, replay, 10),
     peers: "aci",
     large: 3000,
     sizes: ["large"],
   },
-  tracking("Tracker steps, default", {}, stepThrough, 2),
-  tracking("Tracker steps, aci", { method: "aci" }, stepThrough, 2),
+  tracking("Tracker, steps, default", {}, stepThrough, 2),
+  tracking("Tracker, steps, aci", { method: "aci" }, stepThrough, 2),
   {
-    name: "Tracker replay, 10 classes",
+    name: "Tracker, replay, 10 classes",
+    unlike: true,
     peers: "online_labels",
     large: 5000,
     sizes: ["thousand", "large"],
