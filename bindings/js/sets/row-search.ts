@@ -33,23 +33,6 @@ export function searchOrigin(query: Origin, search: RowSearch, normalized: boole
   };
 }
 
-const LARGEST_SLAB = 1 << 13;
-
-/** Gives new arrays, which a callback may keep. Short ones share a buffer, as each is dear to make. */
-function slabs(): (length: number) => Float64Array {
-  let slab = new Float64Array(0);
-  let used = 0;
-  return (length) => {
-    if (length > LARGEST_SLAB / 4) return new Float64Array(length);
-    if (used + length > slab.length) {
-      slab = new Float64Array(Math.min(2 * (slab.length + length), LARGEST_SLAB));
-      used = 0;
-    }
-    used += length;
-    return slab.subarray(used - length, used);
-  };
-}
-
 /** @internal Gives a function that takes the search through one row. */
 export function rowSearcher(
   search: RegionSearch | PolygonSearch,
@@ -57,13 +40,13 @@ export function rowSearcher(
   callback: Callback,
   field: string,
 ): (row: number) => void {
-  const newArray = slabs();
   /** None once the row is done. They are filled as the frame ends. */
   const probes = (frame: Frame) => {
     const count = search.probeCount();
     const axes: Float64Array[] = [];
     for (let axis = 0; axis < dimensions && count > 0; axis++) {
-      axes.push(newArray(count));
+      // A callback may keep each array, or read or transfer its buffer.
+      axes.push(new Float64Array(count));
       search.writeProbes(axis, frame.out(axes[axis]));
     }
     return axes;
