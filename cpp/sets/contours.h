@@ -18,10 +18,6 @@ struct Grid {
 
   [[nodiscard]] std::size_t size() const { return lines[0].size() * lines[1].size(); }
   void writeAxis(std::size_t axis, Output out) const;
-  void writePoints(Output xs, Output ys) const {
-    writeAxis(0, xs);
-    writeAxis(1, ys);
-  }
 
   // The coordinate that lies a share of the way from one line to another.
   [[nodiscard]] double between(int axis, int from, int to, double share) const;

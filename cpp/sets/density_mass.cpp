@@ -13,7 +13,7 @@ using simd::F64x2;
 
 double massTolerance(double alpha) { return std::max(alpha / 50, 1e-6); }
 
-void heightsOf(Values scores, Output heights) {
+[[gnu::noinline]] void heightsOf(Values scores, Output heights) {
   // Measured from a fixed top, as expNegative takes nothing above 0.
   static constexpr double kTop = 300;
   const F64x2 unit = simd::splat(std::exp(kTop));
@@ -50,7 +50,7 @@ void roughHeightsOf(Values scores, Output heights) {
   }
 }
 
-Range alternateMasses(Values points, Values heights) {
+[[gnu::noinline]] Range alternateMasses(Values points, Values heights) {
   const std::size_t last = points.size() - 1;
   F64x2 sums{};
   std::size_t i = 1;
@@ -65,7 +65,7 @@ Range alternateMasses(Values points, Values heights) {
   return {std::min(sums[0], sums[1]), std::max(sums[0], sums[1])};
 }
 
-double trapezoid(Values points, Values heights) {
+[[gnu::noinline]] double trapezoid(Values points, Values heights) {
   const Range halves = alternateMasses(points, heights);
   return (halves.min + halves.max) / 2;
 }

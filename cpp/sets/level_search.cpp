@@ -21,8 +21,10 @@ constexpr int kMostRounds = 16;
 constexpr double kFinest = 1e-13;
 constexpr std::size_t kMostProbes = 1 << 16;
 
-void append(std::vector<double>& list, Values more) {
-  list.insert(list.end(), more.begin(), more.end());
+[[gnu::noinline]] void append(std::vector<double>& list, Values more) {
+  const std::size_t old = list.size();
+  list.resize(old + more.size());
+  std::ranges::copy(more, list.data() + old);
 }
 
 }  // namespace
@@ -54,9 +56,7 @@ void LevelSearch::layGrid(double shift, std::size_t size) {
   laidSize_ = size;
   relaid_ = !points_.empty();
   accounted_ = false;
-  if (!relaid_ && !firstProbes_.empty()) {
-    return append(probes_, firstProbes_);
-  }
+  if (!relaid_ && !firstProbes_.empty()) return append(probes_, firstProbes_);
   const Range limits{std::max(reach_.min, -kLargest), std::min(reach_.max, kLargest)};
   const auto add = [&](double point) {
     const double y = std::clamp(point + shift, limits.min, limits.max);
@@ -133,13 +133,16 @@ void LevelSearch::split(std::size_t i, int parts) {
 void LevelSearch::checkMass() {
   Array<double> heights(scores_.size());
   heightsOf(scores_, heights);
-  mass_ = trapezoid(points_, heights);
-  if (check_.addsUp(mass_)) return;
   const Integral integral(points_, heights);
+  mass_ = integral.mass;
+  // The error at a jump or a kink can make up for a mode that no probe has touched.
+  const bool addsUp = check_.addsUp(mass_);
+  if (addsUp && integral.error <= check_.tolerance) return;
   const double width = window_.max - window_.min;
   const double cell = width / (laidSize_ - 1);
   const MassCheck check = check_.given(least_);
-  const MassCheck::Next next = check.next(mass_, integral.error, cell);
+  const MassCheck::Next next =
+      addsUp ? MassCheck::Next::kMeasureBetter : check.next(mass_, integral.error, cell);
   if (next == MassCheck::Next::kStop) return;
   if (next == MassCheck::Next::kMeasureBetter && round_ < 2 * kMostRounds) {
     for (std::size_t i = 0; i < integral.errors.size() && probes_.size() < kMostProbes; ++i) {
@@ -148,6 +151,7 @@ void LevelSearch::checkMass() {
     if (!probes_.empty() && points_.size() < 4 * kMostProbes) return;
     probes_.clear();
   }
+  if (addsUp) return;
   const double needed = check.cellNeeded(mass_);
   if (needed == 0 && (reach_.min > -kInfinity || reach_.max < kInfinity)) {
     reach_ = {};
@@ -224,7 +228,8 @@ std::ptrdiff_t LevelSearch::answer(Output scores) {
   if (first && check_.kind == MassCheck::Kind::kNormalized) {
     roughHeightsOf(scores_, scores);
     const Range halves = alternateMasses(points_, scores);
-    accounted_ = check_.addsUp(halves.min) && check_.addsUp(halves.max);
+    // Any less exact, and the rule's own error could stand in for a mode that was not seen.
+    accounted_ = std::max(1 - halves.min, halves.max - 1) <= check_.tolerance / 8;
   }
   if (++round_ < kMostRounds) probeDoubts(fresh);
   if (!probes_.empty()) return -1;

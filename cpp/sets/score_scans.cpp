@@ -12,13 +12,13 @@ void negate(Output values) {
   for (double& value : values) value = -value;
 }
 
-double leastOf(Values scores) {
+[[gnu::noinline]] double leastOf(Values scores) {
   const F64x2 lanes =
       simd::fold(scores, kInfinity, [](F64x2 a, F64x2 b) { return simd::min(a, b); });
   return std::min(lanes[0], lanes[1]);
 }
 
-std::size_t firstAtMost(Values scores, double level, std::size_t from) {
+[[gnu::noinline]] std::size_t firstAtMost(Values scores, double level, std::size_t from) {
   const auto atMost = [&](std::size_t i) { return simd::load(&scores[i]) <= level; };
   while (from + 4 <= scores.size() && simd::maskBits<double>(atMost(from) | atMost(from + 2)) == 0)
     from += 4;
@@ -39,9 +39,7 @@ std::vector<Run> runsAtMost(Values scores, std::size_t width, double level) {
   return runs;
 }
 
-std::size_t firstNaN(Values values, std::size_t from) {
-  return from + simd::firstOutside(values.subspan(from), -kInfinity, kInfinity);
-}
+std::size_t firstNaN(Values values) { return simd::firstOutside(values, -kInfinity, kInfinity); }
 
 std::size_t skipSlope(Values scores, double level, std::size_t from) {
   const auto onSlope = [&](std::size_t i) __attribute__((always_inline)) {

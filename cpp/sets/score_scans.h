@@ -23,8 +23,8 @@ struct Run {
 // Where the scores are at most the level, in order. Each line has `width` of them.
 std::vector<Run> runsAtMost(Values scores, std::size_t width, double level);
 
-// The index of the first NaN from `from` on, or the size.
-std::size_t firstNaN(Values values, std::size_t from = 0);
+// The index of the first NaN, or the size.
+std::size_t firstNaN(Values values);
 
 // Passes over the scores from `from` on, which is at least 1, that are on a slope above the level:
 // both neighbours are above it, and one is lower. Returns where it stopped, which may be early.

@@ -81,7 +81,8 @@ TEST(PlaneSearch, FindsAModePastTheWindow) {
   while (!search.done()) {
     Doubles xs(search.grid().size());
     Doubles ys(xs.size());
-    search.grid().writePoints(xs, ys);
+    search.grid().writeAxis(0, xs);
+    search.grid().writeAxis(1, ys);
     for (std::size_t k = 0; k < xs.size(); ++k)
       xs[k] = -std::log((bell(xs[k], 0, 1) + bell(xs[k], 14, 1)) / 2 * bell(ys[k], 0, 1));
     search.answer(xs);

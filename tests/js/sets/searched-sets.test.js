@@ -85,6 +85,38 @@ describe("on the line", () => {
     expect(kept).toEqual(copies);
   });
 
+  test("a callback may read or transfer the buffers that it is given", () => {
+    const model = ScoreConformal.calibrate({ scores: [2] }, { alpha: 0.5 });
+    const line = (own) => {
+      const score = (grid) => own(grid).map(Math.abs);
+      return [...model.predictRegions({ score, length: 3, search: [-9, 9] })];
+    };
+    const fromBuffer = (grid) => new Float64Array(grid.buffer, 0, grid.length);
+    expect(line(fromBuffer)).toEqual(line((grid) => grid));
+
+    const score = (...axes) => {
+      const transfer = axes.slice(0, 2).map((axis) => axis.buffer);
+      const [xs, ys] = structuredClone(axes, { transfer });
+      return xs.map((x, i) => Math.hypot(x, ys[i]));
+    };
+    const [area] = model.predictPolygons({ score, length: 1, search: square, gridSize: 32 }).sizes;
+    expect(area / (4 * Math.PI)).toBeCloseTo(1, 1);
+  });
+
+  test.each([
+    ["a jump", (y, scale) => (y < 0 ? 0 : Math.exp(-y / scale) / scale)],
+    ["a kink", (y, scale) => Math.exp(-Math.abs(y - 0.037) / scale) / (2 * scale)],
+  ])("the error of the total at %s does not stand in for a narrow mode", (_, density) => {
+    // Every peak is well above 1, as a peak of 1 is taken for a missing constant.
+    const scales = times(100, (i) => 0.1 * 1.014 ** i);
+    const logDensity = (grid, row) =>
+      grid.map((y) => Math.log(0.98 * density(y, scales[row]) + 0.02 * bell(y, 5.013, 0.001)));
+    const sets = onLine(null, -3, { logDensity, length: scales.length });
+    const found = sets.contains(scales.map(() => 5.013));
+    expect(scales.filter((_, row) => !found[row])).toEqual([]);
+    expect(sets.warnings).toEqual([]);
+  });
+
   test.each([
     ["a normal law that the range cuts", (y) => bell(y, 0, 1), [0, Infinity]],
     ["a Cauchy law", (y) => 1 / Math.PI / (1 + y * y)],
