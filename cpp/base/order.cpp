@@ -39,10 +39,10 @@ namespace {
 
 // Two values from a random sample that very likely have the k-th smallest between them
 // (Floyd and Rivest 1975).
-Range bracket(Values values, std::size_t k) {
+Range bracket(Values values, std::size_t k, int attempt) {
   const double n = values.size();
   std::vector<double> sample(static_cast<std::size_t>(4 * std::sqrt(n)));
-  Random random(k);
+  Random random(k + attempt);
   for (double& value : sample) value = values[random.below(values.size())];
   const double size = sample.size();
   const double share = k / n;
@@ -123,15 +123,24 @@ void insertionSort(std::span<Item> items) {
 }  // namespace
 
 double kthSmallest(Values values, std::size_t k) {
-  if (values.size() < 2000) return quickselect(values, k);
-  const auto kept = std::make_unique_for_overwrite<double[]>(values.size());
-  const Range range = bracket(values, k);
-  const auto [below, count] = simd::keepWithin(values, range, kept.get());
-  if (k <= below || k > below + count) return quickselect(values, k);
-  if (range.min == range.max) return range.min;
-  // Ties can keep the bracket from narrowing, and the recursion must end.
-  if (count < values.size() / 2) return kthSmallest({kept.get(), count}, k - below);
-  return quickselect({kept.get(), count}, k - below);
+  // Quickselect takes twice the memory, so a bracket that misses is drawn again.
+  for (int attempt = 0; attempt < 3 && values.size() >= 2000; ++attempt) {
+    Array<double> kept(values.size());
+    const Range range = bracket(values, k, attempt);
+    const auto [below, count] = simd::keepWithin(values, range, kept.data());
+    if (k <= below || k > below + count) continue;
+    // Ties at its ends can be most of the values, so only those between them go on.
+    std::size_t before = below;
+    std::size_t between = 0;
+    for (const double value : Values(kept).first(count)) {
+      before += static_cast<std::size_t>(value == range.min);
+      kept[between] = value;
+      between += static_cast<std::size_t>(value > range.min) & (value < range.max);
+    }
+    if (k <= before) return range.min;
+    return k > before + between ? range.max : kthSmallest({kept.data(), between}, k - before);
+  }
+  return quickselect(values, k);
 }
 
 void sortValues(Output values) {

@@ -51,14 +51,15 @@ void findFloors(Values scores, Indices cells, double alpha, Output floors) {
 }
 
 // Arranges only the scores from each cell's floor up, because scattering them all is slow. Returns
-// false if some floor proves too high.
+// false if some floor proves too high, or if half of the rows pass, which would take more memory.
 bool thresholdsFromTop(Values scores, Indices cells, Level level, Output thresholds) {
   findFloors(scores, cells, level.alpha, thresholds);
-  Array<double> top(scores.size());
-  Array<std::int32_t> topCells(scores.size());
+  Array<double> top(scores.size() / 2);
+  Array<std::int32_t> topCells(top.size());
   std::vector<std::int32_t> counts(thresholds.size());
   std::size_t kept = 0;
   for (std::size_t row = 0; row < scores.size(); ++row) {
+    if (kept == top.size()) return false;
     const std::int32_t cell = cells[row];
     const double score = scores[row];
     ++counts[cell];
