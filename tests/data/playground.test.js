@@ -1,4 +1,4 @@
-// Checks the oil prices' table in docs/playground.md.
+// Checks the oil prices' table in docs/files.md.
 import { describe, expect, test } from "vitest";
 import { compareMethods } from "../../workbench/study/compare";
 import { asCsv, coverageOf, parseCsv } from "../browser/files.js";
@@ -47,7 +47,7 @@ describe.runIf(hasData)(
         "30.3",
         "89.8",
         "91.3",
-        "91.9",
+        "89.3",
       ]);
     });
 

@@ -110,23 +110,35 @@ export interface Allowance {
   widen(sets: Shown[]): void;
 }
 
+const factorOf = ({ factor = 1 }: Staleness): number => factor ?? Infinity;
+
+/** On a line between the factors of the waits on either side. */
+function factorAt(wanted: number, longer: Staleness, shorter?: Staleness): number {
+  const most = factorOf(longer);
+  if (!shorter || wanted >= longer.wait || factorOf(shorter) >= most || most === Infinity)
+    return most;
+  const share = (wanted - shorter.wait) / (longer.wait - shorter.wait);
+  return factorOf(shorter) + share * (most - factorOf(shorter));
+}
+
 /**
  * A tracker promises nothing for the rows after its last outcome. This widens their intervals by what
- * a wait at least as long took on the held-out rows, or else the longest.
+ * as long a wait took on the held-out rows, or else the longest.
  */
 export function allowanceFor(wanted: number, waits: Waits, alpha: number): Allowance {
   const found = waits.find(({ wait }) => wait >= wanted) ?? waits.at(-1);
   if (!found) return { widen() {} };
-  const { wait, coverage, factor } = found.read();
+  const { wait, coverage, factor: needed } = found.read();
   const finding = `Left without outcomes for ${whole(wait)} held-out rows, it covered ${percent(coverage)}.`;
-  if (factor === undefined) return { finding, widen() {} };
+  if (needed === undefined) return { finding, widen() {} };
+  const factor = factorAt(wanted, found.read(), waits[waits.indexOf(found) - 1]?.read());
   return {
-    finding: `${finding} So all but the first ${FRESH_ROWS} of these intervals are widened by as much as it took to cover ${level(1 - alpha)} there. That is an estimate.`,
+    finding: `${finding} So all but the first ${FRESH_ROWS} of these intervals are widened by about as much as a wait like theirs took to cover ${level(1 - alpha)} there. That is an estimate.`,
     widen(sets) {
       const bands = sets.filter(isBand);
       const { predictions, scales } = asScaled(bands);
       bands.forEach((band, k) => {
-        const reach = scales[k] * (factor ?? Infinity);
+        const reach = scales[k] * factor;
         Object.assign(band, { pieces: [[predictions[k] - reach, predictions[k] + reach]] });
       });
     },
