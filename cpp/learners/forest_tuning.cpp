@@ -10,8 +10,9 @@ namespace coverset {
 namespace {
 
 constexpr std::size_t kMaxLeafSize = 500;
-// A leaf of one row would hold its target, and costs more bytes than it is worth.
+// A leaf of one row costs more bytes than it is worth, unless the rows are few.
 constexpr std::size_t kLeastLeaf = 2;
+constexpr std::size_t kFewRows = 500;
 constexpr std::size_t kLeastErrorLeaf = 8;
 constexpr std::size_t kPilotTrees = 24;
 constexpr std::size_t kPilotLeaf = 5;
@@ -87,7 +88,7 @@ ForestOptions stageOptions(ForestStage stage, std::size_t rows, const LearnerTun
   ForestOptions options{
       .target = ForestOptions::Target::kDistribution,
       .trees = treesToGrow(rows, tuning),
-      .leafSize = tuning.leafSize > 0 ? 1 : kLeastLeaf,
+      .leafSize = tuning.leafSize > 0 || rows < kFewRows ? 1 : kLeastLeaf,
       .seed = tuning.seed * 4 + std::uint64_t(stage),
       .clusters = clusters,
   };

@@ -103,6 +103,20 @@ describe("rounded leaves", () => {
     expect(errors.sort()[50]).toBeLessThan(0.01);
   });
 
+  test("may be of one row in a small table, which needs them", () => {
+    const steep = (random) => {
+      const x = random.uniform();
+      return [[x], Math.exp(12 * x)];
+    };
+    const data = simulate(100, 8, steep);
+    const fresh = simulate(500, 9, steep);
+    const errorWith = (leafSize) =>
+      fitRegression(data, { method: "split", model: "forest", leafSize })
+        .predictPoints(fresh)
+        .reduce((sum, point, row) => sum + Math.abs(point - fresh.y[row]), 0);
+    expect(errorWith(undefined)).toBeLessThan(0.9 * errorWith(2));
+  });
+
   test("give back the zero that most rows have", () => {
     const data = simulate(400, 7, (random) => {
       const x = random.uniform();
