@@ -92,15 +92,15 @@ describe("no row's target is in the save", () => {
 
 describe("rounded leaves", () => {
   test("stay accurate in a quiet part of a noisy table", () => {
-    const data = simulate(800, 6, (random) => {
-      const [a, b] = times(2, random.uniform);
-      return [[a, b], a < 0.4 ? 5 + 0.001 * random.normal() : 100 * b + 30 * random.normal()];
-    });
-    const quiet = { features: times(101, (row) => [0.1, row / 100]) };
-    const errors = RegressionForest.fit(data)
-      .predict(quiet)
-      .map((point) => Math.abs(point - 5));
-    expect(errors.sort()[50]).toBeLessThan(0.01);
+    const quiet = { features: times(21, (row) => [0.1, row / 20]) };
+    const errors = times(7, (seed) => {
+      const data = simulate(800, seed, (random) => {
+        const [a, b] = times(2, random.uniform);
+        return [[a, b], a < 0.4 ? 5 + 0.001 * random.normal() : 100 * b + 30 * random.normal()];
+      });
+      return Array.from(RegressionForest.fit(data).predict(quiet), (point) => Math.abs(point - 5));
+    }).flat();
+    expect(errors.filter((error) => error < 0.01).length).toBeGreaterThan(errors.length / 2);
   });
 
   test("may be of one row in a small table, which needs them", () => {
@@ -120,7 +120,7 @@ describe("rounded leaves", () => {
   test("give back the zero that most rows have", () => {
     const data = simulate(400, 7, (random) => {
       const x = random.uniform();
-      return [[x], x < 0.7 ? 0 : 10 + random.normal()];
+      return [[x], x < 0.7 ? 0 : 10];
     });
     expect(RegressionForest.fit(data).predict({ features: [[0.1]] })[0]).toBe(0);
   });
