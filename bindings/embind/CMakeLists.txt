@@ -109,8 +109,7 @@ compile_with("-O2;-fno-unroll-loops"
   base/error base/order base/probabilities
   classification/class_sets
   distributions/mixture_level_set
-  learners/mahalanobis
-  risk/losses risk/multi_label
+  risk/multi_label
   sets/band sets/density_mass sets/score_scans sets/summary
 )
 compile_with(-Os
@@ -120,9 +119,10 @@ compile_with(-Os
   diagnostics/bins
   distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/residual_law distributions/tails
   joint/boxes joint/joint_shape joint/shape_learning
-  learners/binning learners/bit_coder learners/cross_products learners/finite_source learners/forest learners/linear_algebra learners/outcome_distribution learners/tree learners/tree_coder learners/tree_growth
+  learners/cross_products learners/finite_source learners/forest learners/linear_algebra learners/mahalanobis learners/outcome_distribution learners/tree learners/tree_growth
   llm/cascade llm/cascade_stage
   regression/cross_intervals
+  risk/losses
   sets/candidates sets/contours sets/level_search
   streams/adaptive_steps streams/expert_rule streams/pending streams/score_window streams/sorted_blocks streams/tracker_rules streams/tracker_replay streams/tracker_tickets
 )
