@@ -81,15 +81,16 @@ Integral::Integral(Values points, Values heights) : mass(trapezoid(points, heigh
   };
   const auto curvature = [&](std::size_t i) {
     if (i == 0 || i + 1 == points.size()) return 0.0;
-    return 2 * std::abs(slope(i) - slope(i - 1)) / (points[i + 1] - points[i - 1]);
+    return 2 * (slope(i) - slope(i - 1)) / (points[i + 1] - points[i - 1]);
   };
   double left = 0;
   for (std::size_t i = 0; i + 1 < points.size(); ++i) {
     const double width = points[i + 1] - points[i];
     const double right = curvature(i + 1);
+    // A jump bends one way and then the other, and may lie anywhere in its interval.
+    const double bend = std::max(std::abs(left), std::abs(right)) / (left * right < 0 ? 2 : 12);
     // The first bound holds where the density is monotone, and the second where it is smooth.
-    const double sag = std::min(std::abs(heights[i + 1] - heights[i]) / 2,
-                                width * width * std::max(left, right) / 12);
+    const double sag = std::min(std::abs(heights[i + 1] - heights[i]) / 2, width * width * bend);
     error += errors.emplace_back(width * sag);
     left = right;
   }
@@ -110,7 +111,9 @@ double MassCheck::cellNeeded(double mass) const {
 }
 
 MassCheck::Next MassCheck::next(double mass, double error, double cell) const {
-  if (kind == Kind::kNoDensity || addsUp(mass)) return Next::kStop;
+  if (kind == Kind::kNoDensity) return Next::kStop;
+  // The error at a jump or a kink can make up for a mode that no probe has touched.
+  if (addsUp(mass)) return error <= tolerance ? Next::kStop : Next::kMeasureBetter;
   // Beside a pole, far more is missed than the estimate says.
   const double doubt = (mass < 1 ? 16 : 2) * error;
   if (kind == Kind::kNormalized && doubt > std::abs(mass - 1)) return Next::kMeasureBetter;

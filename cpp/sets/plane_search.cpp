@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "coverset/sets/score_scans.h"
 
@@ -17,6 +18,8 @@ constexpr std::size_t kFinestSize = 1024;
 constexpr std::size_t kSpeckPoints = 24;
 // A density 20 times the threshold's.
 constexpr double kDense = 3;
+constexpr int kDifferences = 8;
+constexpr std::size_t kCheckedEvery = 8;
 
 enum class Framing {
   // The set is inside the grid and fills enough of it to be drawn well.
@@ -62,15 +65,39 @@ double edgeShare(std::span<const Run> runs, const std::uint8_t* inside, std::siz
   return points == 0 ? 0 : 1 - static_cast<double>(inner) / points;
 }
 
-double roughMass(const Grid& grid, Values scores) {
+// The trapezoid rule's error on even points, in steps. Differences of a high order keep half the
+// height of each jump and enough of each kink, but unlike Integral's estimate they leave next to
+// nothing of a smooth curve. Overwrites the heights.
+[[gnu::noinline]] double roughness(Output heights) {
+  double sum = 0;
+  for (int order = 1; order <= kDifferences; ++order) {
+    double last = 0;
+    for (double& height : heights) height -= std::exchange(last, height);
+    // A bound on the differences past the end.
+    sum = 2 * sum + std::abs(last);
+  }
+  for (const double difference : heights) sum += std::abs(difference);
+  return sum / (1 << kDifferences);
+}
+
+struct RoughMass {
+  double mass = 1;
+  double error = 0;
+};
+
+RoughMass roughMass(const Grid& grid, Values scores) {
   const auto& [xs, ys] = grid.lines;
   Array<double> heights(xs.size());
   Array<double> byY(ys.size());
+  double alongX = 0;
   for (std::size_t j = 0; j < ys.size(); ++j) {
     roughHeightsOf(scores.subspan(j * xs.size(), xs.size()), heights);
     byY[j] = trapezoid(xs, heights);
+    // An edge short enough to fall between these lines shows along y.
+    if (j % kCheckedEvery == 0) alongX += roughness(heights);
   }
-  return trapezoid(ys, byY);
+  const double mass = trapezoid(ys, byY);
+  return {mass, (kCheckedEvery * alongX * (xs[1] - xs[0]) + roughness(byY)) * (ys[1] - ys[0])};
 }
 
 }  // namespace
@@ -96,8 +123,8 @@ void PlaneSearch::answer(Values scores) {
 void PlaneSearch::frame(Values scores) {
   Grid& grid = framed_.grid;
   const bool normalized = check_.kind == MassCheck::Kind::kNormalized;
-  const double mass = normalized && !massAddsUp_ ? roughMass(grid, scores) : 1;
-  massAddsUp_ = check_.addsUp(mass);
+  const auto [mass, error] = normalized && !massAddsUp_ ? roughMass(grid, scores) : RoughMass{};
+  massAddsUp_ = check_.addsUp(mass) && error <= check_.tolerance;
   if (!massAddsUp_ && frames_ == 0) survey_.includeDips(grid, scores);
   const std::vector<Run> runs = runsAtMost(scores, size_, threshold_);
   // With nothing inside, the lowest score stands in for the set.

@@ -200,10 +200,11 @@ bool PlaneSurvey::refineForMass(Values scores, const DrawnSet& drawn) {
   const double error = along[0].error + along[1].error;
   mass_ = along[0].mass;
   missedMass_ = false;
-  if (check_.addsUp(mass_)) return false;
+  const bool addsUp = check_.addsUp(mass_);
+  if (addsUp && error <= check_.tolerance) return false;
   if (refineDips(scores, drawn)) return true;
   const double least = leastOf(scores);
-  const MassCheck check = check_.given(least);
+  const MassCheck check = addsUp ? check_ : check_.given(least);
   const MassCheck::Next next = check.next(mass_, error, cell_);
   if (next == MassCheck::Next::kStop) return false;
   Splits rough(grid_);

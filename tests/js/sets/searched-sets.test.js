@@ -154,6 +154,25 @@ describe("in the plane", () => {
     expect(area / (discArea(1 - share, 1, -4) + discArea(share, sd, -4))).toBeCloseTo(1, 1.7);
   });
 
+  test.each([
+    ["a square's edge", (x, y, s) => (Math.max(Math.abs(x), Math.abs(y)) < s) / (4 * s * s)],
+    ["a disc's edge", (x, y, s) => (x * x + y * y < s * s) / (Math.PI * s * s)],
+    ["a kink", (x, y, s) => Math.exp((-5 * (Math.abs(x) + Math.abs(y))) / s) * (2.5 / s) ** 2],
+    // Here the error is larger than the mode, and the total is over 1.
+    ["a high jump", (x, y, s) => (x < 0 ? 0 : Math.exp((-3 * x) / s) * (3 / s) * bell(y, 0, 1))],
+  ])("the error of the total at %s does not stand in for a narrow mode", (_, density) => {
+    const mode = (x, y) => bell(x, 3.513, 0.003) * bell(y, 3.31, 0.003);
+    const search = times(2, () => [-4, 4]);
+    for (const i of [1, 2, 3]) {
+      const [scale, shift] = [0.7 + 0.055 * i, 0.037 * i];
+      const log = (x, y) =>
+        Math.log(0.99 * density(x - shift, y + shift / 2, scale) + 0.01 * mode(x, y));
+      const { polygons, area } = onPlane(log, -6, { search }).at(0);
+      const drawn = polygons.flat(2).some(([x, y]) => Math.hypot(x - 3.513, y - 3.31) < 0.03);
+      expect(drawn || area === Infinity, `scale ${scale}`).toBe(true);
+    }
+  });
+
   test("a band thinner than the first grid's cells is drawn whole", () => {
     const { area } = onPlane((x, y) => Math.log(bell(x, 0, 1) * bell(y, x, 0.03)), -1).at(0);
     expect(area / discArea(1, Math.sqrt(0.03), -1)).toBeCloseTo(1, 1.4);
