@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { chart } from "./chart.js";
 import { tableHead, tableRow } from "./report.js";
-import { aimOf, fallsShort, figure, headline, headlineMethods, speedUp } from "./summary.js";
+import { aimOf, fallsShort, headline, headlineMethods, speedUp, speedUpText } from "./summary.js";
 
 const inDocs = (name) => new URL(`../../docs/${name}`, import.meta.url);
 
@@ -26,7 +26,7 @@ const shortfalls = (rows) =>
     ...rows
       .filter(fallsShort)
       .sort((a, b) => speedUp(a) - speedUp(b))
-      .map((row) => tableRow([row.job.name, row.peer.name, figure(speedUp(row)), aimOf(row)])),
+      .map((row) => tableRow([row.job.name, row.peer.name, speedUpText(row), aimOf(row)])),
   ].join("\n");
 
 export function publish(tables, largeRows) {

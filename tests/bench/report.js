@@ -1,5 +1,5 @@
 // Turns measurements into Markdown tables.
-import { aimOf, fallsShort, figure, speedUp } from "./summary.js";
+import { aimOf, fallsShort, figure, speedUpText } from "./summary.js";
 
 const TITLES = { large: "Large inputs, ms", thousand: "1,000 rows, ms", one: "One row, µs" };
 
@@ -39,7 +39,7 @@ export function line(row, all) {
     (peer?.name ?? "none") + (job.unlike ? ", another algorithm" : ""),
     ...(large ? [time(peer?.first)] : []),
     time(peer?.ms),
-    figure(speedUp(row)) + (fallsShort(row) ? ` (under ${aimOf(row)})` : ""),
+    speedUpText(row) + (fallsShort(row) ? ` (under ${aimOf(row)})` : ""),
   ]);
 }
 

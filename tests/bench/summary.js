@@ -16,6 +16,10 @@ export const aimOf = ({ job, size }) => (size === "large" ? (job.target ?? 2) : 
 
 export const fallsShort = (row) => speedUp(row) < aimOf(row);
 
+/** One that falls short is never rounded up to its aim. */
+export const speedUpText = (row) =>
+  fallsShort(row) ? (Math.floor(100 * speedUp(row)) / 100).toFixed(2) : figure(speedUp(row));
+
 const geometricMean = (values) =>
   Math.exp(values.reduce((total, value) => total + Math.log(value), 0) / values.length);
 

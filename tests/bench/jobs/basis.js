@@ -17,8 +17,9 @@ const job = (name, columns, cell) => ({
   calibrate: (api, data) => api.SplitConformal.calibrate(data),
   predict: (_, model, data) => model.predict(data),
   answer: ({ sizes }) => [average(sizes)],
-  // MAPIE steps over any row within 1e-5 of its plane, which moves a few thresholds.
-  tolerance: 1e-3,
+  // MAPIE steps over any row within 1e-5 of its plane, which moves a few thresholds. With small
+  // groups, a tenth of its thresholds differ from the linear programme's, which ours equal.
+  tolerance: { large: 1e-3, thousand: 5e-3 },
 });
 
 export const jobs = [

@@ -2,7 +2,9 @@
 import { average, vector } from "../inputs.js";
 
 function data(rows, random) {
-  const [confidences, votes] = [vector(rows, random.normal), vector(rows, random.normal)];
+  // Engines differ in a logarithm's last bit, and the gate seeds its draws from these values.
+  const draw = () => Math.fround(random.normal());
+  const [confidences, votes] = [vector(rows, draw), vector(rows, draw)];
   const chance = (i) => 1 / (1 + Math.exp(-1.5 - 1.5 * confidences[i] - votes[i]));
   return { confidences, votes, correct: vector(rows, (i) => Number(random.uniform() < chance(i))) };
 }
