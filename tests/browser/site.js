@@ -1,9 +1,9 @@
 // Builds the site, serves it from a sub-path under a strict policy, and opens it in Chromium.
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { buildSite } from "../../scripts/lib/site.mjs";
+import { ensureSite } from "../../scripts/lib/outputs.mjs";
 import { launchChromium } from "../support/chromium.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -25,19 +25,6 @@ const TYPES = {
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
 
-/** Builds only if something changed, so that the test files share one build. */
-async function refreshSite() {
-  const page = join(built, "manual/assets/manual.js");
-  const sources = ["web", "workbench", "docs"]
-    .flatMap((folder) => filesIn(join(root, folder)))
-    .filter((path) => !path.startsWith(built));
-  const changed = Math.max(
-    ...[...sources, join(root, "dist/index.js")].map((path) => statSync(path).mtimeMs),
-  );
-  if (existsSync(page) && statSync(page).mtimeMs > changed) return;
-  await buildSite();
-}
-
 async function serve(policy) {
   const files = new Set(filesIn(built));
   const server = createServer((request, response) => {
@@ -53,7 +40,7 @@ async function serve(policy) {
 
 /** The policy lets the page connect to nothing, unless an address is given here. */
 export async function serveSite(alsoConnectTo) {
-  await refreshSite();
+  await ensureSite();
   const server = await serve(
     alsoConnectTo ? `${POLICY}; connect-src 'self' ${alsoConnectTo}` : POLICY,
   );
