@@ -65,8 +65,8 @@ export function writeBounds(
   write: (chunk: Frame, lower: Doubles, upper: Doubles) => void,
   out?: IntervalBuffers,
 ): IntervalBuffers {
-  // A caller's arrays are written only once every row has passed. A rehearsal in the cache costs
-  // less than holding all the results back.
+  // A caller's arrays are written only once every row has passed. A rehearsal needs no memory,
+  // where holding the results back would need as much as new arrays.
   if (out) {
     forEachChunk(rows, bytesPerRow, (chunk) => {
       const room = () => chunk.scratch(Float64Array, chunk.count * columns, columns);

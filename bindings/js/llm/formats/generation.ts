@@ -94,10 +94,7 @@ function topList({ token, logprob, entry }: Token, index: number): [Token[], num
 /** The tokens that the model might have written in place of this one. */
 export function alternativesTo(token: Token, index: number): Token[] {
   const [tokens, own] = topList(token, index);
-  if (own < 0) return tokens;
-  // Several times as fast as splice.
-  for (let i = own + 1; i < tokens.length; i++) tokens[i - 1] = tokens[i];
-  tokens.pop();
+  if (own >= 0) tokens.splice(own, 1);
   return tokens;
 }
 
