@@ -120,7 +120,7 @@ compile_with(-Os
   distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/residual_law distributions/tails
   joint/boxes joint/joint_shape joint/shape_learning
   learners/cross_products learners/finite_source learners/forest learners/linear_algebra learners/mahalanobis learners/outcome_distribution learners/tree learners/tree_growth
-  llm/cascade llm/cascade_stage
+  llm/cascade_plan llm/cascade_stage
   regression/cross_intervals
   risk/losses
   sets/candidates sets/contours sets/level_search

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "coverset/base/binomial.h"
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
 #include "coverset/base/pick.h"
@@ -97,41 +98,35 @@ Cascade Cascade::calibrate(StageReplies examples, const CascadeOptions& options,
                               all.columns};
   const StageReplies certifying{all.row(planning.rows).data(), all.rows - planning.rows,
                                 all.columns};
-  cascade.certify(certifying, planCascade(cascade.stages_, planning,
-                                          {options.limit, options.deferCost, certifying.rows}));
-  cascade.tally(all, risksOf(cascade.stages_, all));
+  const std::vector<StageRule> routings =
+      planCascade(cascade.stages_, planning, {options.limit, options.deferCost, certifying.rows});
+  const Array<double> risks = risksOf(cascade.stages_, all);
+  cascade.certify(certifying, risks.data() + planning.flat().size(), routings);
+  // One that is not certified asks nothing.
+  const StageReplies asked{all.data, cascade.needed_ == 0 ? all.rows : 0, all.columns};
+  cascade.record({cascade.stages_, asked, risks.data()}, all.rows);
   return cascade;
 }
 
-void Cascade::adopt(const StageRule* routing) {
-  for (CascadeStage& stage : stages_) stage.rule = *routing++;
+void Cascade::record(const CascadeTally& tally, std::size_t size) {
+  tally.write();
+  wrong_ = tally.wrong();
+  size_ = size;
 }
 
 // A fixed sequence: the first bad routing passes with a chance of at most delta, and any later one
 // needs it to. So all that pass are good together, and the cheapest may be picked by these
 // examples.
-void Cascade::certify(StageReplies examples, std::span<const StageRule> routings) {
-  const Array<double> risks = risksOf(stages_, examples);
-  const std::vector<double> tied(examples.rows);
-  Array<std::uint8_t> wrong(examples.rows);
+void Cascade::certify(StageReplies examples, const double* risks,
+                      std::span<const StageRule> routings) {
+  CascadeTally tally(stages_, examples, risks);
   const StageRule* best = nullptr;
   double least = deferCost_;
-  double needed = kInfinity;
-  needed_ = 0;
   for (std::size_t first = 0; first < routings.size(); first += stages_.size()) {
-    const auto routing = routings.subspan(first, stages_.size());
-    if (first > 0 && std::ranges::equal(routing, stages_, {}, {}, &CascadeStage::rule)) continue;
-    adopt(routing.data());
-    const std::size_t count = tally(examples, risks);
-    for (std::size_t i = 0; i < count; ++i) wrong[i] = i < wrong_ ? 1 : 0;
-    // With equal confidences, the test passes all of a routing's answers or none.
-    const RankedAnswers answers({tied.data(), count}, {wrong.data(), count});
-    if (certifyErrorRate(answers, limit_, 1).answered == 0) {
-      if (first > 0) break;
-      const bool tooFew = examples.rows < answersNeeded(limit_) && wrong_ == 0;
-      const double perAnswer = tooFew ? 1 : size_ / count;
-      needed =
-          answersLikelyNeeded(answers, limit_) * perAnswer * kPlanningPart / (kPlanningPart - 1);
+    tally.adopt(&routings[first]);
+    record(tally, examples.rows);
+    if (binomialCdf(wrong_, tally.answers(), limit_.maxError) > limit_.delta) {
+      if (first == 0) needed_ = likelyNeeded(tally.answers());
       break;
     }
     const double cost = summary().meanCost;
@@ -139,29 +134,19 @@ void Cascade::certify(StageReplies examples, std::span<const StageRule> routings
     least = cost;
     best = &routings[first];
   }
-  if (best == nullptr) {
-    needed_ = std::ceil(needed);
-  } else {
-    adopt(best);
-  }
+  if (best == nullptr) return;
+  needed_ = 0;
+  for (CascadeStage& stage : stages_) stage.rule = *best++;
 }
 
-std::size_t Cascade::tally(StageReplies examples, Values risks) {
-  size_ = examples.rows;
-  wrong_ = 0;
-  for (CascadeStage& stage : stages_) stage.asked = stage.answered = 0;
-  std::size_t count = 0;
-  for (std::size_t row = 0; row < examples.rows && needed_ == 0; ++row) {
-    const CascadeStep end = follow(stages_, examples.row(row), &risks[row * examples.columns]);
-    for (std::size_t stage = 0; stage <= end.stage; ++stage) {
-      stages_[stage].asked += stages_[stage].skipped ? 0 : 1;
-    }
-    if (end.reason != CascadeReason::kConfident) continue;
-    ++count;
-    ++stages_[end.stage].answered;
-    wrong_ += examples.row(row)[end.stage].correct ? 0 : 1;
-  }
-  return count;
+double Cascade::likelyNeeded(std::size_t answers) const {
+  Array<std::uint8_t> wrong(answers);
+  for (std::size_t i = 0; i < answers; ++i) wrong[i] = i < wrong_ ? 1 : 0;
+  // With equal confidences, all of a routing's answers pass or none.
+  const double needed = answersLikelyNeeded({std::vector<double>(answers), wrong}, limit_);
+  const bool tooFew = size_ < answersNeeded(limit_) && wrong_ == 0;
+  const double perAnswer = tooFew ? 1 : size_ / answers;
+  return std::ceil(needed * perAnswer * kPlanningPart / (kPlanningPart - 1));
 }
 
 CascadeStep Cascade::decide(std::span<const StageReply> replies) const {

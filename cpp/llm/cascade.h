@@ -3,7 +3,7 @@
 //
 // A gate for each model would not keep it, because a later model sees only the hard questions. So a
 // quarter of the examples list whole routings, from the safest to the cheapest, and the others put
-// them to the test of risk/error_rate.h in that order until one fails. docs/cascades.md has more.
+// them to the exact binomial test in that order until one fails. docs/cascades.md has more.
 //
 //   const auto cascade = Cascade::calibrate({replies.data(), questions, 2},
 //                                           {.costs = {1, 10}, .deferCost = 50});
@@ -15,7 +15,7 @@
 #pragma once
 
 #include "coverset/llm/answer_gate.h"
-#include "coverset/llm/cascade_stage.h"
+#include "coverset/llm/cascade_tally.h"
 #include "coverset/risk/error_rate.h"
 
 namespace coverset {
@@ -66,10 +66,10 @@ class Cascade : public Saveable {
   void state(Archive& archive) override;
 
  private:
-  void certify(StageReplies examples, std::span<const StageRule> routings);
-  // Counts what the rules do with these examples, and returns the number of answers.
-  std::size_t tally(StageReplies examples, Values risks);
-  void adopt(const StageRule* routing);
+  void certify(StageReplies examples, const double* risks, std::span<const StageRule> routings);
+  void record(const CascadeTally& tally, std::size_t size);
+  // How many examples might certify the routing last recorded, which gave this many answers.
+  [[nodiscard]] double likelyNeeded(std::size_t answers) const;
   void requireGoal() const;
 
   std::vector<CascadeStage> stages_;

@@ -48,12 +48,17 @@ class Planner {
         lastStages_(examples.rows),
         onward_(examples.rows) {}
 
-  // Lists the routings of the stages that are not skipped. Returns the cost to expect of them.
-  double plan(std::vector<StageRule>& routings) {
+  // Readies the stages for the ones that are now skipped.
+  void learn() {
     for (std::size_t stage = 0; stage < stages_.size(); ++stage) {
       stages_[stage].rule = {};
-      learnWeights(stages_, examples_, stage);
+      if (!stages_[stage].skipped) learnWeights(stages_, examples_, stage);
     }
+  }
+
+  // Lists the routings of the stages that are not skipped. Returns the cost to expect of them.
+  double plan(std::vector<StageRule>& routings) {
+    learn();
     risks_ = risksOf(stages_, examples_);
     for (std::size_t at = 0; at < risks_.size(); ++at) chances_[at] = chanceOf(risks_[at]);
     forecast();
@@ -208,16 +213,18 @@ std::vector<StageRule> planCascade(std::span<CascadeStage> stages, StageReplies 
     for (CascadeStage& stage : stages) {
       if (stage.skipped) continue;
       stage.skipped = true;
-      const double without = planner.plan(routings);
+      std::vector<StageRule> tried;
+      const double without = planner.plan(tried);
       stage.skipped = false;
       if (without >= least) continue;
       least = without;
       spare = &stage;
+      routings.swap(tried);
     }
     if (spare == nullptr) break;
     spare->skipped = true;
   }
-  planner.plan(routings);
+  planner.learn();
   smooth(routings, stages.size());
   return routings;
 }

@@ -20,10 +20,8 @@ constexpr Features kPriorPrecisions{0.25, 0.25, 6, 6, 6};
 constexpr int kSweeps = 10;
 
 // A confidence's place among the knots, from -1/2 to 1/2.
-double standingOf(const CascadeStage& stage, double confidence) {
-  const Values knots = stage.knots;
+double standingOf(Values knots, double confidence, std::size_t below) {
   if (knots.empty()) return 0;
-  const std::size_t below = countBelow(knots, confidence);
   std::size_t upTo = below;
   if (below < knots.size() && knots[below] == confidence) {
     upTo = std::upper_bound(knots.data() + below, knots.data() + knots.size(), confidence) -
@@ -32,14 +30,36 @@ double standingOf(const CascadeStage& stage, double confidence) {
   return (below + upTo) / (2.0 * knots.size()) - 0.5;
 }
 
-Features featuresOf(Stages stages, std::span<const StageReply> replies, std::size_t stage) {
-  Features features{1, standingOf(stages[stage], replies[stage].confidence)};
+// The standing of each reply.
+Array<double> standingsOf(Stages stages, StageReplies replies) {
+  Array<double> standings(replies.flat().size());
+  // Searches are quicker side by side.
+  std::array<double, 64> below;
+  for (std::size_t first = 0; first < replies.rows; first += below.size()) {
+    const Output own(below.data(), std::min(below.size(), replies.rows - first));
+    for (std::size_t stage = 0; stage < replies.columns; ++stage) {
+      const auto at = [&](std::size_t i) { return (first + i) * replies.columns + stage; };
+      const Values knots = stages[stage].knots;
+      for (std::size_t i = 0; i < own.size(); ++i) own[i] = replies.data[at(i)].confidence;
+      countBelow(knots, own, own);
+      for (std::size_t i = 0; i < own.size(); ++i) {
+        standings[at(i)] =
+            standingOf(knots, replies.data[at(i)].confidence, static_cast<std::size_t>(own[i]));
+      }
+    }
+  }
+  return standings;
+}
+
+Features featuresOf(Stages stages, const StageReply* replies, const double* standings,
+                    std::size_t stage) {
+  Features features{1, standings[stage]};
   for (std::size_t before = stage; before-- > 0;) {
     if (stages[before].skipped) continue;
     const StageReply& earlier = replies[before];
     const bool agrees = earlier.confidence != kNoAnswer && earlier.answer == replies[stage].answer;
     features[2] = agrees ? -0.5 : 0.5;
-    features[agrees ? 3 : 4] = standingOf(stages[before], earlier.confidence);
+    features[agrees ? 3 : 4] = standings[before];
     break;
   }
   return features;
@@ -99,8 +119,9 @@ void learnWeights(std::span<CascadeStage> stages, StageReplies examples, std::si
   CascadeStage& own = stages[stage];
   own.weights = std::vector<double>(kPriorWeights.begin(), kPriorWeights.end());
   Array<Features> features(examples.rows);
-  for (std::size_t row = 0; row < examples.rows; ++row) {
-    features[row] = featuresOf(stages, examples.row(row), stage);
+  const Array<double> standings = standingsOf(stages, examples);
+  for (std::size_t row = 0, at = 0; row < examples.rows; ++row, at += examples.columns) {
+    features[row] = featuresOf(stages, examples.data + at, &standings[at], stage);
   }
   // Newton's steps in one weight at a time. They are bounded, as a full one can overshoot.
   for (std::size_t step = 0; step < kSweeps * kPriorWeights.size(); ++step) {
@@ -120,11 +141,12 @@ void learnWeights(std::span<CascadeStage> stages, StageReplies examples, std::si
 }
 
 Array<double> risksOf(Stages stages, StageReplies replies) {
-  Array<double> risks(replies.flat().size());
-  double* next = risks.data();
-  for (std::size_t row = 0; row < replies.rows; ++row) {
-    for (std::size_t stage = 0; stage < replies.columns; ++stage) {
-      *next++ = riskOf(stages[stage], featuresOf(stages, replies.row(row), stage));
+  Array<double> risks = standingsOf(stages, replies);
+  for (std::size_t first = 0; first < risks.size(); first += replies.columns) {
+    // A risk replaces its standing, which only later stages need.
+    for (std::size_t stage = replies.columns; stage-- > 0;) {
+      risks[first + stage] =
+          riskOf(stages[stage], featuresOf(stages, replies.data + first, &risks[first], stage));
     }
   }
   return risks;

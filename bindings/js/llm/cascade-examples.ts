@@ -9,6 +9,9 @@ import { withLabel } from "./records.js";
 const FIELDS = ["stages", "truth", "cluster"];
 export const REPLY_FIELDS = 4;
 
+/** Reading past an array's end is slow. */
+const keyOf = ({ ranked }: Heard) => (ranked.length > 0 ? ranked[0].key : undefined);
+
 /** One question's replies from `count` stages, of which some may be missing. */
 export function writeReplies(
   replies: readonly (Heard | undefined)[],
@@ -21,11 +24,11 @@ export function writeReplies(
     to[at] = own ? own.confidence : NaN;
     if (!own) continue;
     // Graded replies have no key, and so all count as agreeing.
-    const key = own.ranked[0]?.key;
+    const key = keyOf(own);
     let first = 0;
-    while (!replies[first] || replies[first]?.ranked[0]?.key !== key) first++;
+    while (!replies[first] || keyOf(replies[first] as Heard) !== key) first++;
     to[at + 1] = first;
-    to[at + 2] = Number(own.correct);
+    to[at + 2] = own.correct ? 1 : 0;
     to[at + 3] = own.samples;
   }
   return to;

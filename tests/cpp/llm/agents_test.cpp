@@ -57,6 +57,58 @@ TEST(Cascade, RarelyCertifiesModelsJustOverTheLimit) {
   EXPECT_LE(broken, 30);
 }
 
+// 0.9^29 is below 0.05, and 0.9^28 is not. A quarter of the examples only plan.
+TEST(Cascade, CertifiesByTheExactBinomialTest) {
+  for (const std::size_t questions : {37, 38}) {
+    Replies replies(2 * questions);
+    for (std::size_t at = 0; at < replies.size(); ++at) replies[at] = {1, 0, true};
+    EXPECT_EQ(calibrated(replies).summary().answerRate, questions == 38 ? 1 : 0);
+  }
+}
+
+TEST(CascadeTally, CountsAsIfEveryExampleWereFollowedAgain) {
+  constexpr std::size_t kRows = 300;
+  constexpr std::size_t kStages = 4;
+  Random random(1);
+  Replies replies(kRows * kStages);
+  Doubles risks(replies.size());
+  for (std::size_t at = 0; at < replies.size(); ++at) {
+    replies[at] = {random.below(9) == 0 ? kNoAnswer : 1, 0, random.below(3) > 0,
+                   static_cast<double>(random.below(12))};
+    risks[at] = random.below(10);
+  }
+  const StageReplies examples{replies.data(), kRows, kStages};
+  std::vector<CascadeStage> stages(kStages);
+  stages[1].skipped = true;
+  stages[2].minSamples = 2;
+  CascadeTally tally(stages, examples, risks.data());
+  // Thresholds fall on tied risks, and move both ways.
+  const Doubles places{-kInfinity, 0, 2, 2.5, 5, 9, kInfinity};
+  for (int round = 0; round < 200; ++round) {
+    std::vector<StageRule> routing(kStages);
+    for (StageRule& rule : routing) rule = {places[random.below(7)], places[random.below(7)]};
+    tally.adopt(routing.data());
+    tally.write();
+    Doubles asked(kStages);
+    Doubles answered(kStages);
+    std::size_t wrong = 0;
+    for (std::size_t row = 0; row < kRows; ++row) {
+      const auto [reason, last] = follow(stages, examples.row(row), &risks[row * kStages]);
+      for (std::size_t stage = 0; stage <= last; ++stage) asked[stage] += stage == 1 ? 0 : 1;
+      if (reason != CascadeReason::kConfident) continue;
+      ++answered[last];
+      wrong += examples.row(row)[last].correct ? 0 : 1;
+    }
+    ASSERT_EQ(tally.wrong(), wrong);
+    ASSERT_EQ(tally.answers(), answered[0] + answered[2] + answered[3]);
+    for (std::size_t stage = 0; stage < kStages; ++stage) {
+      ASSERT_EQ(stages[stage].rule, routing[stage]);
+      ASSERT_EQ(stages[stage].asked, asked[stage]);
+      ASSERT_EQ(stages[stage].answered, answered[stage]);
+    }
+  }
+}
+
 TEST(Cascade, RefusesBadInput) {
   const auto of = [](const Replies& replies, const Doubles& costs) {
     return refusal([&] { return calibrated(replies, costs); });
