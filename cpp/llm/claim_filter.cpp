@@ -1,6 +1,7 @@
 #include "coverset/llm/claim_filter.h"
 
 #include "coverset/base/error.h"
+#include "coverset/base/simd/vector.h"
 #include "coverset/sets/score_conformal.h"
 
 namespace coverset {
@@ -12,17 +13,20 @@ ClaimFilter ClaimFilter::calibrate(const CheckedClaims& responses, Level level,
   return method;
 }
 
-Array<double> ClaimFilter::score(const CheckedClaims& responses) {
+[[gnu::flatten]] Array<double> ClaimFilter::score(const CheckedClaims& responses) {
   const auto [confidences, correct, starts] = responses;
   requireLength("correct", correct.size(), confidences.size());
   requireFinite("confidences", confidences);
   Array<double> scores(ScoredCandidates{confidences, starts}.checkedRows());
   for (std::size_t response = 0; response < scores.size(); ++response) {
-    double highest = -kInfinity;
+    // Vectors choose without a branch, which would be mispredicted for every false claim.
+    simd::F64x2 highest = simd::splat(-kInfinity);
     for (auto claim = starts[response]; claim < starts[response + 1]; ++claim) {
-      if (correct[claim] == 0 && confidences[claim] > highest) highest = confidences[claim];
+      static constexpr std::array kCeilings{kInfinity, -kInfinity};
+      const simd::F64x2 ceiling = simd::splat(kCeilings[correct[claim] != 0]);
+      highest = simd::max(highest, simd::min(simd::splat(confidences[claim]), ceiling));
     }
-    scores[response] = highest;
+    scores[response] = highest[0];
   }
   return scores;
 }

@@ -17,6 +17,14 @@ export interface RowSource {
   copyRows(start: number, end: number, to: Typed, offset: number): void;
 }
 
+/**
+ * Doubles that are written straight into the heap, in a frame of `call`. An array in between would
+ * take as long to make as to fill.
+ */
+export function writtenBy(length: number, write: (to: Typed, offset: number) => void): RowSource {
+  return { length, columns: 1, kind: Float64Array, copyRows: (_, __, to, at) => write(to, at) };
+}
+
 /** @internal In the order of Element in cpp/base/archive.h. */
 export const KINDS: readonly TypedKind[] = [Uint8Array, Int32Array, Float32Array, Float64Array];
 const WIDTHS = [1, 4, 4, 8];

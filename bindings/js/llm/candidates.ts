@@ -143,6 +143,7 @@ export function isUsable({ key, probability }: Ranked): boolean {
 
 /** @internal The usable members of a set of this size, and the next ones until there are enough. */
 export function shortlistOf(ranked: readonly Ranked[], size = 0): Candidate[] {
+  if (ranked.length === 0) return [];
   const shortlist = new Array<Candidate>(Math.min(Math.max(size, SHORTLIST), ranked.length));
   let count = 0;
   for (let i = 0; i < ranked.length && (i < size || count < SHORTLIST); i++) {

@@ -50,29 +50,25 @@ function readConfidence(claim: unknown, field: string, row: number, column?: num
 
 function scoreResponses(value: unknown): Float64Array {
   const responses = readArray(value, "responses", "responses, each an array of claims");
-  const rows = responses.length;
-  const starts = new Int32Array(rows + 1);
-  for (let row = 0; row < rows; row++) {
+  let total = 0;
+  for (let row = 0; row < responses.length; row++) {
     const claims = responses[row];
-    const { length } = Array.isArray(claims)
-      ? claims
-      : readArray(claims, place("responses", row), "claims");
-    checkLimit("responses", "rows", starts[row] + length);
-    starts[row + 1] = starts[row] + length;
+    if (!Array.isArray(claims)) readArray(claims, place("responses", row), "claims");
+    total += (claims as unknown[]).length;
+    checkLimit("responses", "rows", total);
   }
-  const confidences = new Float64Array(starts[rows]);
-  const correct = new Uint8Array(confidences.length);
-  for (let row = 0, at = 0; row < rows; row++) {
-    const claims = responses[row] as readonly Fields[];
-    for (let column = 0; at < starts[row + 1]; column++, at++) {
-      confidences[at] = readConfidence(claims[column], "responses", row, column);
+  const lists = responses as readonly (readonly Fields[])[];
+  return scoreClaims(lists, total, (row, confidences, correct, at) => {
+    const claims = lists[row];
+    for (let column = 0; column < claims.length; column++) {
+      confidences[at + column] = readConfidence(claims[column], "responses", row, column);
       const flag = claims[column].correct;
       if (typeof flag !== "boolean")
         refuse(place("responses", row, column), "correct must be true or false", flag);
-      correct[at] = flag ? 1 : 0;
+      correct[at + column] = flag ? 1 : 0;
     }
-  }
-  return scoreClaims(confidences, correct, starts);
+    return at + claims.length;
+  });
 }
 
 interface Cut {
@@ -122,11 +118,16 @@ export class ClaimFilter extends Calibrated {
       count += Number(readConfidence(list[row], "claims", row) > threshold);
     const kept = new Array<Own>(count);
     const removed = new Array<Own>(length - count);
-    for (let row = 0, next = 0; row < length; row++) {
-      if (list[row].confidence > threshold) kept[next++] = list[row];
-      else removed[row - next] = list[row];
+    let row = 0;
+    let next = 0;
+    // A claim goes to both, and stays in one. A branch here would be mispredicted half of the time.
+    for (; next < count && row - next < removed.length; row++) {
+      kept[next] = removed[row - next] = list[row];
+      next += Number(list[row].confidence > threshold);
     }
-    return { kept, removed, warnings: cut.warnings.slice() };
+    for (; next < count; row++) kept[next++] = list[row];
+    for (; row < length; row++) removed[row - next] = list[row];
+    return { kept, removed, warnings: cut.warnings.length > 0 ? cut.warnings.slice() : [] };
   }
 
   /** The scores of new checked responses: the highest confidence among the false claims. */

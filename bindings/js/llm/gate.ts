@@ -55,6 +55,7 @@ interface Outcome extends GateOutcome {
   reason: Reason;
   /** Missing if it depends on the size of the set. */
   message: string | undefined;
+  bySize: string[];
 }
 
 /** Decides whether a model's answer is given or the question is handed over, under a promise. */
@@ -256,7 +257,8 @@ export class AnswerGate {
     const set = new Array<string>(size);
     for (let i = 0; i < size; i++) set[i] = ranked[i].answer;
     const shortlist = shortlistOf(ranked, size);
-    const message = outcome.message ?? explainSize(reason, this.#rule, size);
+    if (!outcome.message) outcome.bySize[size] ??= explainSize(reason, this.#rule, size);
+    const message = outcome.message ?? outcome.bySize[size];
     return outcome.answers
       ? { action: "answer", answer: set[0], set, unbounded, reason, message, confidence, shortlist }
       : { action: "defer", set, unbounded, reason, message, confidence, shortlist };
@@ -337,7 +339,16 @@ export class AnswerGate {
     const reason = namesOf(core().GateReason)[judged.value];
     const message = explain(reason, this.#rule, native.group(group));
     const { answers, unbounded, minProbability, fewest, most } = native.outcome(judged, group);
-    const outcome = { answers, unbounded, minProbability, fewest, most, reason, message };
+    const outcome = {
+      answers,
+      unbounded,
+      minProbability,
+      fewest,
+      most,
+      reason,
+      message,
+      bySize: [],
+    };
     this.#outcomes[group] ??= [];
     this.#outcomes[group][judged.value] = outcome;
     return outcome;

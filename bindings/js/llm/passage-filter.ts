@@ -1,5 +1,5 @@
 import { place, refuse, type Warning } from "../base/error.js";
-import { call, type RowSource, type Typed } from "../base/frame.js";
+import { call, writtenBy } from "../base/frame.js";
 import { Held } from "../base/held.js";
 import { type Fields, readOptions, readShare } from "../base/inputs/fields.js";
 import { checkLimit } from "../base/inputs/limits.js";
@@ -43,21 +43,6 @@ function readScore(passage: unknown, row: number, column?: number): number {
   return refuse(place("passages", row, column), "must have a score, a finite number", found);
 }
 
-/** Reads straight into the heap, as a typed array takes longer to make than a search to filter. */
-class PassageScores implements RowSource {
-  readonly columns = 1;
-  readonly kind = Float64Array;
-  readonly length: number;
-
-  constructor(private readonly passages: readonly unknown[]) {
-    this.length = passages.length;
-  }
-
-  copyRows(start: number, end: number, to: Typed, offset: number): void {
-    for (let row = start; row < end; row++) to[offset++] = readScore(this.passages[row], row);
-  }
-}
-
 /** Keeps enough retrieved passages to hold the answer, and defers when there may be none. */
 export class PassageFilter extends Restorable {
   /** @internal */
@@ -91,24 +76,25 @@ export class PassageFilter extends Restorable {
       lists[row] = passages;
       labels = withLabel(labels, cluster, row, length);
     }
-    const scores = new Float64Array(starts[length]);
-    const relevant = new Uint8Array(scores.length);
-    for (let row = 0, at = 0; row < length; row++) {
-      const passages = lists[row];
-      for (let column = 0, end = starts[row + 1]; at < end; column++, at++) {
-        const passage = passages[column];
-        scores[at] = readScore(passage, row, column);
-        const flag = passage.relevant;
-        if (typeof flag !== "boolean")
-          refuse(place("passages", row, column), "relevant must be true or false", flag);
-        relevant[at] = flag ? 1 : 0;
+    const relevant = new Uint8Array(starts[length]);
+    const scores = writtenBy(relevant.length, (to, offset) => {
+      for (let row = 0, at = 0; row < length; row++) {
+        const passages = lists[row];
+        for (let column = 0, end = starts[row + 1]; at < end; column++, at++) {
+          const passage = passages[column];
+          to[offset + at] = readScore(passage, row, column);
+          const flag = passage.relevant;
+          if (typeof flag !== "boolean")
+            refuse(place("passages", row, column), "relevant must be true or false", flag);
+          relevant[at] = flag ? 1 : 0;
+        }
       }
-    }
+    });
     const clusters = readClusters(labels, { field: "queries", length });
     return call((frame) => {
       const kind = core().PassageFilter;
       const native = kind.calibrate(
-        frame.all(scores),
+        frame.input(scores),
         frame.all(starts),
         frame.all(relevant),
         alpha,
@@ -160,7 +146,11 @@ export class PassageFilter extends Restorable {
   filter<Own extends Passage>(passages: readonly Own[]): Retrieved<Own> {
     const list = readArray(passages, "passages", "{ score }") as readonly Own[];
     return call((frame) => {
-      const scores = frame.input(new PassageScores(list));
+      const scores = frame.input(
+        writtenBy(list.length, (to, offset) => {
+          for (let row = 0; row < list.length; row++) to[offset + row] = readScore(list[row], row);
+        }),
+      );
       const { native } = this.#held;
       const places = native.keep(scores);
       const kept = new Array<Own>(places.length);

@@ -69,31 +69,31 @@ function readRuns(value: unknown) {
 }
 
 function scoreSteps(runs: readonly (readonly unknown[])[], total: number) {
-  const starts = new Int32Array(runs.length + 1);
-  const confidences = new Float64Array(total);
-  const correct = new Uint8Array(total);
   let samples: Float64Array | undefined;
   let graded: boolean | undefined;
-  let [row, step, count] = [0, 0, 0];
-  try {
-    for (; row < runs.length; starts[++row] = count) {
-      const steps = runs[row];
-      for (step = 0; step < steps.length; step++) {
+  let count = 0;
+  const scores = scoreClaims(runs, total, (row, confidences, correct, first) => {
+    const steps = runs[row];
+    let at = first;
+    let step = 0;
+    try {
+      for (; step < steps.length; step++) {
         const heard = hear(steps[step], NO_LABEL);
         graded = sameKind(heard, graded);
         if (heard.confidence === -Infinity) continue;
         if (heard.samples > 0) {
           samples ??= new Float64Array(total);
-          samples[count] = heard.samples;
+          samples[count + at - first] = heard.samples;
         }
-        confidences[count] = heard.confidence;
-        correct[count++] = heard.correct ? 1 : 0;
+        confidences[at] = heard.confidence;
+        correct[at++] = heard.correct ? 1 : 0;
       }
+    } catch (error) {
+      throw located(error, "steps", row, step);
     }
-  } catch (error) {
-    throw located(error, "steps", row, step);
-  }
-  const scores = scoreClaims(confidences.subarray(0, count), correct.subarray(0, count), starts);
+    count += at - first;
+    return at;
+  });
   return { scores, samples: samples?.subarray(0, count), graded };
 }
 

@@ -1,7 +1,7 @@
 import { ClaimFilter } from "coverset";
 import { expect, test } from "vitest";
 import { expectRefusal, reopened } from "../../support/expect.js";
-import { times } from "../../support/random.js";
+import { seeded, times } from "../../support/random.js";
 
 const claim = (confidence, correct) => ({ confidence, correct });
 const responses = times(9, (i) => [claim(100, true), claim(i + 1, false), claim(-5, false)]);
@@ -54,4 +54,24 @@ test("refuses a claim that is unchecked or has no confidence", () => {
     "claims, row 0",
     "null",
   );
+});
+
+test("many responses of very uneven lengths each get their own score, and part in order", () => {
+  const random = seeded(1);
+  const lengthOf = (row) => (row === 5000 ? 60_000 : random.below(12));
+  const many = times(12_000, (row) =>
+    times(lengthOf(row), () => claim(random.normal(), random.uniform() < 0.7)),
+  );
+  const filter = ClaimFilter.calibrate({ responses: many }, { alpha: 0.6 });
+  const worst = (claims) =>
+    claims.reduce((most, one) => (one.correct ? most : Math.max(most, one.confidence)), -Infinity);
+  expect([...filter.score({ responses: many })]).toEqual(many.map(worst));
+  const isKept = ({ confidence }) => confidence > filter.threshold();
+  for (const claims of many.slice(0, 300)) {
+    const { kept, removed } = filter.filter(claims);
+    expect(kept).toStrictEqual(claims.filter(isKept));
+    expect(removed).toStrictEqual(claims.filter((one) => !isKept(one)));
+  }
+  many[11_000] = [claim(1, true), claim(2)];
+  expectRefusal(() => filter.score({ responses: many }), /row 11000, column 1/);
 });

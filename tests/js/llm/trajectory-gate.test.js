@@ -85,3 +85,14 @@ test("the promise needs runs that go on after a correction, as gated runs do", (
   expect(Math.abs(mean(kept) - 0.1)).toBeLessThan(3 * standardError(kept));
   expect(mean(failures(false))).toBeGreaterThan(0.2);
 });
+
+test("many runs with unusable steps keep their own scores and sample counts", () => {
+  const silent = { candidates: [], truth: "open" };
+  const many = times(20_000, (i) => ({
+    steps: [silent, step((i + 1) / 20_001, false, 8), ...times(i % 3, () => step(1, true, 8))],
+  }));
+  const gate = TrajectoryGate.calibrate(many);
+  expect([...gate.score(many)]).toEqual(times(20_000, (i) => (i + 1) / 20_001));
+  expect(gate.decide(says("open", 1, 8)).reason).toBe("confident");
+  expect(gate.decide(says("open", 1, 7)).reason).toBe("too-few-samples");
+});

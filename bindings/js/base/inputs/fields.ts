@@ -47,19 +47,33 @@ function suggest(name: string, value: unknown, allowed: readonly string[]): stri
   return meant ? `Did you mean ${meant}?` : `Known here: ${allowed.join(", ") || "none"}.`;
 }
 
+/** V8 compiles this loop in place, where `includes` is a call that costs more than a decision. */
+function isAmong(key: string, allowed: readonly string[]): boolean {
+  for (let i = 0; i < allowed.length; i++) if (allowed[i] === key) return true;
+  return false;
+}
+
+function refuseField(key: string, fields: Fields, what: string, allowed: readonly string[]): never {
+  const name = key.slice(0, 60);
+  const hint = suggest(name, fields[key], allowed);
+  throw new CoversetError("unknown-field", `${what}: unknown field "${name}". ${hint}`);
+}
+
+const refuseShape = (value: unknown, what: string, allowed: readonly string[]): never =>
+  refuse(what, `must be an object such as { ${allowed.slice(0, 2).join(", ")} }`, value);
+
 /** An object with only the allowed keys. `what` names it in messages, such as "data". */
 export function readFields(value: unknown, what: string, allowed: readonly string[]): Fields {
-  if (typeof value !== "object" || !value || Array.isArray(value) || ArrayBuffer.isView(value)) {
-    refuse(what, `must be an object such as { ${allowed.slice(0, 2).join(", ")} }`, value);
-  }
+  if (typeof value !== "object" || !value || Array.isArray(value) || ArrayBuffer.isView(value))
+    refuseShape(value, what, allowed);
   const fields = value as Fields;
+  let empty = true;
   for (const key in fields) {
-    if (allowed.includes(key) || fields[key] === undefined) continue;
-    const name = key.slice(0, 60);
-    const hint = suggest(name, fields[key], allowed);
-    throw new CoversetError("unknown-field", `${what}: unknown field "${name}". ${hint}`);
+    if (isAmong(key, allowed)) empty = false;
+    else if (fields[key] !== undefined) refuseField(key, fields, what, allowed);
   }
-  if (value instanceof Promise || value instanceof Map)
+  // These hold their content out of sight, and would read as having no fields.
+  if (empty && (value instanceof Promise || value instanceof Map))
     refuse(what, "must be a plain object", value);
   return fields;
 }

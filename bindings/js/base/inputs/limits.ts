@@ -22,9 +22,12 @@ export const limits = Object.freeze({
   characters: 535_000_000,
 });
 
+const LEAST_LIMIT = Math.min(...Object.values(limits));
+
 /** @internal */
 export function checkLimit(field: string, what: keyof typeof limits, count: number): void {
-  if (count > limits[what]) {
+  // Looking a limit up by its name shows in a small call.
+  if (count > LEAST_LIMIT && count > limits[what]) {
     const unit = what.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`);
     refuse(
       field,

@@ -84,9 +84,9 @@ function topList({ token, logprob, entry }: Token, index: number): [Token[], num
   for (let i = 0; i < entries.length; i++) {
     const other = readToken(entries[i], index);
     tokens[i] = other;
+    if (own >= 0 && other.logprob !== logprob) continue;
     // Two tokens may have one text, and llama.cpp gives the written one the text that it sent.
-    const same = id === undefined ? other.token === token : other.entry.id === id;
-    if (same && (own < 0 || other.logprob === logprob)) own = i;
+    if (id === undefined ? other.token === token : other.entry.id === id) own = i;
   }
   return [tokens, own];
 }
