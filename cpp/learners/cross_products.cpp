@@ -36,10 +36,11 @@ F64x2 pack(const StridedColumn& a, const StridedColumn& b, std::size_t first, st
   const std::size_t rightStride = b.stride;
   const double* left = a.data + first * leftStride;
   const double* right = b.data + first * rightStride;
+  const bool adjacent = right == left + 1 && rightStride == leftStride;
   F64x2 total{};
-  for (std::size_t i = 0; i < count; ++i) {
-    const F64x2 values = F64x2{left[i * leftStride], right[i * rightStride]} - centres;
-    simd::store(to + i * kPanel, values);
+  for (; count > 0; --count, left += leftStride, right += rightStride, to += kPanel) {
+    const F64x2 values = (adjacent ? simd::load(left) : F64x2{*left, *right}) - centres;
+    simd::store(to, values);
     total += values;
   }
   return total;

@@ -22,6 +22,8 @@ constexpr double kFinest = 1e-13;
 constexpr std::size_t kMostProbes = 1 << 16;
 
 [[gnu::noinline]] void append(std::vector<double>& list, Values more) {
+  // Resizing would first write zeros.
+  if (list.empty()) return list.assign(more.data(), more.data() + more.size());
   const std::size_t old = list.size();
   list.resize(old + more.size());
   std::ranges::copy(more, list.data() + old);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "coverset/base/order.h"
+#include "coverset/base/simd/vector.h"
 
 namespace coverset {
 namespace {
@@ -13,7 +14,18 @@ namespace {
 constexpr std::size_t kLargestBlock = 1024;
 constexpr std::size_t kSmallestBlock = kLargestBlock / 8;
 
-std::size_t position(Values sorted, double score) { return countBelow(sorted, score); }
+// Each step of a search waits for the one before, so the last few scores are counted side by side.
+[[gnu::flatten]] std::size_t position(Values sorted, double score) {
+  constexpr std::size_t kCounted = 32;
+  std::size_t first = 0;
+  std::size_t left = sorted.size();
+  for (; left > kCounted; left -= left / 2)
+    first += (sorted[first + left / 2 - 1] < score) * (left / 2);
+  simd::Mask<double> below{};
+  simd::forEachVector(sorted.data() + first, left, kInfinity,
+                      [&](simd::F64x2 lanes, std::size_t) { below -= lanes < score; });
+  return first + below[0] + below[1];
+}
 
 std::vector<double> copyOf(Values scores) { return {scores.begin(), scores.end()}; }
 

@@ -56,11 +56,20 @@ class MemberWriter {
     for (; i + 64 <= keys.size(); i += 64) {
       const T* block = keys.data() + i;
       std::uint64_t word = sixtyFourBits<T>([&](std::size_t k) __attribute__((always_inline)) {
-        return keyOf(load(block + k)) >= cutoffsAt(i + k);
+        return kNegated ? load(block + k) <= -cutoffsAt(i + k)
+                        : load(block + k) >= cutoffsAt(i + k);
       });
       append(word, 32);
       append(word >> 32, 32);
-      for (; word != 0; word &= word - 1) *next++ = keyOf(block[std::countr_zero(word)]);
+      // Four a turn leave fewer ends to mispredict. The surplus goes to the spare keys.
+      T* const end = next + std::popcount(word);
+      for (; next < end; next += kSpareKeys) {
+#pragma GCC unroll 4
+        for (std::size_t k = 0; k < kSpareKeys; ++k, word &= word - 1) {
+          next[k] = keyOf(block[std::countr_zero(word) & 63]);
+        }
+      }
+      next = end;
     }
     std::uint64_t word = 0;
     std::size_t used = 0;

@@ -137,6 +137,38 @@ TYPED_TEST(Kernels, ExpIsWithinItsStatedError) {
   EXPECT_EQ(expNegative(splat(-std::numeric_limits<T>::infinity()))[0], 0);
 }
 
+TYPED_TEST(Kernels, ExponentiatesRowsOfAnyLengthInPlace) {
+  using T = TypeParam;
+  EXPECT_EQ(expNegative(splat(std::numeric_limits<T>::quiet_NaN()))[0], 0);
+  Random random(5);
+  for (std::size_t size = 1; size < 300; ++size) {
+    std::vector<T> logits(size);
+    for (T& logit : logits) logit = 3 - 20 * random.uniform();
+    std::vector<T> weights = logits;
+    const T total = exponentiate<T>(weights, 3, weights);
+    for (std::size_t k = 0; k < size; ++k) {
+      ASSERT_EQ(weights[k], expNegative(splat(logits[k] - 3))[0]);
+    }
+    ASSERT_NEAR(total / std::accumulate(weights.begin(), weights.end(), 0.0), 1, 1e-6);
+  }
+}
+
+TYPED_TEST(Kernels, MembersOfAnyDensityStayWithinTheSpareKeys) {
+  using T = TypeParam;
+  for (std::size_t wanted = 0; wanted <= 128; ++wanted) {
+    std::vector<T> scores(128);
+    for (std::size_t k = 0; k < 128; ++k) scores[k] = k * 37 % 128;
+    std::vector<std::uint8_t> bits(16);
+    std::vector<T> keys(wanted + kSpareKeys);
+    MemberWriter<T> members(bits, keys);
+    members.keepAtMost(scores, static_cast<T>(wanted) - 1);
+    keys.resize(members.finish());
+    std::erase_if(scores, [&](T score) { return score >= wanted; });
+    for (T& score : scores) score = -score;
+    ASSERT_EQ(keys, scores);
+  }
+}
+
 TEST(Hash, IsAlikeInBothPrecisionsAndUniform) {
   Random random(3);
   std::array<int, 10> counts{};
