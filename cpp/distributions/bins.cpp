@@ -41,31 +41,42 @@ class Ranking {
 
   Values heights() { return {part(kHeights), bins_}; }
 
-  double scoreAt(double pivot) {
+  double massAbove(double pivot) {
     F64x2 mass{};
     for (std::size_t k = 0; k < bins_; k += 2) {
       mass += simd::keep(simd::load(part(kMasses) + k), simd::load(part(kHeights) + k) > pivot);
     }
-    return scoreOf(simd::sumOfLanes(mass), pivot);
+    return simd::sumOfLanes(mass);
   }
 
-  // The least height whose score is within the threshold, by selection among the open bins.
+  double scoreAt(double pivot) { return scoreOf(massAbove(pivot), pivot); }
+
+  // A height from which on the bins are those whose score is within the threshold.
   double cutoff(double threshold) {
-    // Heights are relative to an even spread, so the bins below h hold a mass of at most h. Most
-    // are usually below what the set must leave out.
-    const double low = byTail_ ? -threshold : 1 - threshold;
-    const double floor = scoreAt(low) > threshold ? low : -1;
-    // Each open bin is a height and a mass.
+    // Heights are relative to an even spread, so the bins below h hold a mass of at most h, and the
+    // cutoff is above what the set leaves out. A few quick steps up from there settle most bins.
+    double probe = byTail_ ? -threshold : 1 - threshold;
+    double floor = -1;
+    double least = kInfinity;
+    double taken = 0;
+    for (int step = 0; step < kSteps; ++step) {
+      const double above = massAbove(probe *= kStride);
+      if (scoreOf(above, probe) <= threshold) {
+        least = probe;
+        taken = above;
+        break;
+      }
+      floor = probe;
+    }
+    // Selection settles the others. Each open bin is a height and a mass.
     double* open = part(kOpen);
     double* spare = part(kSpare);
     std::size_t size = 0;
-    for (std::size_t k = 0; k < bins_; ++k) {
-      const double height = part(kHeights)[k];
-      simd::store(open + size, F64x2{height, part(kMasses)[k]});
-      size += 2 * static_cast<std::size_t>(height > floor);
+    const double* next = part(kMasses);
+    for (const double height : heights()) {
+      simd::store(open + size, F64x2{height, *next++});
+      size += 2 * (static_cast<std::size_t>(height > floor) & (height <= least));
     }
-    double least = kInfinity;
-    double taken = 0;
     while (size > 0) {
       const double pivot = open[2 * random_.below(size / 2)];
       std::size_t larger = 0;
@@ -92,6 +103,9 @@ class Ranking {
   }
 
  private:
+  static constexpr int kSteps = 4;
+  static constexpr double kStride = 4;
+
   // The last two are twice as long.
   enum Part { kInverseWidths, kHeights, kMasses, kOpen, kSpare = kOpen + 2 };
   double* part(Part which) { return memory_.data() + which * room_; }
@@ -154,12 +168,18 @@ void binRegions(Values edges, Matrix<const double> probabilities, PerRow thresho
       const double cutoff = ranking.cutoff(thresholds[row] + (allowForRounding ? rounding : 0));
       // The edges at which membership changes.
       std::size_t count = 0;
-      std::size_t wasMember = 0;
-      const Values heights = ranking.heights();
-      for (std::size_t k = 0; k < bins; ++k) {
-        const std::size_t member = heights[k] >= cutoff;
-        turns[count] = k;
-        count += member ^ std::exchange(wasMember, member);
+      std::uint32_t members = 0;
+      const double* heights = ranking.heights().data();
+      for (std::size_t first = 0; first < bins; first += 32) {
+        const std::uint32_t before = std::exchange(members, 0) >> 31;
+        const std::size_t width = std::min<std::size_t>(bins - first, 32);
+        for (std::size_t k = 0; k < width; k += 2) {
+          members |= simd::maskBits<double>(simd::load(heights + first + k) >= cutoff) << k;
+        }
+        std::uint32_t changes = (members ^ (members << 1 | before)) & ~0U >> (32 - width);
+        for (; changes != 0; changes &= changes - 1) {
+          turns[count++] = first + std::countr_zero(changes);
+        }
       }
       turns[count] = bins;
       for (std::size_t i = 0; i < count; i += 2) {

@@ -1,6 +1,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "coverset/base/random.h"
+#include "coverset/distributions/bins.h"
 #include "coverset/distributions/cti.h"
 #include "coverset/distributions/distributional_conformal.h"
 #include "coverset/distributions/predictive_system.h"
@@ -210,6 +212,38 @@ TEST(R2CConformal, KeepsTheDensestBins) {
             "logits: must have a column for each bin, got 4");
   EXPECT_EQ(refusal([] { return R2CConformal({Doubles{0, 2, 1}}, false, false); }),
             "binEdges, row 2: must be above the edge before it, got 1");
+}
+
+TEST(BinRegions, HoldExactlyTheBinsWhoseScoreIsWithinTheThreshold) {
+  Random random(6);
+  for (std::size_t trial = 0; trial < 800; ++trial) {
+    const std::size_t bins = 1 + trial % 100;
+    const bool byTail = trial < 600;
+    Doubles edges{0};
+    Doubles row(bins);
+    double total = 0;
+    for (double& probability : row) {
+      // Ties and empty bins, from nearly even to very peaked.
+      probability = random.below(5) == 0 ? 1e-30 * random.below(2)
+                                         : std::exp(-(trial % 7 / 2.0) * random.below(12));
+      total += probability;
+      edges.push_back(edges.back() + 1 + random.below(2));
+    }
+    for (double& probability : row) probability /= std::max(total, 1e-3);
+    Doubles scores(bins);
+    for (std::size_t k = 0; k < bins; ++k) {
+      binScores(edges, oneRow(row), {&edges[k], 1}, {}, {&scores[k], 1}, byTail);
+    }
+    const double tied = scores[random.below(bins)];
+    for (const double threshold :
+         {tied, std::nextafter(tied, -2), random.uniform() - byTail, 0.0, -2.0, 2.0}) {
+      Regions sets;
+      binRegions(edges, oneRow(row), threshold, false, sets, byTail);
+      for (std::size_t k = 0; k < bins; ++k) {
+        ASSERT_EQ(sets.contains(0, edges[k]), scores[k] <= threshold) << trial << " " << k;
+      }
+    }
+  }
 }
 
 TEST(BinEdges, SpanTheTargets) {
