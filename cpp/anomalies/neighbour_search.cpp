@@ -14,11 +14,14 @@ struct NearestNeighbours::Search {
   std::vector<float> nearest;
   float farthest = 0;
   DistanceScreen::Probe probe = {};
+  // The leaves that this row has looked through, and those that the tree has ruled out.
+  std::size_t scanned = 0;
+  std::size_t spared = 0;
 };
 
 // Takes the distances of the leaf's rows that have a bit in `candidates`, and keeps the least.
-[[gnu::flatten]] void NearestNeighbours::measure(Search& state, std::size_t firstRow,
-                                                 std::uint32_t candidates) const {
+[[gnu::flatten, gnu::noinline]] void NearestNeighbours::measure(Search& state, std::size_t firstRow,
+                                                                std::uint32_t candidates) const {
   while (candidates != 0) {
     const unsigned first = std::countr_zero(candidates) & ~3U;
     candidates &= ~(15U << first);
@@ -49,10 +52,13 @@ struct NearestNeighbours::Search {
 // `gap` is the squared distance from the row to the cell of these leaves (Arya and Mount 1993).
 void NearestNeighbours::search(Search& state, std::size_t firstLeaf, std::size_t leaves,
                                float gap) const {
-  if (leaves == 1) {
-    const std::size_t first = firstLeaf * kLeafRows;
-    const std::uint32_t candidates = screen_.mayBeNear(state.probe, first);
-    if (candidates != 0) measure(state, first, candidates);
+  // Where the tree has ruled out little so far, as with many columns, it costs more than it saves.
+  if (leaves == 1 || (2 * leaves <= state.scanned && 4 * state.spared <= state.scanned)) {
+    state.scanned += leaves;
+    for (std::size_t first = firstLeaf * kLeafRows; leaves-- > 0; first += kLeafRows) {
+      const std::uint32_t candidates = screen_.mayBeNear(state.probe, first);
+      if (candidates != 0) measure(state, first, candidates);
+    }
     return;
   }
   const std::size_t half = leaves / 2;
@@ -62,9 +68,13 @@ void NearestNeighbours::search(Search& state, std::size_t firstLeaf, std::size_t
   search(state, right ? firstLeaf + half : firstLeaf, right ? leaves - half : half, gap);
   const float before = state.offsets[split.column];
   gap += offset * offset - before * before;
-  if (gap >= state.farthest) return;
+  const std::size_t others = right ? half : leaves - half;
+  if (gap >= state.farthest) {
+    state.spared += others;
+    return;
+  }
   state.offsets[split.column] = offset;
-  search(state, right ? firstLeaf : firstLeaf + half, right ? half : leaves - half, gap);
+  search(state, right ? firstLeaf : firstLeaf + half, others, gap);
   state.offsets[split.column] = before;
 }
 
@@ -77,6 +87,7 @@ void NearestNeighbours::scores(Matrix<const double> rows, Output out) const {
     }
     state.nearest.assign(k_ + 3, kInfinity);
     state.farthest = kInfinity;
+    state.scanned = state.spared = 0;
     screen_.aim(state.probe, state.row);
     search(state, 0, splits_.size(), 0);
     double total = 0;

@@ -73,7 +73,7 @@ TEST(TrainingSplit, KeepsClustersWhole) {
 
 TEST(NearestNeighbours, AgreesWithAScanOfAllRows) {
   for (const std::size_t rows : {2, 32, 33, 100, 700}) {
-    for (const std::size_t columns : {1, 3, 12}) {
+    for (const std::size_t columns : {1, 3, 12, 30}) {
       Random random(rows);
       std::vector<double> values((rows + 30) * columns);
       for (std::size_t i = 0; i < values.size(); ++i) {
