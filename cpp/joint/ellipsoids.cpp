@@ -25,19 +25,19 @@ bool Ellipsoids::contains(std::size_t row, Values y) const {
   requireLength("y", y.size(), targets);
   std::uint8_t contained = 0;
   ellipsoidsContain(rowsOf(centre(row), targets), rowsOf(factor(row), targets * targets),
-                    {&radii.at(row), 1}, rowsOf(y, targets), {&contained, 1});
+                    radii.at(row), rowsOf(y, targets), {&contained, 1});
   return contained != 0;
 }
 
 std::vector<double> Ellipsoids::volumes() const {
   std::vector<double> out(size());
-  ellipsoidVolumes(rowsOf(factors, targets * targets), targets, radii, out);
+  ellipsoidVolumes(rowsOf(factors, targets * targets), targets, Values(radii), out);
   return out;
 }
 
 std::vector<double> Ellipsoids::logVolumes() const {
   std::vector<double> out(size());
-  ellipsoidLogVolumes(rowsOf(factors, targets * targets), targets, radii, out);
+  ellipsoidLogVolumes(rowsOf(factors, targets * targets), targets, Values(radii), out);
   return out;
 }
 
@@ -45,13 +45,13 @@ std::vector<double> Ellipsoids::outline(std::size_t row, std::size_t points) con
   return outlineOfEllipse(centre(row), factor(row), radii.at(row), points);
 }
 
-void ellipsoidVolumes(Matrix<const double> factors, std::size_t targets, Values radii,
+void ellipsoidVolumes(Matrix<const double> factors, std::size_t targets, PerRow radii,
                       Output volumes) {
   ellipsoidLogVolumes(factors, targets, radii, volumes);
   volumesFromLogs(volumes, volumes);
 }
 
-void ellipsoidsContain(Matrix<const double> centres, Matrix<const double> factors, Values radii,
+void ellipsoidsContain(Matrix<const double> centres, Matrix<const double> factors, PerRow radii,
                        Matrix<const double> y, Flags contained) {
   requireFinite("y", y);
   Array<double> distances(y.rows);

@@ -27,10 +27,10 @@ struct Ellipsoids {
   std::vector<double> radii;
 };
 
-void ellipsoidVolumes(Matrix<const double> factors, std::size_t targets, Values radii,
+void ellipsoidVolumes(Matrix<const double> factors, std::size_t targets, PerRow radii,
                       Output volumes);
 
-void ellipsoidsContain(Matrix<const double> centres, Matrix<const double> factors, Values radii,
+void ellipsoidsContain(Matrix<const double> centres, Matrix<const double> factors, PerRow radii,
                        Matrix<const double> y, Flags contained);
 
 // As Ellipsoids::outline.

@@ -75,18 +75,17 @@ void JointEllipsoids::predictInto(const EllipsoidRows& rows, const Query& query,
                                   Matrix<double> factors, Output radii) const {
   check(rows);
   requireFinite("predictions", rows.predictions);
-  requireLength("the radii", radii.size(), rows.predictions.rows);
+  const std::size_t count = rows.predictions.rows;
   if (!covariance_) {
-    requireMatrix("the factors", factors, radii.size(), targets_ * targets_);
+    requireMatrix("the factors", factors, count, targets_ * targets_);
     factorCovariances("covariances", rows.covariances, targets_, factors);
   }
-  const RowThresholds thresholds = calibration().thresholds(query, radii.size());
+  const RowThresholds thresholds = calibration().thresholds(query, count);
   const Values found = thresholds.matrix().flat();
-  if (found.size() == 1) {
-    std::ranges::fill(radii, found[0]);
-  } else {
-    // A basis can give a row a threshold below every distance.
-    for (std::size_t row = 0; row < radii.size(); ++row) radii[row] = std::max(found[row], 0.0);
+  if (radii.size() != found.size()) requireLength("the radii", radii.size(), count);
+  // A basis can give a row a threshold below every distance.
+  for (std::size_t row = 0; row < radii.size(); ++row) {
+    radii[row] = std::max(PerRow(found)[row], 0.0);
   }
 }
 

@@ -34,7 +34,7 @@ class JointEllipsoids : public Calibrated {
 
   [[nodiscard]] Ellipsoids predict(const EllipsoidRows& rows, const Query& query = {}) const;
   // The same into the caller's arrays. The centres are the predictions, and `factors` is written
-  // only if each row has its own.
+  // only if each row has its own. One radius will do without groups, weights or a basis.
   void predictInto(const EllipsoidRows& rows, const Query& query, Matrix<double> factors,
                    Output radii) const;
 

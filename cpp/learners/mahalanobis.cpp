@@ -149,7 +149,7 @@ void mahalanobisDistances(Matrix<const double> points, Matrix<const double> cent
   }
 }
 
-void ellipsoidLogVolumes(Matrix<const double> factors, std::size_t d, Values radii, Output logs) {
+void ellipsoidLogVolumes(Matrix<const double> factors, std::size_t d, PerRow radii, Output logs) {
   const double logBall = d / 2.0 * std::log(std::numbers::pi) - std::lgamma(d / 2.0 + 1);
   for (std::size_t row = 0; row < logs.size(); ++row) {
     double logVolume = logBall + d * std::log(radii[row]);

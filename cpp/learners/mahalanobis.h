@@ -24,7 +24,7 @@ void factorCovariances(const char* field, Matrix<const double> covariances, std:
 void mahalanobisDistances(Matrix<const double> points, Matrix<const double> centres,
                           Matrix<const double> factors, Output distances);
 
-void ellipsoidLogVolumes(Matrix<const double> factors, std::size_t d, Values radii, Output logs);
+void ellipsoidLogVolumes(Matrix<const double> factors, std::size_t d, PerRow radii, Output logs);
 
 // Points around a 2-D ellipse, anticlockwise.
 void ellipseOutline(Values centre, Values factor, double radius, Matrix<double> points);

@@ -59,6 +59,10 @@ export class Query<Native extends NativeCalibrated = NativeCalibrated> {
     return this.#calibration.nativeAt(this.alpha);
   }
 
+  get variesByRow(): boolean {
+    return !!(this.#groups || this.weights || this.basis);
+  }
+
   /** A chunk's rows, as a Query in C++. Load them once for each chunk. */
   load(chunk: Frame): QueryBlock {
     const groups = chunk.input(this.#groups);

@@ -16,7 +16,7 @@ export interface Ellipsoid {
   radius: number;
 }
 
-/** @internal Rows end to end. `factors` has one for each row, or one that all share. */
+/** @internal Rows end to end. `factors` and `radii` have one for each row, or one that all share. */
 export interface EllipsoidParts {
   readonly targets: number;
   readonly centers: Float64Array;
@@ -31,7 +31,7 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
 
   /** @internal */
   constructor(parts: EllipsoidParts, origin: Origin) {
-    super(parts.radii.length, origin);
+    super(parts.centers.length / parts.targets, origin);
     this.targets = parts.targets;
     this.#parts = parts;
   }
@@ -46,10 +46,9 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
   }
 
   #measure(kernel: "ellipsoidVolumes" | "ellipsoidLogVolumes"): Float64Array {
-    const { targets, radii } = this.#parts;
     const sizes = new Float64Array(this.length);
-    this.#forEachChunk((chunk, factors) =>
-      core()[kernel](factors, targets, chunk.rows(radii), chunk.out(sizes)),
+    this.#forEachChunk((chunk, factors, radii) =>
+      core()[kernel](factors, this.targets, radii, chunk.out(sizes)),
     );
     return sizes;
   }
@@ -59,15 +58,15 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
   }
 
   contains(y: Matrix): Uint8Array {
-    const { targets, centers, radii } = this.#parts;
+    const { targets, centers } = this.#parts;
     const outcomes = readMatrix(y, "y", this.rows);
     checkColumns(outcomes, targets, "one for each target");
     const contained = new Uint8Array(this.length);
-    this.#forEachChunk((chunk, factors) =>
+    this.#forEachChunk((chunk, factors, radii) =>
       core().ellipsoidsContain(
         chunk.rows(centers, targets),
         factors,
-        chunk.rows(radii),
+        radii,
         chunk.input(outcomes),
         chunk.out(contained),
       ),
@@ -103,17 +102,23 @@ export class Ellipsoids extends Sets<Ellipsoid, Matrix> {
     ];
     const first = factors.length === targets ** 2 ? 0 : row * targets;
     const factor = Array.from({ length: targets }, (_, i) => line(factors, first + i));
-    return { center: line(centers, row), factor, radius: radii[row] };
+    return { center: line(centers, row), factor, radius: radii[row] ?? radii[0] };
   }
 
-  #forEachChunk(work: (chunk: Frame, factors: Block<Float64Array>) => void): void {
-    const { targets, factors } = this.#parts;
+  #forEachChunk(
+    work: (chunk: Frame, factors: Block<Float64Array>, radii: Block<Float64Array>) => void,
+  ): void {
+    const { targets, factors, radii } = this.#parts;
     const size = targets ** 2;
     const shared = factors.length === size;
     call((frame) => {
       const one = shared ? frame.all(factors, size) : NONE;
       forEachChunk(this.length, 16 * targets + (shared ? 0 : 8 * size), (chunk) =>
-        work(chunk, shared ? one : chunk.rows(factors, size)),
+        work(
+          chunk,
+          shared ? one : chunk.rows(factors, size),
+          radii.length > 1 ? chunk.rows(radii) : chunk.all(radii),
+        ),
       );
     });
   }

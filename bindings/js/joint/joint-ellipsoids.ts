@@ -120,7 +120,7 @@ export class JointEllipsoids extends Calibrated {
   predict(data: EllipsoidData, options?: PredictOptions): Ellipsoids {
     const [fields, { targets, predictions, covariances, bytesPerRow }] = this.#read(data);
     const query = new Query(this.calibration, fields, predictions, options);
-    const radii = new Float64Array(predictions.length);
+    const radii = new Float64Array(query.variesByRow ? predictions.length : 1);
     const centers = new Float64Array(predictions.length * targets);
     const own = covariances && new Float64Array(centers.length * targets);
     forEachChunk(predictions.length, bytesPerRow, (chunk) =>
@@ -129,7 +129,7 @@ export class JointEllipsoids extends Calibrated {
         chunk.input(covariances),
         query.load(chunk),
         own ? chunk.out(own, targets ** 2) : NONE,
-        chunk.out(radii),
+        radii.length > 1 ? chunk.out(radii) : chunk.copyBack(chunk.all(radii), radii),
       ),
     );
     this.#sharedFactor ??= this.calibration.native.sharedFactor();

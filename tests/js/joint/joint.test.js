@@ -228,3 +228,24 @@ test("a calibration row is scaled by the other rows, and a new row by all", () =
   expect(upper[0]).toBeCloseTo((4 / 3) * 3, 9);
   expect(upper[1]).toBeCloseTo((4 / 3) * 50, 9);
 });
+
+test("many ellipsoids have their group's radius, or the one that all share", () => {
+  const covariance = [
+    [1, 0],
+    [0, 1],
+  ];
+  const data = { predictions: times(2, () => [0, 0]), y: times(2, (i) => [3 * i + 1, 0]) };
+  const predictions = times(20_001, (i) => [i, 0]);
+  const groups = times(20_001, (i) => i % 2);
+  for (const grouped of [false, true]) {
+    const sets = JointEllipsoids.calibrate(grouped ? { ...data, groups: [0, 1] } : data, {
+      ...HALF,
+      covariance,
+    }).predict(grouped ? { predictions, groups } : { predictions });
+    const radii = groups.map((group) => (grouped && group === 0 ? 1 : 4));
+    expect(sets.length).toBe(20_001);
+    expect([sets.at(-1).radius, sets.at(-2).radius]).toEqual([radii[20_000], radii[19_999]]);
+    expect([...sets.sizes].map((area) => Math.round(Math.sqrt(area / Math.PI)))).toEqual(radii);
+    expect([...sets.contains(times(20_001, (i) => [i, 2]))]).toEqual(radii.map((r) => +(r > 2)));
+  }
+});
