@@ -63,7 +63,6 @@ function outcomes(rows, random) {
     lower: upper.map((end) => -end),
     upper,
     y: vector(rows, random.normal),
-    features: matrix(rows, 3, random.normal),
   };
 }
 
@@ -245,14 +244,20 @@ export const jobs = [
     (api, sets, { y }) => api.coverageBySize(sets, y, { bins: 5 }),
     ({ worst }) => [worst.coverage],
   ),
-  diagnostic(
-    "Worst-slab coverage",
-    "worst_slab",
-    20_000,
-    (api, sets, { y, features }) => api.worstSlabCoverage(sets, y, features),
-    (slab) => [slab.coverage],
-    roughly(0.1),
-  ),
+  {
+    ...diagnostic(
+      "Worst-slab coverage",
+      "worst_slab",
+      20_000,
+      (api, sets, { y, features }) => api.worstSlabCoverage(sets, y, features),
+      (slab) => [slab.coverage],
+      roughly(0.1),
+    ),
+    data: (rows, random) => ({
+      ...outcomes(rows, random),
+      features: matrix(rows, 3, random.normal),
+    }),
+  },
   {
     name: "Law of coverage, 100 points",
     peers: "coverage_law",
