@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "coverset/base/array.h"
 #include "coverset/base/binomial.h"
 #include "coverset/base/error.h"
 #include "coverset/base/order.h"
@@ -52,14 +53,18 @@ std::vector<Start> planStarts(std::size_t n, ErrorLimit limit, double laterStart
 RankedAnswers::RankedAnswers(Values confidences, std::span<const std::uint8_t> wrong)
     : confidences_(confidences.size()), wrongSoFar_(confidences.size()) {
   requireFinite("confidences", confidences);
-  const std::vector<std::int32_t> ascending = ascendingOrder(confidences);
   const std::size_t n = size();
-  for (std::size_t i = 0; i < n; ++i) confidences_[i] = confidences[ascending[n - 1 - i]];
+  // Each grade travels with its confidence, because fetching them in order would miss the cache.
+  Array<Keyed> room(2 * n);
+  for (std::size_t i = 0; i < n; ++i) room[i] = {confidences[i], static_cast<double>(wrong[i])};
+  const Keyed* ascending = room.data() + n;
+  sortByKey({room.data(), n}, room.data() + n);
+  for (std::size_t i = 0; i < n; ++i) confidences_[i] = ascending[n - 1 - i].key;
 
   std::size_t wrongAbove = 0;
   std::size_t wrongAtEnd = 0;
   for (std::size_t first = 0, rank = 1; rank <= n; ++rank) {
-    wrongAtEnd += wrong[ascending[n - rank]] != 0;
+    wrongAtEnd += ascending[n - rank].value != 0;
     if (!canCutAfter(rank)) continue;
     for (; first < rank; ++first) {
       wrongSoFar_[first] = wrongAtEnd - std::min(rank - 1 - first, wrongAtEnd - wrongAbove);

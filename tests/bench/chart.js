@@ -1,7 +1,7 @@
 // Draws each method's speed-up on a logarithmic scale, as an SVG that suits a light or a dark page.
 import { figure } from "./summary.js";
 
-const [WIDTH, LEFT, RIGHT, TOP, ROW] = [680, 180, 50, 26, 16];
+const [WIDTH, LEFT, RIGHT, TOP, ROW] = [680, 180, 64, 26, 16];
 const STYLE = `text { font: 12px system-ui, sans-serif; fill: #7a808c }
 line { stroke: #7a808c55 } .aim { stroke: #d9661a; stroke-dasharray: 3 3 }
 .jobs { stroke: #3b82e866; stroke-width: 6; stroke-linecap: round } circle { fill: #3b82e8 }`;

@@ -33,6 +33,13 @@ export function classData(rows, columns, random) {
 export const average = (values) =>
   values.reduce((total, value) => total + value, 0) / values.length;
 
+/** For a job's `floor`: adds up one number of each object in each row's list. */
+export const readingEach = (listOf, numberOf) => (rows) => {
+  let total = 0;
+  for (const row of rows) for (const item of listOf(row)) total += numberOf(item);
+  return total;
+};
+
 export const intervalDigest = ({ lower, upper }) => [
   lower[0],
   upper[0],

@@ -10,6 +10,7 @@
 //   sizes      by default ["one", "thousand", "large"]
 //   data(rows, random) -> { field: typed array | { data, dims } }
 //   objects(data)  for a method that takes objects: makes them, outside the timing, to stand for the data
+//   floor(data)    the least work on one part's objects, such as reading each number once
 //   calibrate(api, data) -> model
 //   predict(api, model, data) -> result
 //   answer(result, data) -> a few numbers, which each peer must match
@@ -113,8 +114,9 @@ export function measure(api, job, size, shapes, { alone = false } = {}) {
   }
   measured.answer = Array.from(job.answer(result, test));
   if (alone) return measured;
-  if (!job.objects)
-    measured.floor = copyFloor(size === "one" ? [test] : [calibration, test], result);
+  const parts = size === "one" ? [test] : [calibration, test];
+  if (!job.objects) measured.floor = copyFloor(parts, result);
+  else if (job.floor) measured.floor = time(() => parts.map(job.floor));
   if (job.baseline) {
     const run = runner(api, job.baseline, size, calibration, test);
     const theirs = firstRun(run);

@@ -17,7 +17,7 @@ const PREFACE = `# Benchmark tables
 | Plain | The same with \`number[]\` and \`number[][]\` |
 | Nested | The same with an array of typed rows |
 | Chromium | Typed arrays and tensors in a steady loop in a page |
-| Floor | Only copying the inputs, and making new arrays as large as the result's |
+| Floor | Only copying the inputs, and making new arrays as large as the result's. For objects, only reading one number of each. |
 `;
 
 const shortfalls = (rows) =>

@@ -1,6 +1,6 @@
 // No Python library has these methods, so each job is set against the plain JavaScript that an app
 // would otherwise hold. Those baselines check no input.
-import { average, eachRow, matrix, rowOf } from "../inputs.js";
+import { average, eachRow, matrix, readingEach, rowOf } from "../inputs.js";
 
 const objects = (make) => (data) =>
   eachRow(data.values, (row, i) => make(Array.from(row), rowOf(data.noise, i)));
@@ -24,6 +24,7 @@ const queriesOf = objects((row, noise) => ({
   }),
 }));
 
+const confidenceOf = ({ confidence }) => confidence;
 const bestOf = (passages) => Math.max(...passages.map(({ score }) => score));
 
 /** A routing set by hand, which ends at the first stage that is fairly sure. */
@@ -49,6 +50,7 @@ export const jobs = [
     unlike: true,
     data: dataOf(3),
     objects: questionsOf,
+    floor: readingEach(({ stages }) => stages, confidenceOf),
     calibrate: (api, data) => api.Cascade.calibrate(data, { costs: [0, 1, 10], deferCost: 50 }),
     predict: (_, cascade, data) =>
       data.map(({ stages }) => cascade.decide(stages).action === "answer"),
@@ -68,6 +70,7 @@ export const jobs = [
     large: 100_000,
     data: dataOf(10),
     objects: runsOf,
+    floor: readingEach(({ steps }) => steps, confidenceOf),
     calibrate: (api, data) => api.TrajectoryGate.calibrate(data),
     predict: (_, gate, data) =>
       data.map(({ steps }) => steps.filter((step) => gate.decide(step).action === "answer").length),
@@ -90,6 +93,10 @@ export const jobs = [
     large: 20_000,
     data: dataOf(50),
     objects: queriesOf,
+    floor: readingEach(
+      ({ passages }) => passages,
+      ({ score }) => score,
+    ),
     calibrate: (api, data) => api.PassageFilter.calibrate(data),
     predict: (_, filter, data) => data.map(({ passages }) => filter.filter(passages).kept.length),
     answer: meanOf,

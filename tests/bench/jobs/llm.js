@@ -1,6 +1,6 @@
 // No Python library has these methods, so each job is set against the plain JavaScript that an app
 // would otherwise hold. Those baselines check no input.
-import { average, eachRow, matrix, rowOf, vector } from "../inputs.js";
+import { average, eachRow, matrix, readingEach, rowOf, vector } from "../inputs.js";
 
 const VOCABULARY = 150_000;
 const CHOICES = ["A", "B", "C", "D"];
@@ -99,6 +99,10 @@ const gateJob = (name, options, calibrate, answers, tolerance) => ({
   tolerance,
   data: (rows, random) => logitData(rows, CHOICES.length, 3, random),
   objects: examplesOf,
+  floor: readingEach(
+    ({ candidates }) => candidates,
+    ({ probability }) => probability,
+  ),
   calibrate: (api, data) => api.AnswerGate.calibrate(data, options),
   predict: (_, gate, data) =>
     data.map(({ candidates }) => gate.decide(candidates).action === "answer"),
@@ -181,6 +185,10 @@ export const jobs = [
       errors: matrix(rows, 10, random.normal),
     }),
     objects: responsesOf,
+    floor: readingEach(
+      (claims) => claims,
+      ({ confidence }) => confidence,
+    ),
     calibrate: (api, data) => api.ClaimFilter.calibrate({ responses: data }),
     predict: (_, filter, data) => data.map((claims) => filter.filter(claims).kept),
     answer: keptCount,
