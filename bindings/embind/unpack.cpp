@@ -151,7 +151,7 @@ int instruction() {
   if (code == 67 || code == 68) run(kWideConstants, 4 * (code - 66));
   if (vector == 12 || vector == 13) run(kWideConstants, 16);
   // br_table has a list of labels.
-  if (code == 14) run(kCode, number(kCode));
+  for (std::uint32_t labels = code == 14 ? number(kCode) : 0; labels > 0; --labels) number(kCode);
   const auto among = [code](std::uint32_t codes) { return code < 32 ? codes >> code & 1 : 0; };
   // block, loop, if and try; end and delegate; rethrow, the branches, call_indirect and delegate.
   constexpr std::uint32_t kOpens = 0b101'1100;
