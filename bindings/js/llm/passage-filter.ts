@@ -145,10 +145,12 @@ export class PassageFilter extends Restorable {
   /** The passages to give the model, and whether to go ahead. Search as for the examples. */
   filter<Own extends Passage>(passages: readonly Own[]): Retrieved<Own> {
     const list = readArray(passages, "passages", "{ score }") as readonly Own[];
+    // A getter could lengthen the list, and the heap has room only for these.
+    const { length } = list;
     return call((frame) => {
       const scores = frame.input(
-        writtenBy(list.length, (to, offset) => {
-          for (let row = 0; row < list.length; row++) to[offset + row] = readScore(list[row], row);
+        writtenBy(length, (to, offset) => {
+          for (let row = 0; row < length; row++) to[offset + row] = readScore(list[row], row);
         }),
       );
       const { native } = this.#held;

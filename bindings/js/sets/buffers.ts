@@ -3,6 +3,7 @@ import { CoversetError } from "../base/error.js";
 import { type Block, type Frame, forEachChunk } from "../base/frame.js";
 import { checkLength, type Sized } from "../base/inputs/arrays.js";
 import { type Fields, readFields, readOptions, refuseOption } from "../base/inputs/fields.js";
+import { CONDITIONS } from "../calibration/conditions.js";
 import type { PredictOptions } from "../calibration/types.js";
 
 export interface IntervalBuffers {
@@ -22,6 +23,8 @@ export interface IntervalOptions extends PredictOptions {
 type Doubles = Block<Float64Array>;
 
 const OPTIONS = ["alpha", "out"];
+/** They are asked for by name, because a class may give them through getters. */
+const INPUTS = ["predictions", "lower", "upper", "y", "scales", "distributions", ...CONDITIONS];
 
 /** It looks as deep as the rows of a matrix in a list of distributions. */
 function overlap(a: ArrayBufferView, b: unknown, depth = 3): boolean {
@@ -31,7 +34,7 @@ function overlap(a: ArrayBufferView, b: unknown, depth = 3): boolean {
   }
   if (typeof b !== "object" || !b || depth === 0) return false;
   if (Array.isArray(b) && typeof b[0] !== "object") return false;
-  return Object.values(b).some((inner) => overlap(a, inner, depth - 1));
+  return [(b as Fields).data, ...Object.values(b)].some((inner) => overlap(a, inner, depth - 1));
 }
 
 /** @internal Parts the options of `predict` into those of a Query, and `out`. */
@@ -43,18 +46,18 @@ export function readBuffers(
   const { alpha, out } = readOptions(options, OPTIONS);
   if (out === undefined) return [options && { alpha }];
   const given = readFields(out, "out", ["lower", "upper"]);
-  const read = (name: string, others: Fields) => {
+  const read = (name: string, lower?: Float64Array) => {
     const [array, field] = [given[name], `out.${name}`];
     if (!(array instanceof Float64Array)) refuseOption(field, "must be a Float64Array", array);
     checkLength(field, array.length, like);
-    for (const key in others) {
-      if (!overlap(array, others[key])) continue;
+    for (const key of [...INPUTS, "out.lower"]) {
+      if (!overlap(array, key === "out.lower" ? lower : data[key])) continue;
       throw new CoversetError("invalid-option", `${field}: must not share memory with ${key}`);
     }
     return array;
   };
-  const lower = read("lower", data);
-  return [{ alpha }, { lower, upper: read("upper", { ...data, "out.lower": lower }) }];
+  const lower = read("lower");
+  return [{ alpha }, { lower, upper: read("upper", lower) }];
 }
 
 /** @internal Bounds that C++ writes a chunk at a time, into `out` or into new arrays. */

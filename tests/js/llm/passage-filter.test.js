@@ -79,3 +79,17 @@ test("with 15% unanswerable, it keeps a few of 50 passages and misses just alpha
   expect(Math.abs(share(false, ({ action }) => action === "defer") - 0.915)).toBeLessThan(0.025);
   expect(mean(rows.map(({ kept }) => kept.length))).toBeLessThan(5);
 });
+
+test("a list that grows while it is read is taken as it was", () => {
+  const list = [
+    {
+      get score() {
+        while (list.length < 300_000) list.push({ score: 1000 });
+        return 100;
+      },
+    },
+  ];
+  const filter = calibrate(19, 0);
+  expect(filter.filter(list).kept).toHaveLength(1);
+  expect(filter.filter([{ score: 1 }, { score: 2 }]).kept).toEqual([{ score: 2 }, { score: 1 }]);
+});

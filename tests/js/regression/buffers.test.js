@@ -52,6 +52,18 @@ test("arrays of another kind or length, or that share memory, are refused", () =
   refused({ lower, upper }, "out.upper: must not share memory with predictions", {
     predictions: { data: upper, dims: [4] },
   });
+  class Tensor {
+    dims = [4];
+    get data() {
+      return upper;
+    }
+  }
+  class Batch {
+    get predictions() {
+      return new Tensor();
+    }
+  }
+  refused({ lower, upper }, "out.upper: must not share memory with predictions", new Batch());
   refused(
     { lower: five.subarray(1), upper: five.subarray(0, 4) },
     "out.upper: must not share memory with out.lower",

@@ -67,13 +67,11 @@ export function readFields(value: unknown, what: string, allowed: readonly strin
   if (typeof value !== "object" || !value || Array.isArray(value) || ArrayBuffer.isView(value))
     refuseShape(value, what, allowed);
   const fields = value as Fields;
-  let empty = true;
   for (const key in fields) {
-    if (isAmong(key, allowed)) empty = false;
-    else if (fields[key] !== undefined) refuseField(key, fields, what, allowed);
+    if (!isAmong(key, allowed) && fields[key] !== undefined)
+      refuseField(key, fields, what, allowed);
   }
-  // These hold their content out of sight, and would read as having no fields.
-  if (empty && (value instanceof Promise || value instanceof Map))
+  if (value instanceof Promise || value instanceof Map)
     refuse(what, "must be a plain object", value);
   return fields;
 }
