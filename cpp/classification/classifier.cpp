@@ -83,7 +83,6 @@ bool ConformalClassifier::differsByRounding(const ClassRows& rows) const {
 void ConformalClassifier::score(const ClassRows& rows, Indices y, Output scores) const {
   requireLength("y", y.size(), rows.rows());
   requireLength("the scores", scores.size(), rows.rows());
-  requireIndices("y", y, classCount());
   inPrecision(form_.single, [&](auto room) {
     labelScores(options_.score, probabilitiesOf(rows, room), y, scores);
   });

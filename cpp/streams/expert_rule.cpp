@@ -10,6 +10,7 @@
 #include <array>
 #include <cmath>
 
+#include "coverset/base/simd/vector.h"
 #include "coverset/calibration/rank.h"
 #include "coverset/streams/experts.h"
 #include "coverset/streams/rule.h"
@@ -175,22 +176,24 @@ class ExpertRule final : public Rule {
     lag_ += std::clamp(feedback.lag - lag_, -0.1, 1.0);
   }
 
-  void reweigh(double score, const double* ticket) {
+  [[gnu::flatten]] void reweigh(double score, const double* ticket) {
     if (std::isinf(ticket[0])) return;
     const double loss = pinballLoss(score - limited(ticket[0]), alpha_);
     if (typicalLoss_ == 0) typicalLoss_ = loss;
     if (typicalLoss_ == 0) return;
-    std::array<double, kExperts> losses{};
-    for (std::size_t i = 0; i < kExperts; ++i) {
-      losses[i] = pinballLoss(score - limited(ticket[kProposals + i]), alpha_);
-    }
-    const double least = std::ranges::min(losses);
-    for (std::size_t i = 0; i < kExperts; ++i) {
-      const double regret = (losses[i] - least) / typicalLoss_;
+    // Vectors take the least without a branch, which would often be mispredicted.
+    static_assert(kExperts == 4);
+    const auto lossOf = [&](std::size_t i) {
+      return pinballLoss(score - limited(ticket[kProposals + i]), alpha_);
+    };
+    const std::array losses{simd::F64x2{lossOf(0), lossOf(1)}, simd::F64x2{lossOf(2), lossOf(3)}};
+    const simd::F64x2 least = -simd::largestLane(-simd::min(losses[0], losses[1]));
+    for (std::size_t pair = 0; pair < 2; ++pair) {
+      const simd::F64x2 regret = (losses[pair] - least) / typicalLoss_;
       // (1 - x / 16)^16, which is as good as exp(-x) here and much cheaper.
-      double factor = 1 - std::min(kLearning * regret, kLargestPenalty) / 16;
+      simd::F64x2 factor = 1 - simd::min(kLearning * regret, simd::splat(kLargestPenalty)) / 16;
       for (int squaring = 0; squaring < 4; ++squaring) factor *= factor;
-      weights_[i] *= factor;
+      simd::store(&weights_[2 * pair], simd::load(&weights_[2 * pair]) * factor);
     }
     shareWeights(weights_, kShare);
     typicalLoss_ += kLossPace * (std::min(loss, kLossReach * typicalLoss_) - typicalLoss_);
