@@ -23,7 +23,6 @@ export interface Needs {
   /** Any result of its shape. */
   shown: Shown;
   cases: Cases;
-  /** A fit does not say whether it has groups. */
   groups?: Label[];
   scaled?: boolean;
   byClass?: boolean;
@@ -43,7 +42,15 @@ interface State {
   scaled?: boolean;
   byClass?: boolean;
   graded?: boolean;
-  calibration?: { cells?: Packed; clusters?: Packed; weights?: unknown; basisColumns?: number };
+  calibration?: {
+    groups?: Label[];
+    cells?: Packed;
+    clusters?: Packed;
+    weights?: unknown;
+    basisColumns?: number;
+  };
+  /** A fit's calibrations, each as the text of its own save. */
+  lanes?: { calibration?: string }[];
   schema?: { key: string | number; categories?: unknown; dates?: unknown }[];
 }
 
@@ -84,7 +91,11 @@ function ofGate(gate: AnswerGate): Needs {
 }
 
 function ofFit(model: RegressionModel, isClasses: boolean): Needs {
-  const { schema = [] } = stateOf(model);
+  const { schema = [], lanes = [] } = stateOf(model);
+  const calibrations = lanes.flatMap(({ calibration }) =>
+    calibration ? ((JSON.parse(calibration).state as State).calibration ?? []) : [],
+  );
+  if (calibrations.some(({ weights }) => weights)) throw lacking("a weight for each row");
   if (typeof schema[0].key === "number") throw lacking("its features as arrays, without names");
   if (model.basis) throw lacking("a basis");
   const { alpha, method, classes } = model as RegressionModel & { classes?: Label[] };
@@ -92,6 +103,7 @@ function ofFit(model: RegressionModel, isClasses: boolean): Needs {
   const all = hasScores ? model.scores.length : 0;
   return {
     ...{ alpha, classes, cases: { all, parts: [] } },
+    groups: [...new Set(calibrations.flatMap(({ groups = [] }) => groups))],
     tasks: [isClasses ? "classification" : "regression"],
     method: isClasses ? "LAC" : "Automatic",
     shown: isClasses ? { labels: [] } : { pieces: [], mayBreak: /cti|r2c/.test(method) },

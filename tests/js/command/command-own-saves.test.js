@@ -169,11 +169,38 @@ test("each group's cases are counted, with a cluster as one", () => {
   expect(sizes).toEqual({ 1: 30, 2: 20 });
 });
 
+const inSites = (rows) => ({ ...features(rows), groups: column(rows, "site") });
+
+test.each([
+  ["bands", (data) => fitRegression({ ...data, y: column(past, "y") }, { model: "ridge" }), bounds],
+  [
+    "a compact fit",
+    (data) => fitRegression({ ...data, y: column(past, "y") }, { model: "ridge" }).compact(),
+    bounds,
+  ],
+  ["classes", (data) => fitClassification({ ...data, y: column(past, "label") }), labels],
+])("%s in groups ask for their column", (_, fit, shown) => {
+  const [model, fresh] = [fit(inSites(past)), draw(50, 2)];
+  const folder = folderWith({
+    save: JSON.stringify(model),
+    fresh: asCsv(fresh.map(({ x, top, site }) => ({ x, top, far: site === 1, site }))),
+  });
+  expect(folder.run("predict save fresh").stderr).toContain("Pass --group COLUMN");
+  const lines = folder.ok("predict save fresh --json --group site").trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject(shown(model.predict(inSites(fresh))));
+});
+
 test("what the save or the file leaves open is refused", () => {
   const data = { predictions: column(past, "x"), y: column(past, "y") };
   const folder = folderWith({
     plain: JSON.stringify(SplitConformal.calibrate(data)),
     weighted: JSON.stringify(SplitConformal.calibrate({ ...data, weights: column(past, "sd") })),
+    weightedFit: JSON.stringify(
+      fitRegression(
+        { ...features(past), y: data.y, weights: column(past, "sd") },
+        { model: "ridge" },
+      ),
+    ),
     scores: JSON.stringify(ScoreConformal.calibrate({ scores: data.y })),
     classes: JSON.stringify(KINDS["named classes"].model()),
     unnamed: "a,b,c,label\n0.2,0.3,0.5,x\n",
@@ -182,6 +209,7 @@ test("what the save or the file leaves open is refused", () => {
   expect(refusal("predict plain unnamed")).toContain("Pass --prediction COLUMN");
   expect(refusal("check plain unnamed --prediction a --lower b")).toContain("no use for --lower");
   expect(refusal("predict weighted unnamed")).toContain("a weight for each row");
+  expect(refusal("predict weightedFit unnamed")).toContain("a weight for each row");
   expect(refusal("check scores unnamed")).toContain("a save of ScoreConformal");
   expect(refusal("predict classes unnamed --probabilities a,b")).toContain("“dog”, “cat”, “fox”");
   expect(refusal("check classes unnamed --probabilities a,b,c")).toContain("Pass --classes");
