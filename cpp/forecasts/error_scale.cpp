@@ -18,7 +18,8 @@ constexpr double kOnForecast = 0.25;
 
 // With fewer errors than this, the size of the forecast is the better guide.
 constexpr std::size_t kLeastEarly = 4;
-// How many standard errors show that one series grows.
+// How many standard errors suggest that one series rises, and how many settle a power.
+constexpr double kRising = 1.5;
 constexpr double kEvident = 2.5;
 // Its square is finite.
 constexpr double kLargest = 1e150;
@@ -146,27 +147,21 @@ double ErrorScale::power(const Timeline& timeline, std::size_t seriesCount) cons
   return levels > 0 ? std::clamp(errors / levels, 0.0, 1.0) : 0;
 }
 
-double ErrorScale::evidentPower(const Timeline& timeline) const {
+double ErrorScale::cautiousPower(const Timeline& timeline) const {
+  Line levels;
   Line errors;
-  // Growth is judged by the level's changes, because a line fits a random walk far too well.
-  double changes = -1;
-  double sum = 0;
-  double squares = 0;
-  double last = 0;
   for (std::size_t place = 0; place < sizes_.size(); ++place) {
     const std::size_t row = timeline.row(place);
     const double level = std::log(levelOf(predictions_.row(row)));
     const double error = std::log(sizes_[row]) / 2;
     if (!std::isfinite(level + error)) continue;
+    levels.add(static_cast<double>(place), level);
     errors.add(level, error);
-    const double change = ++changes > 0 ? level - last : 0;
-    sum += change;
-    squares += change * change;
-    last = level;
   }
-  const double variance = (squares - sum * sum / changes) * changes / (changes - 1);
-  const bool grows = sum > kEvident * std::sqrt(std::abs(variance));
-  return grows && errors.slope(-kEvident) > 0 ? std::min(errors.slope(1), 1.0) : 0;
+  // Slow growth hides in the errors' noise, so it is for the backtests to rule it out.
+  const double most = errors.slope(kEvident);
+  const bool mayGrow = most > 1 || errors.slope(-kEvident) > 0;
+  return mayGrow && levels.slope(-kRising) > 0 ? std::min(most, 1.0) : 0;
 }
 
 double levelOf(Values predictions) {

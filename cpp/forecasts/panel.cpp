@@ -75,7 +75,7 @@ Panel::Panel(Matrix<const double> predictions, Matrix<const double> y, const Tim
   levels_ = std::vector<double>(seriesCount);
   if (seriesCount == 1) {
     poolOf_[0] = 2;
-    power_ = scale.evidentPower(timeline);
+    power_ = scale.cautiousPower(timeline);
     for (std::size_t place = 0; place < y.rows; ++place) {
       const std::size_t row = timeline.row(place);
       pools.add(2, predictions.row(row), y.row(row), scales, timeline.gap(place));

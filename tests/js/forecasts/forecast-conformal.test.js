@@ -295,6 +295,10 @@ describe("untidy backtests", () => {
     [0.03, 0.03],
     [0.03, 0.15],
     [0.01, 0.05],
+    [0.01, 0.15],
+    [0.005, 0.05],
+    [0.005, 0.15],
+    [0.002, 0.05],
   ])("cover one series that grows by %f a step, with noise of %f", (growth, noise) => {
     const random = seeded(4);
     const held = times(400, () => {
