@@ -144,7 +144,7 @@ Indices Calibration::counts() const {
   return memo_->counts;
 }
 
-Array<std::int32_t> Calibration::groupsOf(const Query& query, std::size_t rows) const {
+Indices Calibration::checkedCodes(const Query& query, std::size_t rows) const {
   const Indices codes = query.groups.view();
   const std::optional<Labels>& labels = strata_.groups();
   if (rows == 0) return {};
@@ -159,10 +159,15 @@ Array<std::int32_t> Calibration::groupsOf(const Query& query, std::size_t rows) 
   }
   if (!labels) return {};
   requireLength("groups", codes.size(), rows);
-  Array<std::int32_t> groups(rows);
-  const auto unseen = static_cast<std::uint32_t>(labels->size());
+  return codes;
+}
+
+Array<std::int32_t> Calibration::groupsOf(const Query& query, std::size_t rows) const {
+  const Indices codes = checkedCodes(query, rows);
+  Array<std::int32_t> groups(codes.size());
+  const auto unseen = static_cast<std::uint32_t>(strata_.knownCells() / strata_.width());
   std::int32_t* out = groups.data();
-  for (std::size_t row = 0; row < rows; ++row) {
+  for (std::size_t row = 0; row < codes.size(); ++row) {
     out[row] = static_cast<std::int32_t>(std::min<std::uint32_t>(codes[row], unseen));
   }
   return groups;
@@ -190,20 +195,21 @@ RowThresholds Calibration::thresholds(const Query& query, std::size_t rows,
                                       std::size_t side) const {
   requireSide(side);
   const double alpha = alphaOf(query);
-  const Array<std::int32_t> groups = groupsOf(query, rows);
+  const Indices codes = checkedCodes(query, rows);
   const std::size_t width = strata_.width();
   RowThresholds result;
   Values ofCells;
   const bool byRow = strata_.weighted() || strata_.basisColumns() > 0;
   if (!byRow) {
     result.owner_ = table(alpha);
-    ofCells = Values(*result.owner_).subspan(side * strata_.cellCount());
+    ofCells = Values(*result.owner_).subspan(side * strata_.cellCount(), strata_.cellCount());
     result.matrix_ = {ofCells.data(), 1, width};
     if (!strata_.groups()) return result;
   }
   const auto ofRows = std::make_shared<Array<double>>(rows * width);
   const Matrix<double> out{ofRows->data(), rows, width};
   if (byRow) {
+    const Array<std::int32_t> groups = groupsOf(query, rows);
     if (strata_.basisColumns() > 0) {
       askBasis(query, groups, side, nullptr, out);
     } else {
@@ -213,7 +219,7 @@ RowThresholds Calibration::thresholds(const Query& query, std::size_t rows,
       *query.outweighed = true;
     }
   } else {
-    gatherRows(ofCells, groups, out);
+    gatherRows(ofCells, codes, out);
   }
   result.owner_ = ofRows;
   result.matrix_ = out;

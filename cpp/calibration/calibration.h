@@ -104,6 +104,7 @@ class Calibration {
   void requireSide(std::size_t side) const;
   [[nodiscard]] std::shared_ptr<const Array<double>> table(double alpha) const;
   [[nodiscard]] Indices counts() const;
+  [[nodiscard]] Indices checkedCodes(const Query& query, std::size_t rows) const;
   // Thresholds, or with `scores` their p-values.
   void askBasis(const Query& query, Indices groups, std::size_t side, const double* scores,
                 Matrix<double> out) const;

@@ -99,9 +99,11 @@ void cellThresholds(Values scores, Indices cells, Level level, Output thresholds
 }
 
 void gatherRows(Values table, Indices groups, Matrix<double> out) {
+  const auto unseen = static_cast<std::uint32_t>(table.size() / out.columns - 1);
   for (std::size_t column = 0; column < out.columns; ++column) {
     for (std::size_t row = 0; row < out.rows; ++row) {
-      out.data[row * out.columns + column] = table[groups[row] * out.columns + column];
+      const std::size_t group = std::min<std::uint32_t>(groups[row], unseen);
+      out.data[row * out.columns + column] = table[group * out.columns + column];
     }
   }
 }

@@ -25,7 +25,7 @@ void countCells(Indices cells, std::span<std::int32_t> counts, Indices clusters 
 void cellThresholds(Values scores, Indices cells, Level level, Output thresholds,
                     Indices clusters = {});
 
-// Each row's entry of a table with `out.columns` values a group.
+// Each row's entry of a table with `out.columns` values a group. Unknown groups get the last one's.
 void gatherRows(Values table, Indices groups, Matrix<double> out);
 
 // Fills the arrays of a RankedScores, and returns its unit.
