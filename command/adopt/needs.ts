@@ -59,6 +59,11 @@ const stateOf = (model: { toJSON(): unknown }): State => (model.toJSON() as { st
 const lacking = (what: string): TableError =>
   new TableError(`It needs ${what}, which the command cannot give it. Use restore() in code.`);
 
+function refuseConditions(calibration: State["calibration"]): void {
+  if (calibration?.weights) throw lacking("a weight for each row");
+  if (calibration?.basisColumns) throw lacking("a basis");
+}
+
 function codesOf(packed?: Packed): Int32Array | undefined {
   if (packed?.$type !== "i32") return undefined;
   return new Int32Array(Uint8Array.from(Buffer.from(packed.data, "base64")).buffer);
@@ -95,9 +100,8 @@ function ofFit(model: RegressionModel, isClasses: boolean): Needs {
   const calibrations = lanes.flatMap(({ calibration }) =>
     calibration ? ((JSON.parse(calibration).state as State).calibration ?? []) : [],
   );
-  if (calibrations.some(({ weights }) => weights)) throw lacking("a weight for each row");
+  calibrations.forEach(refuseConditions);
   if (typeof schema[0].key === "number") throw lacking("its features as arrays, without names");
-  if (model.basis) throw lacking("a basis");
   const { alpha, method, classes } = model as RegressionModel & { classes?: Label[] };
   const hasScores = !model.isCompact && !/\+|cross/.test(method);
   const all = hasScores ? model.scores.length : 0;
@@ -116,8 +120,7 @@ function ofFit(model: RegressionModel, isClasses: boolean): Needs {
 
 function ofCalibrated(model: Calibrated, kind: string): Needs {
   const state = stateOf(model);
-  if (state.calibration?.weights) throw lacking("a weight for each row");
-  if (state.calibration?.basisColumns) throw lacking("a basis");
+  refuseConditions(state.calibration);
   const { alpha, size, groups = [] } = model;
   const common = { alpha, groups, shown: { pieces: [] } };
   const cases = countCases(size, state, groups.map(String));

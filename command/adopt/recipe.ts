@@ -1,5 +1,5 @@
 // A recipe for a save that has none, from what it needs and from the new file's columns.
-import { greatest, least, sum } from "d3-array";
+import { greatest, group, least, sum } from "d3-array";
 import { level } from "../../workbench/base/format";
 import { bareName, knownClasses } from "../../workbench/study/classes";
 import { fieldsOf } from "../../workbench/study/csv";
@@ -8,7 +8,8 @@ import { guessLog } from "../../workbench/study/guess-logs";
 import { profilesOf } from "../../workbench/study/profiles";
 import { type SetsRecipe, VERSION } from "../../workbench/study/recipe";
 import { type Mapping, type RowTask, TASKS } from "../../workbench/study/tasks";
-import { findColumn, quote, type Table, tidy } from "../../workbench/table/table";
+import { labelKey } from "../../workbench/table/labels";
+import { findColumn, quote, type Table, TableError, tidy } from "../../workbench/table/table";
 import { COLUMN_FLAGS, flagOf, namedColumns } from "../options/columns";
 import type { Flag, Flags } from "../options/flags";
 import { askForLabels } from "../options/reading";
@@ -47,7 +48,8 @@ function findMapping(needs: Needs, table: Table, flags: Flags, labelled: boolean
     const spare = [...chosen.keys()].filter(
       (flag) =>
         !keys.some((key) => flagOf(key) === `--${flag}`) ||
-        (flag === "expected-error" && !needs.scaled),
+        (flag === "expected-error" && !needs.scaled) ||
+        (flag === "group" && !needs.groups?.length),
     );
     const lacking = keys.filter((key) => isNeeded(task, key) && columns[key].length === 0);
     // A lone probability is a confidence, and not one of several choices.
@@ -104,6 +106,15 @@ function findSpelling(classes: string[], ways: string[][], truths: string[]): st
   );
 }
 
+/** A file's labels are read without regard to case, which would give one group another's sets. */
+function refuseLookalikes(groups: string[]): void {
+  const alike = [...group(groups, labelKey).values()].find(({ length }) => length > 1);
+  if (!alike) return;
+  throw new TableError(
+    `The save has the groups ${quote(alike[0])} and ${quote(alike[1])}, which the command reads as one. Use restore() in code.`,
+  );
+}
+
 /** The recipe, and a remark that says which columns it reads. `labelled` asks for the outcomes too. */
 export function recipeFor(
   needs: Needs,
@@ -111,6 +122,7 @@ export function recipeFor(
   flags: Flags,
   labelled: boolean,
 ): [recipe: SetsRecipe, remark: string] {
+  refuseLookalikes(needs.groups?.map(String) ?? []);
   const mapping = findMapping(needs, table, flags, labelled);
   const { task, columns } = mapping;
   const key = task === "logits" ? "logits" : "probabilities";

@@ -190,6 +190,18 @@ test.each([
   expect(lines.map((line) => JSON.parse(line))).toMatchObject(shown(model.predict(inSites(fresh))));
 });
 
+test("groups that differ only in case are refused, and not merged", () => {
+  const model = SplitConformal.calibrate({
+    predictions: times(18, () => 0),
+    y: times(18, (k) => (k < 9 ? 4 : 1)),
+    groups: times(18, (k) => (k < 9 ? "ab" : "AB")),
+  });
+  const folder = folderWith({ save: JSON.stringify(model), new: "prediction,site\n0,ab\n" });
+  const { status, stdout, stderr } = folder.run("predict save new --group site");
+  expect([status, stdout]).toEqual([1, ""]);
+  expect(stderr).toContain("the groups “ab” and “AB”");
+});
+
 test("what the save or the file leaves open is refused", () => {
   const data = { predictions: column(past, "x"), y: column(past, "y") };
   const folder = folderWith({
@@ -198,6 +210,12 @@ test("what the save or the file leaves open is refused", () => {
     weightedFit: JSON.stringify(
       fitRegression(
         { ...features(past), y: data.y, weights: column(past, "sd") },
+        { model: "ridge" },
+      ),
+    ),
+    basisFit: JSON.stringify(
+      fitRegression(
+        { ...features(past), y: data.y, basis: past.map(({ site }) => [1, site]) },
         { model: "ridge" },
       ),
     ),
@@ -210,6 +228,8 @@ test("what the save or the file leaves open is refused", () => {
   expect(refusal("check plain unnamed --prediction a --lower b")).toContain("no use for --lower");
   expect(refusal("predict weighted unnamed")).toContain("a weight for each row");
   expect(refusal("predict weightedFit unnamed")).toContain("a weight for each row");
+  expect(refusal("predict basisFit unnamed")).toContain("It needs a basis");
+  expect(refusal("predict plain unnamed --prediction a --group b")).toContain("no use for --group");
   expect(refusal("check scores unnamed")).toContain("a save of ScoreConformal");
   expect(refusal("predict classes unnamed --probabilities a,b")).toContain("“dog”, “cat”, “fox”");
   expect(refusal("check classes unnamed --probabilities a,b,c")).toContain("Pass --classes");
