@@ -18,9 +18,9 @@ constexpr double kOnForecast = 0.25;
 
 // With fewer errors than this, the size of the forecast is the better guide.
 constexpr std::size_t kLeastEarly = 4;
-// How many standard errors suggest that one series rises, and how many settle a power.
+// How many standard errors suggest that one series rises, and how many rule a power out.
 constexpr double kRising = 1.5;
-constexpr double kEvident = 2.5;
+constexpr double kUnlikely = 2;
 // Its square is finite.
 constexpr double kLargest = 1e150;
 
@@ -150,18 +150,21 @@ double ErrorScale::power(const Timeline& timeline, std::size_t seriesCount) cons
 double ErrorScale::cautiousPower(const Timeline& timeline) const {
   Line levels;
   Line errors;
+  std::size_t negatives = 0;
   for (std::size_t place = 0; place < sizes_.size(); ++place) {
     const std::size_t row = timeline.row(place);
+    negatives += predictions_.row(row)[0] < 0;
     const double level = std::log(levelOf(predictions_.row(row)));
     const double error = std::log(sizes_[row]) / 2;
     if (!std::isfinite(level + error)) continue;
     levels.add(static_cast<double>(place), level);
     errors.add(level, error);
   }
-  // Slow growth hides in the errors' noise, so it is for the backtests to rule it out.
-  const double most = errors.slope(kEvident);
-  const bool mayGrow = most > 1 || errors.slope(-kEvident) > 0;
-  return mayGrow && levels.slope(-kRising) > 0 ? std::min(most, 1.0) : 0;
+  // Slow growth hides in the errors' noise, so it is for the backtests to rule it out. But a series
+  // that crosses 0 does not grow by shares.
+  const bool rises = (negatives == 0 || negatives == sizes_.size()) && levels.slope(-kRising) > 0;
+  if (!(errors.slope(rises ? kUnlikely : -kUnlikely) > 0)) return 0;
+  return std::min(errors.slope(kUnlikely), 1.0);
 }
 
 double levelOf(Values predictions) {

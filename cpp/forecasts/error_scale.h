@@ -25,8 +25,8 @@ class ErrorScale {
   // The power of the forecast's level, from 0 to 1, that errors follow from one backtest of a
   // series to a later one.
   [[nodiscard]] double power(const Timeline& timeline, std::size_t seriesCount) const;
-  // The largest such power that the backtests of one series allow. It is 0 unless the level rises,
-  // and also if the errors show no growth and plainly do not keep pace with it.
+  // The largest such power that the backtests of one series allow. It is 0 unless its level rises
+  // or its errors plainly follow the level.
   [[nodiscard]] double cautiousPower(const Timeline& timeline) const;
 
  private:

@@ -1,5 +1,7 @@
 #include "coverset/forecasts/forecast_conformal.h"
 
+#include <algorithm>
+
 #include "coverset/base/error.h"
 
 namespace coverset {
@@ -95,13 +97,27 @@ std::vector<double> ForecastConformal::summed(Matrix<const double> values, Indic
 Cones ForecastConformal::predict(Matrix<const double> predictions, Indices series,
                                  std::optional<double> alpha) const {
   requireFinite("predictions", predictions);
+  Cones cones = conesFor(predictions, series, alpha, true);
+  if (pools_.options().shape.sides == Sides::kSymmetric) return cones;
+  // One side's threshold may be negative, and a larger scale then moves its bound inward.
+  const Cones steady = conesFor(predictions, series, alpha, false);
+  for (std::size_t at = 0; at < cones.lower.size(); ++at) {
+    cones.lower[at] = std::min(cones.lower[at], steady.lower[at]);
+    cones.upper[at] = std::max(cones.upper[at], steady.upper[at]);
+  }
+  return cones;
+}
+
+Cones ForecastConformal::conesFor(Matrix<const double> predictions, Indices series,
+                                  std::optional<double> alpha, bool grown) const {
   std::vector<double> center = summed(predictions, series);
   const std::size_t steps = horizon();
   std::vector<double> scales(center.size());
   std::vector<std::int32_t> pools(center.size() / steps);
   for (std::size_t row = 0; row < pools.size(); ++row) {
     const std::size_t code = pools_.options().sumsSeries() ? row : series.empty() ? 0 : series[row];
-    pools[row] = panel_.scale(code, {&center[row * steps], steps}, {&scales[row * steps], steps});
+    pools[row] =
+        panel_.scale(code, {&center[row * steps], steps}, grown, {&scales[row * steps], steps});
   }
   return pools_.cones(std::move(center), scales, pools, alpha);
 }

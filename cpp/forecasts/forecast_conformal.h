@@ -31,6 +31,9 @@ class ForecastConformal final : public Saveable {
   void state(Archive& archive) override;
 
  private:
+  [[nodiscard]] Cones conesFor(Matrix<const double> predictions, Indices series,
+                               std::optional<double> alpha, bool grown) const;
+
   void pool(Backtests backtests, const Timeline& timeline, std::size_t seriesCount);
 
   ErrorPools pools_;

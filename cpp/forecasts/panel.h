@@ -27,7 +27,8 @@ class Panel {
 
   [[nodiscard]] std::size_t size() const { return poolOf_.size(); }
   // Writes a new forecast's scales and returns its pool. A series from size() on is a new one.
-  std::int32_t scale(std::size_t series, Values predictions, Output scales) const;
+  // With `grown`, they allow for errors that grow with the forecast.
+  std::int32_t scale(std::size_t series, Values predictions, bool grown, Output scales) const;
 
   void state(Archive& archive, const ErrorPools& pools);
 

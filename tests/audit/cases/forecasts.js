@@ -36,7 +36,7 @@ const rotated = (name, shape, options, outcomes = (y) => y) => ({
     const least = 1 - tails * (1 - exactRank(n, alpha / tails) / (n + 1));
     const held = heldOn(past);
     if (shape !== alone || held < least - 1e-9) return { held, least, most: least };
-    // One series whose level rises gets a wider cone by design, so its ceiling is for the errors alone.
+    // A large forecast of one series may be widened by design, so its ceiling is for the errors alone.
     return { held: heldOn(errorsOf(past)), least, most: least };
   },
 });

@@ -312,6 +312,41 @@ describe("untidy backtests", () => {
     expect(mean(held)).toBeGreaterThan(0.88);
   });
 
+  test("cover one series whose errors grow as the root of its level, as those of counts do", () => {
+    const random = seeded(5);
+    const predictions = times(30, (i) => [10 * 1.15 ** i]);
+    const held = times(1000, () => {
+      const y = predictions.map(([level]) => [level + Math.sqrt(level) * random.normal()]);
+      const model = calibrate({ predictions: predictions.slice(0, 29), y: y.slice(0, 29) });
+      return coverage(model.evaluate({ predictions: [predictions[29]], y: [y[29]] }));
+    });
+    expect(mean(held)).toBeGreaterThan(0.9);
+  });
+
+  test("cover the peak of one seasonal series whose errors follow its level", () => {
+    const random = seeded(6);
+    const predictions = times(25, (i) => times(6, () => 100 + 60 * Math.cos((i * Math.PI) / 6)));
+    const held = times(400, () => {
+      const y = predictions.map((path) => path.map((level) => level * (1 + random.normal() / 10)));
+      const model = calibrate({ predictions: predictions.slice(0, 24), y: y.slice(0, 24) });
+      return coverage(model.evaluate({ predictions: [predictions[24]], y: [y[24]] }));
+    });
+    expect(mean(held)).toBeGreaterThan(0.89);
+  });
+
+  test.each([
+    [{ sides: "upper" }, 1, { lower: [-Infinity], upper: [188] }],
+    [{ sides: "lower" }, -1, { lower: [228], upper: [Infinity] }],
+    [{ sides: "equal-tailed", alpha: 0.2 }, 1, { lower: [148], upper: [188] }],
+  ])("growth never moves a biased forecast's bound inward: %j", (options, sign, cone) => {
+    const errors = [21, 29, 22, 28, 23, 27, 20, 30, 25];
+    const predictions = errors.map((_, i) => [100 + i]);
+    const y = errors.map((error, i) => [100 + i - sign * error]);
+    const cones = calibrate({ predictions, y }, options).predict({ predictions: [[208]] });
+    expect(cones.at(0).lower[0]).toBeCloseTo(cone.lower[0]);
+    expect(cones.at(0).upper).toEqual(cone.upper);
+  });
+
   test.each([2, 5, 10])("cover series that grow by shares, from %i backtests", (count) => {
     const random = seeded(count);
     const all = times(500, () => times(6 * count + 7, (t) => 1.03 ** t * (30 + random.normal())));
