@@ -109,20 +109,19 @@ compile_with("-O2;-fno-unroll-loops"
   base/error base/order base/probabilities
   classification/class_sets
   distributions/mixture_level_set
-  risk/multi_label
   sets/band sets/density_mass sets/score_scans sets/summary
 )
 compile_with(-Os
   anomalies/neighbour_search anomalies/training_split
   calibration/cell_scores calibration/threshold
-  classification/isotonic_bounds classification/venn_abers
+  classification/isotonic_bounds
   diagnostics/bins
   distributions/bins distributions/location_scale distributions/mixture distributions/piecewise distributions/pit distributions/residual_law distributions/tails
   joint/boxes joint/joint_shape joint/shape_learning
   learners/cross_products learners/finite_source learners/forest learners/linear_algebra learners/mahalanobis learners/outcome_distribution learners/tree learners/tree_growth
   llm/cascade_plan llm/cascade_stage
   regression/cross_intervals
-  risk/losses
+  risk/losses risk/multi_label
   sets/candidates sets/contours sets/level_search
   streams/adaptive_steps streams/expert_rule streams/pending streams/score_window streams/sorted_blocks streams/tracker_rules streams/tracker_replay streams/tracker_tickets
 )
