@@ -195,12 +195,13 @@ RowThresholds Calibration::thresholds(const Query& query, std::size_t rows,
                                       std::size_t side) const {
   requireSide(side);
   const double alpha = alphaOf(query);
-  const Indices codes = checkedCodes(query, rows);
   const std::size_t width = strata_.width();
   RowThresholds result;
+  Indices codes;
   Values ofCells;
   const bool byRow = strata_.weighted() || strata_.basisColumns() > 0;
   if (!byRow) {
+    codes = checkedCodes(query, rows);
     result.owner_ = table(alpha);
     ofCells = Values(*result.owner_).subspan(side * strata_.cellCount(), strata_.cellCount());
     result.matrix_ = {ofCells.data(), 1, width};

@@ -98,7 +98,7 @@ Cones ForecastConformal::predict(Matrix<const double> predictions, Indices serie
                                  std::optional<double> alpha) const {
   requireFinite("predictions", predictions);
   Cones cones = conesFor(predictions, series, alpha, true);
-  if (pools_.options().shape.sides == Sides::kSymmetric) return cones;
+  if (!panel_.grows() || pools_.options().shape.sides == Sides::kSymmetric) return cones;
   // One side's threshold may be negative, and a larger scale then moves its bound inward.
   const Cones steady = conesFor(predictions, series, alpha, false);
   for (std::size_t at = 0; at < cones.lower.size(); ++at) {

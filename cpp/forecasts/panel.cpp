@@ -161,7 +161,7 @@ std::int32_t Panel::scale(std::size_t series, Values predictions, bool grown, Ou
   const bool known = series < size();
   std::copy_n(&scales_[known ? series * scales.size() : 0], scales.size(), scales.data());
   const std::int32_t pool = known ? poolOf_[series] : 0;
-  if (grown && pool > 0 && power_ > 0 && levels_[series] > 0) {
+  if (grown && pool > 0 && grows() && levels_[series] > 0) {
     const double growth = std::clamp(levelOf(predictions) / levels_[series], 1.0, kMostGrowth);
     const double factor = std::exp(power_ * std::log(growth));
     for (double& own : scales) own *= factor;

@@ -26,6 +26,7 @@ class Panel {
         std::size_t seriesCount, ErrorPools& pools);
 
   [[nodiscard]] std::size_t size() const { return poolOf_.size(); }
+  [[nodiscard]] bool grows() const { return power_ > 0; }
   // Writes a new forecast's scales and returns its pool. A series from size() on is a new one.
   // With `grown`, they allow for errors that grow with the forecast.
   std::int32_t scale(std::size_t series, Values predictions, bool grown, Output scales) const;
