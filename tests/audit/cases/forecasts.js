@@ -23,20 +23,22 @@ const rotated = (name, shape, options, outcomes = (y) => y) => ({
   exact: true,
   trial(api, { n, alpha, kind, random }) {
     const { past } = panel(random, { kind, horizon: HORIZON, ...shape(n + 1) });
+    let widens = false;
     const heldOn = (rows) =>
       mean(
         rows.y.map((_, i) => {
           const others = rowsOf(rows, (_, row) => row !== i);
           const own = rowsOf(rows, (_, row) => row === i);
           const model = api.ForecastConformal.calibrate(others, { alpha, ...options });
+          widens ||= shape === alone && model.toJSON().state.power > 0;
           return atLastStep(model.predict(own), own.y.map(outcomes));
         }),
       );
     const tails = options?.sides === "equal-tailed" ? 2 : 1;
     const least = 1 - tails * (1 - exactRank(n, alpha / tails) / (n + 1));
     const held = heldOn(past);
-    if (shape !== alone || held < least - 1e-9) return { held, least, most: least };
-    // A large forecast of one series may be widened by design, so its ceiling is for the errors alone.
+    if (!widens || held < least - 1e-9) return { held, least, most: least };
+    // These models allow for growth by design, so the ceiling is for the errors alone.
     return { held: heldOn(errorsOf(past)), least, most: least };
   },
 });
